@@ -1,0 +1,1 @@
+//! GitHub: the event, the preview, the comment, the check run and the side branch.

@@ -1,0 +1,5 @@
+//! Accessibility.
+
+use super::Rule;
+
+pub const RULES: &[&Rule] = &[];

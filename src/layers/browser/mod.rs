@@ -1,0 +1,5 @@
+//! The browser layer.
+
+use super::Rule;
+
+pub const RULES: &[&Rule] = &[];

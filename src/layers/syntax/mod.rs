@@ -1,0 +1,1 @@
+//! Parsing of source files, shared by the layers that read code.

@@ -1,0 +1,78 @@
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::process::Command;
+
+use super::{Child, Deadline, Output, isolation};
+
+/// A command to start. It is confined unless it is marked [`Launch::trusted`].
+#[derive(Debug, Clone)]
+pub struct Launch {
+    program: OsString,
+    args: Vec<OsString>,
+    env: Vec<(OsString, OsString)>,
+    folder: Option<PathBuf>,
+    input: Option<Vec<u8>>,
+    trusted: bool,
+}
+
+impl Launch {
+    pub fn new(program: impl AsRef<OsStr>) -> Self {
+        let program = program.as_ref().to_owned();
+        Self { program, args: Vec::new(), env: Vec::new(), folder: None, input: None, trusted: false }
+    }
+
+    pub fn shell(line: &str) -> Self {
+        Self::new("sh").args(["-c", line])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
+        self
+    }
+
+    pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
+        self.env.push((name.as_ref().to_owned(), value.as_ref().to_owned()));
+        self
+    }
+
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+
+    pub fn input(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.input = Some(bytes.into());
+        self
+    }
+
+    /// Runs with our own user and environment, and keeps its whole output. For our own tools only.
+    pub fn trusted(mut self) -> Self {
+        self.trusted = true;
+        self
+    }
+
+    /// Starts the command. It ends, with all that it started, when the [`Child`] is dropped.
+    pub fn spawn(self) -> io::Result<Child> {
+        let mut command = Command::new(&self.program);
+        if !self.trusted {
+            isolation::confine(&mut command);
+        }
+        command.args(&self.args).envs(self.env).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(if self.input.is_some() { Stdio::piped() } else { Stdio::null() });
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Child::start(command, self.input, self.trusted).map_err(|error| {
+            io::Error::new(error.kind(), format!("could not start {}: {error}", self.program.display()))
+        })
+    }
+
+    /// Runs the command to its end, or for `limit` at most.
+    pub async fn run(self, limit: Duration) -> io::Result<Output> {
+        Ok(self.spawn()?.finish(Deadline::after(limit)).await)
+    }
+}

@@ -1,0 +1,23 @@
+//! The record of a run: plain data, from which every report is made.
+
+mod compare;
+mod evidence;
+mod finding;
+mod layer;
+mod progress;
+mod promise;
+mod repair;
+mod run;
+pub mod script;
+mod usage;
+
+pub use compare::*;
+pub use evidence::*;
+pub use finding::*;
+pub use layer::*;
+pub use progress::*;
+pub use promise::*;
+pub use repair::*;
+pub use run::*;
+pub use script::{Script, ScriptOutcome, ScriptRun};
+pub use usage::*;

@@ -1,0 +1,78 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Dropped, Finding, LayerRecord, LayerStatus, ModelUsage, Promise, Repair};
+
+/// The version of `record.json`. Fields may be added under it, never changed or removed.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub schema: u32,
+    pub verdict: Verdict,
+    pub commit: Option<String>,
+    /// The address or folder of the site that was checked.
+    pub target: Option<String>,
+    /// What a reader must know to trust the verdict; reports show these beside it.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    pub layers: Vec<LayerRecord>,
+    pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub promises: Vec<Promise>,
+    /// Suggested findings that the evidence rule refused.
+    #[serde(default)]
+    pub dropped: Vec<Dropped>,
+    /// Writes that our input caused and that were not sent.
+    #[serde(default)]
+    pub held_writes: usize,
+    #[serde(default)]
+    pub model: Option<ModelUsage>,
+    pub repair: Option<Repair>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Incomplete,
+}
+
+impl Verdict {
+    pub fn of(layers: &[LayerRecord], findings: &[Finding]) -> Self {
+        let any = |status| layers.iter().any(|layer| layer.status == status);
+        if findings.iter().any(Finding::blocks) {
+            Self::Fail
+        } else if any(LayerStatus::Incomplete) || !any(LayerStatus::Passed) {
+            Self::Incomplete
+        } else {
+            Self::Pass
+        }
+    }
+
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Fail => 1,
+            Self::Incomplete => 3,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Incomplete => "incomplete",
+        }
+    }
+}
+
+impl Record {
+    /// Works out each layer's status and the verdict again, after findings changed state.
+    pub fn settle(&mut self) {
+        for layer in &mut self.layers {
+            layer.settle(&self.findings);
+        }
+        self.verdict = Verdict::of(&self.layers, &self.findings);
+    }
+}

@@ -1,0 +1,87 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+
+/// Expectations of change look back to the last `go`, `watch` or group of expectations.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Expectation {
+    /// The page shows this text. Letter case and spacing do not matter.
+    Text(String),
+    NoText(String),
+    TextIn {
+        of: Target,
+        contains: String,
+    },
+    Visible(Target),
+    Hidden(Target),
+    /// Exactly `is` elements match, or `at-least` that many.
+    #[serde(rename_all = "kebab-case")]
+    Count {
+        of: Target,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        is: Option<u32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at_least: Option<u32>,
+    },
+    /// The number in or beside this element changes.
+    NumberChanges(Target),
+    NumberRises(Target),
+    NumberFalls(Target),
+    /// The game's score moves, in the page or drawn on a canvas.
+    ScoreChanges,
+    /// The address contains this.
+    Address(String),
+    /// The page is no error, is not blank and is not the site's not-found page.
+    PageLoads,
+    /// A request is made whose address contains this.
+    Request(String),
+    /// Browser storage is written with a key or value that contains this.
+    Storage(String),
+    /// Everything typed into the form is sent, stored or put to use.
+    FormDelivers,
+    PictureChanges,
+    Sound,
+    /// The last input has any effect at all.
+    SomethingHappens,
+    /// Nothing lies over this element.
+    Uncovered(Target),
+    /// No uncaught error, and no request to the site that fails.
+    NoError,
+    /// The page shows no NaN, undefined or [object Object].
+    NoBrokenValue,
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => write!(f, "the text \"{text}\""),
+            Self::NoText(text) => write!(f, "no text \"{text}\""),
+            Self::TextIn { of, contains } => write!(f, "\"{contains}\" in {of}"),
+            Self::Visible(target) => write!(f, "{target} to be visible"),
+            Self::Hidden(target) => write!(f, "{target} to be gone"),
+            Self::Count { of, is: Some(is), .. } => write!(f, "exactly {is} of {of}"),
+            Self::Count { of, at_least, .. } => write!(f, "at least {} of {of}", at_least.unwrap_or(1)),
+            Self::NumberChanges(target) => write!(f, "the number in {target} to change"),
+            Self::NumberRises(target) => write!(f, "the number in {target} to rise"),
+            Self::NumberFalls(target) => write!(f, "the number in {target} to fall"),
+            Self::ScoreChanges => f.write_str("the score to move"),
+            Self::Address(part) => write!(f, "the address to contain {part}"),
+            Self::PageLoads => f.write_str("a real page"),
+            Self::Request(part) if part.is_empty() => f.write_str("a request"),
+            Self::Request(part) => write!(f, "a request to {part}"),
+            Self::Storage(part) if part.is_empty() => f.write_str("a write to storage"),
+            Self::Storage(part) => write!(f, "\"{part}\" to be stored"),
+            Self::FormDelivers => f.write_str("what was typed to be sent, stored or used"),
+            Self::PictureChanges => f.write_str("the picture to change"),
+            Self::Sound => f.write_str("a sound"),
+            Self::SomethingHappens => f.write_str("something to happen"),
+            Self::Uncovered(target) => write!(f, "nothing to cover {target}"),
+            Self::NoError => f.write_str("no error"),
+            Self::NoBrokenValue => f.write_str("no NaN, undefined or [object Object] on screen"),
+        }
+    }
+}

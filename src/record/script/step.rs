@@ -1,0 +1,108 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Expectation, Target};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Step {
+    /// Opens a path of the site, such as /cart.
+    Go(String),
+    Click(Target),
+    DoubleClick(Target),
+    Hover(Target),
+    /// Scrolls an element into view.
+    Scroll(Target),
+    /// Replaces a field's value with `text`, or with the environment variable `env`.
+    Type {
+        into: Target,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        env: Option<String>,
+    },
+    /// Chooses an option of a drop-down list by its text or value.
+    Select {
+        from: Target,
+        option: String,
+    },
+    /// Fills every field of a form with plausible values. Without a name, the page's main form.
+    Fill(Target),
+    /// Presses a form's submit button, or Enter where it has none.
+    Submit(Target),
+    /// A key, such as Enter, Space, ArrowLeft or a.
+    Press(String),
+    Hold {
+        key: String,
+        ms: u64,
+    },
+    /// Drags an element onto another, or by an offset in pixels.
+    Drag {
+        from: Target,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        to: Option<Target>,
+        #[serde(default)]
+        dx: i32,
+        #[serde(default)]
+        dy: i32,
+    },
+    Resize {
+        width: u32,
+        height: u32,
+    },
+    /// Waits in real time, in milliseconds.
+    Wait(u64),
+    /// Moves the page's clock on by this many milliseconds, running its timers and frames.
+    Advance(u64),
+    /// Plays a game blind for some turns, with the same inputs in the same order on every run.
+    Play(Play),
+    /// Later expectations of change compare with this moment.
+    Watch,
+    Expect(Expectation),
+}
+
+/// With neither keys nor targets, the game is started and played with whatever it listens for.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Play {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub click: Vec<Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turns: Option<u32>,
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let form = |target: &Target| match target == &Target::default() {
+            true => "the form".to_owned(),
+            false => target.to_string(),
+        };
+        match self {
+            Self::Go(path) => write!(f, "Open {path}"),
+            Self::Click(target) => write!(f, "Click {target}"),
+            Self::DoubleClick(target) => write!(f, "Double-click {target}"),
+            Self::Hover(target) => write!(f, "Hover over {target}"),
+            Self::Scroll(target) => write!(f, "Scroll to {target}"),
+            Self::Type { into, env: Some(name), .. } => write!(f, "Type ${name} into {into}"),
+            Self::Type { into, text, .. } => write!(f, "Type \"{text}\" into {into}"),
+            Self::Select { from, option } => write!(f, "Choose \"{option}\" in {from}"),
+            Self::Fill(target) => write!(f, "Fill in {}", form(target)),
+            Self::Submit(target) => write!(f, "Submit {}", form(target)),
+            Self::Press(key) => write!(f, "Press {key}"),
+            Self::Hold { key, ms } => write!(f, "Hold {key} for {ms} ms"),
+            Self::Drag { from, to: Some(to), .. } => write!(f, "Drag {from} onto {to}"),
+            Self::Drag { from, dx, dy, .. } => write!(f, "Drag {from} by {dx}, {dy}"),
+            Self::Resize { width, height } => write!(f, "Resize the window to {width}×{height}"),
+            Self::Wait(ms) => write!(f, "Wait {ms} ms"),
+            Self::Advance(ms) => write!(f, "Advance the clock by {ms} ms"),
+            Self::Play(Play { keys, .. }) if !keys.is_empty() => write!(f, "Play with {}", keys.join(", ")),
+            Self::Play(_) => f.write_str("Play the game"),
+            Self::Watch => f.write_str("Start watching"),
+            Self::Expect(expectation) => write!(f, "Expect {expectation}"),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::process::Launch;
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+/// Keeps a repository's own settings from running programs, and its owner from mattering.
+const OVERRIDES: &[&str] = &[
+    "safe.directory=*",
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "commit.gpgSign=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+];
+
+/// The git command, run in the project's folder. That may lie below the repository's root.
+#[derive(Debug, Clone)]
+pub struct Git {
+    folder: PathBuf,
+    /// The folder's path in the repository: empty, or ending in a slash.
+    prefix: String,
+}
+
+impl Git {
+    /// `None` outside a work tree, or where git is not installed.
+    pub async fn open(folder: &Path) -> Option<Self> {
+        let git = Self::at(folder);
+        let answer = git.text(["rev-parse", "--is-inside-work-tree", "--show-prefix"]).await.ok()?;
+        let prefix = answer.strip_prefix("true")?.trim_start_matches('\n').to_owned();
+        Some(Self { prefix, ..git })
+    }
+
+    /// For a folder that is, or is about to become, a repository's root.
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), prefix: String::new() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch {
+        let launch = Launch::new("git").trusted().folder(&self.folder);
+        let launch = launch.env("GIT_TERMINAL_PROMPT", "0").env("GIT_OPTIONAL_LOCKS", "0");
+        launch.args(OVERRIDES.iter().flat_map(|setting| ["-c", setting])).args(args)
+    }
+
+    pub async fn run(command: Launch) -> Result<Vec<u8>> {
+        let output = command.run(TIME_LIMIT).await?;
+        if !output.success() {
+            bail!("git failed: {}", crate::text::one_line(&String::from_utf8_lossy(&output.stderr)));
+        }
+        Ok(output.stdout)
+    }
+
+    /// The output without its last line end.
+    pub async fn text(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
+        let output = Self::run(self.command(args)).await?;
+        Ok(String::from_utf8_lossy(&output).trim_end_matches('\n').to_owned())
+    }
+
+    /// The entries of output that was asked for with `-z`.
+    pub async fn lines(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<String>> {
+        Ok(self.text(args).await?.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// The commit that a name stands for.
+    pub async fn resolve(&self, name: &str) -> Option<String> {
+        self.text(["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
+            .await
+            .ok()
+    }
+
+    /// A file of the project as it was at a commit.
+    pub async fn show(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        Self::run(self.command(["cat-file", "blob", &format!("{commit}:./{path}")])).await.ok()
+    }
+}

@@ -1,0 +1,13 @@
+//! The project's files and history: reading them, the change, and scratch copies.
+
+mod change;
+mod git;
+mod scratch;
+mod source;
+mod tree;
+
+pub use change::{Change, ChangedFile};
+pub use git::Git;
+pub use scratch::Scratch;
+pub use source::Source;
+pub use tree::{Tree, Unreadable};
