@@ -76,3 +76,23 @@ impl Record {
         self.verdict = Verdict::of(&self.layers, &self.findings);
     }
 }
+
+impl Default for Record {
+    /// Nothing has been checked yet, so it is incomplete.
+    fn default() -> Self {
+        Self {
+            schema: SCHEMA,
+            verdict: Verdict::Incomplete,
+            commit: None,
+            target: None,
+            notes: Vec::new(),
+            layers: Vec::new(),
+            findings: Vec::new(),
+            promises: Vec::new(),
+            dropped: Vec::new(),
+            held_writes: 0,
+            model: None,
+            repair: None,
+        }
+    }
+}
