@@ -1,85 +1,74 @@
 //! Arguments and commands.
 
-use std::path::PathBuf;
+mod check;
+mod console;
+mod replay;
+
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::time::Duration;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use tokio::signal::unix::{SignalKind, signal};
 
-use crate::config::Settings;
-use crate::record::Layer;
-use crate::repo::{Change, Tree};
-use crate::site::Site;
-use crate::verify::{Scope, verify};
+use crate::config::UsageError;
+use crate::process;
+use crate::record::Verdict;
 
+const WRONG_USAGE: u8 = 2;
+
+/// Checks a site in six layers, repairs what it can on a side branch, and leaves a record.
 #[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 pass, 1 fail, 2 wrong usage or configuration, 3 incomplete.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
 enum Command {
-    Check(Check),
+    /// Verify a project and its site
+    Check(Box<check::Args>),
+    /// Run one finding's script again
+    Replay(replay::Args),
 }
 
-#[derive(clap::Args)]
-struct Check {
-    #[arg(default_value = ".")]
-    dir: PathBuf,
-    #[arg(long)]
-    url: Option<String>,
-    #[arg(long)]
-    site: Option<PathBuf>,
-    #[arg(long)]
-    base: Option<String>,
-    #[arg(long)]
-    plan: Option<PathBuf>,
-    #[arg(long, value_delimiter = ',')]
-    layers: Option<Vec<Layer>>,
-    #[arg(long)]
-    model: Option<String>,
-    #[arg(long)]
-    model_url: Option<String>,
-    #[arg(long)]
-    offline: bool,
-    #[arg(long)]
-    budget: Option<u64>,
-    #[arg(long)]
-    out: PathBuf,
-}
-
-#[tokio::main]
-pub async fn main() -> ExitCode {
-    let Command::Check(args) = Command::parse();
-    ExitCode::from(check(args).await.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        2
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
+        let result = runtime.block_on(Box::pin(run(command)));
+        // Work that a deadline abandoned must not hold up the exit.
+        runtime.shutdown_timeout(Duration::from_secs(2));
+        result
+    });
+    ExitCode::from(result.unwrap_or_else(|error| {
+        console::error(&error);
+        if error.is::<UsageError>() { WRONG_USAGE } else { Verdict::Incomplete.exit_status() }
     }))
 }
 
-async fn check(args: Check) -> anyhow::Result<u8> {
-    let tree = Arc::new(Tree::open(&args.dir).await?);
-    let mut settings = Settings::load(tree.root(), None)?;
-    settings.url = args.url.or(settings.url);
-    settings.site = args.site.map(std::path::absolute).transpose()?.or(settings.site);
-    settings.plan = args.plan.map(std::path::absolute).transpose()?.or(settings.plan);
-    settings.layers = args.layers.unwrap_or(settings.layers);
-    settings.model = args.model.or(settings.model);
-    settings.model_url = args.model_url.or(settings.model_url);
-    settings.offline |= args.offline;
-    settings.budget = args.budget.unwrap_or(settings.budget);
-    settings.given.api_key = std::env::var("THIRDBUTTON_API_KEY").ok().map(crate::config::Secret::new);
-    settings.validate()?;
-    std::fs::create_dir_all(&args.out)?;
-    let change = match &args.base {
-        Some(base) => Some(Arc::new(Change::since(&tree, base).await?)),
-        None => None,
-    };
-    let model = crate::model::Model::from_settings(&settings, &args.out)?;
-    let scope = Scope {
-        settings: Arc::new(settings),
-        change,
-        model,
-        out: Some(args.out.clone()),
-        ..Scope::default()
-    };
-    let mut record = verify(&tree, Site::open(&tree, &scope.settings, &scope.progress), &scope).await?.record;
-    record.model = scope.model.map(|model| model.usage());
-    std::fs::write(args.out.join("record.json"), serde_json::to_vec_pretty(&record)?)?;
-    Ok(record.verdict.exit_status())
+async fn run(command: Command) -> anyhow::Result<u8> {
+    wind_up_on_signals()?;
+    match command {
+        Command::Check(args) => check::run(*args).await,
+        Command::Replay(args) => replay::run(args).await,
+    }
+}
+
+/// The first signal lets the run write its record and clean up. The second ends it at once.
+fn wind_up_on_signals() -> std::io::Result<()> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    tokio::spawn(async move {
+        loop {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+            if process::interrupted() {
+                std::process::exit(Verdict::Incomplete.exit_status().into());
+            }
+            process::interrupt();
+        }
+    });
+    Ok(())
 }

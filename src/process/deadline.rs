@@ -19,16 +19,24 @@ pub fn interrupted() -> bool {
 pub struct Deadline {
     at: Instant,
     allowed: Duration,
+    /// How long the work may go on after an interruption.
+    grace: Duration,
 }
 
 impl Deadline {
     pub fn after(allowed: Duration) -> Self {
         const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-        Self { at: Instant::now() + allowed.min(YEAR), allowed }
+        Self { at: Instant::now() + allowed.min(YEAR), allowed, grace: Duration::ZERO }
+    }
+
+    /// For the short work of winding up, which gets a few seconds more when the run is interrupted.
+    pub fn despite_signals(allowed: Duration) -> Self {
+        Self { grace: Duration::from_secs(3), ..Self::after(allowed) }
     }
 
     pub fn remaining(self) -> Duration {
-        if interrupted() { Duration::ZERO } else { self.at.saturating_duration_since(Instant::now()) }
+        let left = self.at.saturating_duration_since(Instant::now());
+        if interrupted() { left.min(self.grace) } else { left }
     }
 
     pub fn passed(self) -> bool {
@@ -37,9 +45,15 @@ impl Deadline {
 
     pub async fn reached(self) {
         let mut signal = INTERRUPTED.subscribe();
+        let stopped = async {
+            drop(signal.wait_for(|interrupted| *interrupted).await);
+            if !self.grace.is_zero() {
+                tokio::time::sleep(self.grace).await;
+            }
+        };
         tokio::select! {
             () = tokio::time::sleep_until(self.at) => {}
-            _ = signal.wait_for(|interrupted| *interrupted) => {}
+            () = stopped => {}
         }
     }
 

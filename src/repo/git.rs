@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::process::Launch;
+use crate::process::{Deadline, Launch};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
@@ -56,7 +56,11 @@ impl Git {
     }
 
     pub async fn run(command: Launch) -> Result<Vec<u8>> {
-        let output = command.run(TIME_LIMIT).await?;
+        // Our own bookkeeping is let finish after a signal, so that what was proven is not lost.
+        let output = command.spawn()?.finish(Deadline::despite_signals(TIME_LIMIT)).await;
+        if output.timed_out {
+            bail!("git did not finish in time");
+        }
         if !output.success() {
             bail!("git failed: {}", crate::text::one_line(&String::from_utf8_lossy(&output.stderr)));
         }
@@ -81,8 +85,23 @@ impl Git {
             .ok()
     }
 
+    /// The last commit that both histories share.
+    pub async fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        self.text(["merge-base", "--end-of-options", one, other]).await.ok()
+    }
+
+    /// Whether tracked files differ from the last commit.
+    pub async fn has_uncommitted_changes(&self) -> Result<bool> {
+        Ok(!self.text(["status", "--porcelain", "--untracked-files=no"]).await?.is_empty())
+    }
+
     /// A file of the project as it was at a commit.
     pub async fn show(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         Self::run(self.command(["cat-file", "blob", &format!("{commit}:./{path}")])).await.ok()
     }
+}
+
+/// A commit's id as people quote it.
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
 }

@@ -3,11 +3,12 @@
 mod change;
 mod git;
 mod scratch;
+pub mod side_branch;
 mod source;
 mod tree;
 
 pub use change::{Change, ChangedFile};
-pub use git::Git;
+pub use git::{Git, short};
 pub use scratch::Scratch;
 pub use source::Source;
 pub use tree::{Tree, Unreadable};

@@ -1,1 +1,0 @@
-//! New, or already there.

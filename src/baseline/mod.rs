@@ -1,0 +1,246 @@
+//! New, or already there: compares the head's findings with the base's.
+
+mod matching;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::config::Settings;
+use crate::record::{Finding, Layer, LayerStatus, Record, Script, ScriptOutcome, Severity, State};
+use crate::repo::{Change, ChangedFile, Scratch, Tree};
+use crate::site::{Site, SiteError};
+use crate::verify::{Scope, Verified, verify};
+use crate::{process, text};
+
+/// How often a script must fail on the head before the base's word counts.
+const REPEATS: usize = 2;
+
+/// What the head is compared with. With neither a commit nor an address, everything is new.
+#[derive(Debug, Clone, Default)]
+pub struct Base {
+    pub commit: Option<String>,
+    /// A running site of the base, in place of a build of it.
+    pub url: Option<String>,
+    /// Whether `url` was found rather than given, so that a build may stand in if it does not answer.
+    pub url_is_optional: bool,
+}
+
+/// Marks what the base has too as `preexisting`, and turns doubt that the base settles into errors.
+/// Whatever goes wrong with the base leaves findings new, with a note that says so.
+pub async fn compare(
+    base: &Base,
+    tree: &Arc<Tree>,
+    head_site: impl AsyncFn() -> Result<Arc<Site>, SiteError>,
+    scope: &Scope,
+    record: &mut Record,
+) {
+    let needs = Needs::of(record, base);
+    if (base.commit.is_none() && base.url.is_none()) || needs.is_nothing() || process::interrupted() {
+        return;
+    }
+    scope.progress.activity("Checking the base, to tell new faults from old ones");
+    match Earlier::verify(base, tree, scope, record, &needs).await {
+        Ok(earlier) => {
+            matching::mark_preexisting(
+                record,
+                &earlier.findings,
+                &earlier.tree,
+                tree,
+                scope.change.as_deref(),
+            );
+            let unsure = |(layer, _): &(&Layer, &String)| {
+                record.findings.iter().any(|finding| finding.layer == **layer && finding.blocks())
+            };
+            let gaps: Vec<_> = earlier.gaps.iter().filter(unsure).collect();
+            if let Some((_, reason)) = gaps.first() {
+                let layers: Vec<_> = gaps.iter().map(|(layer, _)| layer.as_str()).collect();
+                record.notes.push(not_compared(&format!("the base's {}", text::list(&layers, 6)), reason));
+            }
+            settle_doubt(record, earlier.held, tree, head_site, scope).await;
+        }
+        Err(error) => record.notes.push(not_compared("the base", &format!("{error:#}."))),
+    }
+    record.settle();
+}
+
+fn not_compared(what: &str, reason: &str) -> String {
+    format!(
+        "Old faults may count as new, because {what} could not be checked: {reason} \
+         Mend the base, or give a running copy of it as `base-url`."
+    )
+}
+
+/// The part of the base that could change something about the head's findings.
+struct Needs {
+    source: BTreeSet<Layer>,
+    on_site: BTreeSet<Layer>,
+    doubts: BTreeMap<String, Script>,
+}
+
+impl Needs {
+    fn of(record: &Record, base: &Base) -> Self {
+        let open = record.findings.iter().filter(|finding| finding.state == State::Open);
+        let (on_site, source): (Vec<_>, Vec<_>) =
+            open.partition(|finding| finding.layer.needs_site() || finding.url.is_some());
+        // Without the base's files, its source and its plan would be the head's own.
+        let comparable =
+            |layer: &Layer| base.commit.is_some() || (layer.needs_site() && *layer != Layer::Conformance);
+        let layers = |findings: Vec<&Finding>| findings.iter().map(|f| f.layer).filter(comparable).collect();
+        let undecided = record.findings.iter().filter(|finding| finding.state == State::Undecided);
+        let doubts =
+            undecided.filter_map(|finding| Some((finding.id.clone(), finding.evidence.script.clone()?)));
+        Self { source: layers(source), on_site: layers(on_site), doubts: doubts.collect() }
+    }
+
+    fn is_nothing(&self) -> bool {
+        self.source.is_empty() && self.on_site.is_empty() && self.doubts.is_empty()
+    }
+}
+
+/// What verifying the base showed.
+struct Earlier {
+    tree: Arc<Tree>,
+    findings: Vec<Finding>,
+    /// The layers that did not finish, and why.
+    gaps: BTreeMap<Layer, String>,
+    /// The head's undecided findings whose scripts hold here.
+    held: BTreeMap<String, Script>,
+    _copy: Option<Scratch>,
+}
+
+impl Earlier {
+    async fn verify(
+        base: &Base,
+        head: &Arc<Tree>,
+        scope: &Scope,
+        record: &Record,
+        needs: &Needs,
+    ) -> Result<Self> {
+        let (copy, tree) = match (&base.commit, head.git()) {
+            (Some(commit), Some(git)) => {
+                let copy = Scratch::checkout(git, commit).await?;
+                let tree = Tree::open(&copy.project()).await.context("the project is not in it")?;
+                (Some(copy), Arc::new(tree))
+            }
+            _ => (None, head.clone()),
+        };
+        let built = settings_for_base(&scope.settings, head, &tree);
+        let scope_of = |layers: &BTreeSet<Layer>| Scope {
+            settings: Arc::new(Settings { layers: layers.iter().copied().collect(), ..built.clone() }),
+            ..Scope::default()
+        };
+        let source_scope = scope_of(&needs.source);
+        let site_scope = Scope {
+            change: scope.change.as_deref().map(|change| Arc::new(same_files(change))),
+            compiled: record.promises.clone(),
+            replays: needs.doubts.clone(),
+            ..scope_of(&needs.on_site)
+        };
+        let no_site = async { Err(SiteError::Absent(String::new())) };
+        let site = async {
+            if needs.on_site.is_empty() && needs.doubts.is_empty() {
+                return Err(SiteError::Absent(String::new()));
+            }
+            open_site(base, &tree, &built, scope).await
+        };
+        let (source, on_site) = tokio::join!(
+            Box::pin(verify(&tree, no_site, &source_scope)),
+            Box::pin(verify(&tree, site, &site_scope))
+        );
+        let (Verified { record: source, .. }, Verified { record: on_site, replays }) = (source?, on_site?);
+
+        let layers = source.layers.into_iter().chain(on_site.layers);
+        let unfinished = layers.filter(|layer| layer.status == LayerStatus::Incomplete);
+        let mut held = needs.doubts.clone();
+        held.retain(|id, _| replays.get(id).is_some_and(|run| run.outcome == ScriptOutcome::Held));
+        Ok(Self {
+            tree,
+            findings: source.findings.into_iter().chain(on_site.findings).collect(),
+            gaps: unfinished.map(|layer| (layer.name, layer.reason.unwrap_or_default())).collect(),
+            held,
+            _copy: copy,
+        })
+    }
+}
+
+async fn open_site(
+    base: &Base,
+    tree: &Tree,
+    built: &Settings,
+    scope: &Scope,
+) -> Result<Arc<Site>, SiteError> {
+    let mut site = Err(SiteError::Absent(String::new()));
+    if base.url.is_some() {
+        let running = Settings { url: base.url.clone(), site: None, ..built.clone() };
+        site = Site::open(tree, &running, &scope.progress).await;
+    }
+    if base.url.is_none() || (site.is_err() && base.url_is_optional) {
+        site = Site::open(tree, built, &scope.progress).await;
+    }
+    // The head has a site, so a base without one is a gap, and never the user's mistake.
+    site.map_err(|error| match error {
+        SiteError::Absent(reason) => SiteError::Unavailable(reason),
+        SiteError::Usage(error) => SiteError::Unavailable(error.0),
+        other => other,
+    })
+}
+
+/// Keeps nothing that leads to the head's own site or plans: the base must never be the head in disguise.
+fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings {
+    let at_base = |path: &Option<PathBuf>| {
+        let inside = head.relative(&head.root().join(path.as_ref()?))?;
+        let path = base.root().join(inside);
+        base.relative(&path).map(|_| path)
+    };
+    let mut settings = Settings {
+        url: None,
+        site: at_base(&settings.site),
+        plan: at_base(&settings.plan).filter(|plan| Path::is_file(plan)),
+        ..settings.clone()
+    };
+    settings.given.plans.clear();
+    settings.given.preview_headers.clear();
+    settings.given.shard = None;
+    settings
+}
+
+/// The changed files as the base has them, so that a sample of a large site takes the same pages first.
+fn same_files(change: &Change) -> Change {
+    let at_base = |file: &ChangedFile| {
+        let path = file.old_path.clone()?;
+        Some(ChangedFile { path, deleted: false, added_lines: BTreeSet::new(), ..file.clone() })
+    };
+    let mut files: Vec<_> = change.files.iter().filter_map(at_base).collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    Change { files, ..change.clone() }
+}
+
+/// A script that holds on the base and fails again and again on the head shows a real fault.
+async fn settle_doubt(
+    record: &mut Record,
+    held: BTreeMap<String, Script>,
+    tree: &Arc<Tree>,
+    site: impl AsyncFn() -> Result<Arc<Site>, SiteError>,
+    scope: &Scope,
+) {
+    if held.is_empty() {
+        return;
+    }
+    let keys = |id: &str| (0..REPEATS).map(|turn| format!("{id}/{turn}")).collect::<Vec<_>>();
+    let replays = held.iter().flat_map(|(id, script)| keys(id).into_iter().map(|key| (key, script.clone())));
+    let settings = Arc::new(Settings { layers: Vec::new(), ..Settings::clone(&scope.settings) });
+    let again = Scope { settings, replays: replays.collect(), ..Scope::default() };
+    let Ok(Verified { replays, .. }) = Box::pin(verify(tree, site(), &again)).await else { return };
+    let failed = |key: &String| replays.get(key).is_some_and(|run| run.outcome == ScriptOutcome::Failed);
+    for finding in record.findings.iter_mut().filter(|finding| keys(&finding.id).iter().all(failed)) {
+        finding.state = State::Open;
+        finding.severity = scope.settings.severity.get(&finding.rule).copied().unwrap_or(Severity::Error);
+        finding.reason = None;
+        let proof =
+            format!("The same steps hold on the base, and failed {REPEATS} more times on this change.");
+        finding.evidence.observed.push(proof);
+    }
+}
