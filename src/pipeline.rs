@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use crate::baseline::{self, Base};
 use crate::config::Settings;
 use crate::model::Model;
+use crate::process::isolation;
 use crate::record::{Progress, Record};
 use crate::repair::{self, Job, Repaired};
 use crate::repo::{Change, Git, Tree, side_branch};
@@ -57,7 +58,10 @@ impl Pipeline {
         record.commit = commit;
         self.settings().apply_gate(&mut record);
         Box::pin(baseline::compare(&self.base, &self.tree, site, &self.scope, &mut record)).await;
-        record.model = self.scope.model.as_ref().map(|model| model.usage());
+        record.base = self.base.commit.clone().or_else(|| self.base.url.clone());
+        record.report_only = self.settings().report_only;
+        record.shard = self.settings().given.shard.map(|shard| shard.to_string());
+        self.account(&mut record);
         Ok(record)
     }
 
@@ -65,9 +69,14 @@ impl Pipeline {
     pub async fn repair(&self, branch: String, exhausted: Vec<String>, record: &mut Record) -> Repaired {
         let job = Job { tree: &self.tree, scope: &self.scope, branch, exhausted };
         let repaired = Box::pin(repair::run(job, record)).await;
-        record.model = self.scope.model.as_ref().map(|model| model.usage());
+        self.account(record);
         record.settle();
         repaired
+    }
+
+    fn account(&self, record: &mut Record) {
+        record.model = self.scope.model.as_ref().map(|model| model.usage());
+        record.isolation = Some(isolation::in_force());
     }
 
     /// Repairs, and brings the fixes into a new branch of the user's repository.

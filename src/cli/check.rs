@@ -66,13 +66,11 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<u8> {
-    let (record, report_only) = check(args).await?;
-    Ok(if report_only { 0 } else { record.verdict.exit_status() })
+    Ok(check(args).await?.exit_status())
 }
 
-pub async fn check(args: Args) -> Result<(Record, bool)> {
+pub async fn check(args: Args) -> Result<Record> {
     let settings = args.settings()?;
-    let report_only = settings.report_only;
     let out = args.out.as_deref().map(|out| report::prepare_folder(out, &args.dir)).transpose()?;
     let tree = Arc::new(open_project(&args.dir).await?);
     let base = args.base(&tree).await?;
@@ -92,7 +90,7 @@ pub async fn check(args: Args) -> Result<(Record, bool)> {
         Ok(record) => console::report(record, &out),
         Err(_) => console::say(&report::terminal::render(&report::redacted(&record)?)),
     }
-    Ok((written?, report_only))
+    written
 }
 
 pub async fn open_project(folder: &Path) -> Result<Tree, UsageError> {

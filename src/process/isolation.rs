@@ -1,9 +1,19 @@
 //! What separates the project's code, and the browser, from our rights and secrets.
+//!
+//! Every confined command gets a cleared environment. Where we are root, as in the action's container,
+//! it also runs as `nobody`, with a home of its own, and the runner's files are closed to it.
 
+use std::ffi::{OsStr, OsString};
+use std::fs::Permissions;
 use std::io;
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use tempfile::TempDir;
 use tokio::process::Command;
+
+const NOBODY: u32 = 65534;
 
 /// Variables that toolchains need in order to run and to reach their registries.
 const PASSED_ON: &[&str] = &[
@@ -22,20 +32,153 @@ const PASSED_ON: &[&str] = &[
     "http_proxy",
     "https_proxy",
     "no_proxy",
+    "npm_config_registry",
+    "NPM_CONFIG_REGISTRY",
+    "COREPACK_NPM_REGISTRY",
+    "COREPACK_INTEGRITY_KEYS",
 ];
 
+struct State {
+    home: Option<TempDir>,
+    /// What [`shield`] closed, with the modes to put back.
+    shielded: Vec<(PathBuf, Permissions)>,
+    /// Files that only root can reach, because of which a command kept our user.
+    out_of_reach: Vec<PathBuf>,
+    strict: bool,
+}
+
+fn state() -> MutexGuard<'static, State> {
+    static STATE: Mutex<State> =
+        Mutex::new(State { home: None, shielded: Vec::new(), out_of_reach: Vec::new(), strict: false });
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether confined commands get a user of their own. Chromium's sandbox cannot start in the containers
+/// in which this holds, so that user stands in for it.
+pub fn started_as_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// Lasts for the whole process, and undoes on leaving what isolation changed on disk.
+pub struct Guard(());
+
+impl Guard {
+    pub fn enter() -> Self {
+        // A child of the same user could otherwise read our environment and memory through /proc.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+        if started_as_root() && !is_within_reach(&std::env::temp_dir()) && std::env::temp_dir().is_dir() {
+            let _ = tempfile::env::override_temp_dir(Path::new("/tmp"));
+        }
+        Self(())
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        let mut state = state();
+        state.home = None;
+        for (path, permissions) in state.shielded.drain(..) {
+            let _ = std::fs::set_permissions(path, permissions);
+        }
+    }
+}
+
+/// From now on a command fails rather than keep our user. For code that a stranger wrote.
+pub fn insist() {
+    state().strict = true;
+}
+
+/// Closes a file or folder to confined commands until the run ends. Its owner keeps every right.
+pub fn shield(path: &Path) {
+    let (Ok(path), true) = (path.canonicalize(), started_as_root()) else { return };
+    let holds_our_copies = tempfile::env::temp_dir().canonicalize().is_ok_and(|temp| temp.starts_with(&path));
+    let Ok(entry) = path.metadata() else { return };
+    let is_shared = entry.mode() & 0o1000 != 0 || !(entry.is_dir() || entry.is_file());
+    if holds_our_copies || is_shared {
+        return;
+    }
+    if entry.mode() & 0o7 != 0
+        && std::fs::set_permissions(&path, Permissions::from_mode(entry.mode() & 0o7770)).is_ok()
+    {
+        state().shielded.push((path, entry.permissions()));
+    }
+}
+
+/// Lets confined commands write below `folder`. Whatever is in it afterwards is theirs: never run git
+/// there, and never write through a link in it.
+pub fn hand_over(folder: &Path) -> io::Result<()> {
+    if !started_as_root() {
+        return Ok(());
+    }
+    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).build() {
+        let entry = entry.map_err(io::Error::other)?;
+        std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY))?;
+    }
+    Ok(())
+}
+
+/// What was really in force, for the record.
+pub fn in_force() -> String {
+    let state = state();
+    match (started_as_root(), state.out_of_reach.first()) {
+        (true, None) => "An unprivileged user and a cleared environment.".to_owned(),
+        (true, Some(path)) => {
+            format!("A cleared environment only, because no user but root can reach {}.", path.display())
+        }
+        (false, _) => "A cleared environment only, because changing the user takes root.".to_owned(),
+    }
+}
+
 /// Applied to every command that runs code which we do not trust.
-pub(super) fn confine(command: &mut Command) {
+pub(super) fn confine(command: &mut Command, program: &OsStr, args: &[OsString]) -> io::Result<()> {
     command.env_clear();
     command.envs(PASSED_ON.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    if !started_as_root() {
+        return Ok(());
+    }
+    let mut state = state();
+    let shell_line = args.last().and_then(|line| line.to_str()).filter(|_| program == "sh");
+    let mut needed = shell_line.into_iter().flat_map(programs_in).map(OsStr::new).chain([program]);
+    if let Some(path) = needed.find_map(only_root_can_run).filter(|_| !state.strict) {
+        state.out_of_reach.push(path);
+        return Ok(());
+    }
+    let home = match &mut state.home {
+        Some(home) => home,
+        none => {
+            let home = tempfile::Builder::new().prefix("thirdbutton-home-").tempdir()?;
+            hand_over(home.path())?;
+            none.insert(home)
+        }
+    };
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let path = std::env::join_paths(std::env::split_paths(&path).filter(|folder| is_within_reach(folder)));
+    command.env("PATH", path.map_err(io::Error::other)?);
+    command.env("HOME", home.path()).env("TMPDIR", home.path()).uid(NOBODY).gid(NOBODY);
+    Ok(())
 }
 
-/// Lets confined commands write below `folder`.
-pub fn hand_over(folder: &Path) -> io::Result<()> {
-    folder.metadata().map(drop)
+/// The first word of each command in a shell line.
+fn programs_in(line: &str) -> impl Iterator<Item = &str> {
+    let commands = line.split([';', '&', '|', '(', '\n']);
+    commands
+        .filter_map(|command| command.split_whitespace().find(|word| !word.contains('=') && *word != "exec"))
 }
 
-/// Whether confined commands run as root.
-pub fn confined_user_is_root() -> bool {
-    rustix::process::geteuid().is_root()
+/// A tool that is installed only in a private folder, as version managers do in root's home.
+fn only_root_can_run(program: &OsStr) -> Option<PathBuf> {
+    let path = Path::new(program);
+    if path.is_relative() && path.components().count() > 1 {
+        return None;
+    }
+    let copies: Vec<_> = which::which_all(program).ok()?.collect();
+    let reachable =
+        |copy: &PathBuf| is_within_reach(copy) && copy.canonicalize().is_ok_and(|to| is_within_reach(&to));
+    copies.first().filter(|_| !copies.iter().any(reachable)).cloned()
+}
+
+fn is_within_reach(path: &Path) -> bool {
+    let open = |entry: std::fs::Metadata| entry.mode() & 0o1 != 0 || entry.uid() == NOBODY;
+    path.ancestors().all(|part| part.metadata().ok().is_none_or(open))
 }

@@ -58,8 +58,12 @@ impl Launch {
     /// Starts the command. It ends, with all that it started, when the [`Child`] is dropped.
     pub fn spawn(self) -> io::Result<Child> {
         let mut command = Command::new(&self.program);
-        if !self.trusted {
-            isolation::confine(&mut command);
+        if self.trusted {
+            for (name, _) in std::env::vars_os().filter(|(name, _)| holds_our_secret(name)) {
+                command.env_remove(name);
+            }
+        } else {
+            isolation::confine(&mut command, &self.program, &self.args)?;
         }
         command.args(&self.args).envs(self.env).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.stdin(if self.input.is_some() { Stdio::piped() } else { Stdio::null() });
@@ -75,4 +79,8 @@ impl Launch {
     pub async fn run(self, limit: Duration) -> io::Result<Output> {
         Ok(self.spawn()?.finish(Deadline::after(limit)).await)
     }
+}
+
+fn holds_our_secret(variable: &OsStr) -> bool {
+    variable.to_str().is_some_and(|name| name.starts_with("INPUT_") || name == "THIRDBUTTON_API_KEY")
 }

@@ -28,6 +28,36 @@ pub struct Record {
     #[serde(default)]
     pub model: Option<ModelUsage>,
     pub repair: Option<Repair>,
+    /// The commit or address with which the findings were compared.
+    #[serde(default)]
+    pub base: Option<String>,
+    /// What separated the project's commands and the browser from our rights.
+    #[serde(default)]
+    pub isolation: Option<String>,
+    /// Whether the verdict was kept from failing the run.
+    #[serde(default)]
+    pub report_only: bool,
+    /// This run's share of the pages, as in `2/4`.
+    #[serde(default)]
+    pub shard: Option<String>,
+    #[serde(default)]
+    pub links: Option<Links>,
+}
+
+/// Where the checked project lives on GitHub, so that reports can point there.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Links {
+    pub repository: String,
+    /// The project's folder in the repository: empty, or ending in a slash.
+    pub folder: String,
+    /// The project's name, where the repository may hold several.
+    pub project: Option<String>,
+    /// The pull request's branch.
+    pub branch: Option<String>,
+    pub run: Option<String>,
+    /// The pull request that offers the fixes.
+    pub fixes: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +98,10 @@ impl Verdict {
 }
 
 impl Record {
+    pub fn exit_status(&self) -> u8 {
+        if self.report_only { 0 } else { self.verdict.exit_status() }
+    }
+
     /// Works out each layer's status and the verdict again, after findings changed state.
     pub fn settle(&mut self) {
         for layer in &mut self.layers {
@@ -93,6 +127,11 @@ impl Default for Record {
             held_writes: 0,
             model: None,
             repair: None,
+            base: None,
+            isolation: None,
+            report_only: false,
+            shard: None,
+            links: None,
         }
     }
 }

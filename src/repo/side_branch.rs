@@ -5,6 +5,9 @@ use anyhow::Result;
 use super::{Git, Scratch};
 
 pub const PREFIX: &str = "thirdbutton/";
+/// The author and committer of every fix. A side branch whose tip has another is never replaced.
+pub const AUTHOR_NAME: &str = "thirdbutton";
+pub const AUTHOR_EMAIL: &str = "thirdbutton@noreply.invalid";
 pub const NOT_REPAIRED: &str = "This is one of thirdbutton's own branches, so it is not repaired again.";
 
 /// A branch name for fixes to the current commit that is not taken. `None` on one of our own branches.

@@ -13,11 +13,12 @@ use crate::layers::{Context, Outcome, review, security};
 use crate::model::Model;
 use crate::process::Deadline;
 use crate::record::{
-    Event, Finding, Layer, LayerRecord, LayerStatus, Progress, Promise, Record, SCHEMA, Script, ScriptRun,
-    Verdict,
+    Event, Finding, Layer, LayerRecord, LayerStatus, Progress, Promise, Record, Script, ScriptRun,
 };
 use crate::repo::{Change, Tree};
 use crate::site::{Site, SiteError};
+
+pub use evidence_rule::{group_by_cause, link_related};
 
 /// How long past its deadline a layer may take to hand over what it has.
 const GRACE: Duration = Duration::from_secs(3);
@@ -77,18 +78,10 @@ pub async fn verify(
     let replays = on_site.finish(scope, &mut results).await;
 
     let mut record = Record {
-        schema: SCHEMA,
-        verdict: Verdict::Incomplete,
-        commit: None,
         target: on_site.target,
         notes: on_site.notes,
-        layers: Vec::new(),
-        findings: Vec::new(),
-        promises: Vec::new(),
-        dropped: Vec::new(),
         held_writes: on_site.held_writes,
-        model: None,
-        repair: None,
+        ..Record::default()
     };
     for layer in Layer::ALL {
         let timed = results.remove(&layer).unwrap_or_else(|| Outcome::skipped("Not selected.").into());
