@@ -1,6 +1,7 @@
 //! Chromium, the fence around it, and the script interpreter.
 
 mod element;
+pub mod not_found;
 
 pub use element::{CodePosition, Element};
 

@@ -1,27 +1,44 @@
 //! The site under test: building it, serving it, and gathering what several layers read.
 
-use std::collections::BTreeSet;
+pub mod address;
+pub mod html;
+pub mod http;
+mod login_wall;
+mod preview;
+pub mod routes;
+mod serve;
+pub mod survey;
+mod trace;
+
+use std::path::Path;
 use std::sync::Arc;
 
-use futures_util::future::BoxFuture;
 use url::Url;
 
-use crate::config::{Settings, UsageError};
-use crate::driver::{Browser, CodePosition, Element, Fence, Page};
-use crate::process::Deadline;
+pub use serve::{Folder, Found};
+pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
+pub use trace::Tracer;
+
+use crate::config::{Settings, UsageError, web_address};
+use crate::driver::Fence;
 use crate::record::{Location, Progress};
-use crate::repo::{Change, Source, Tree};
+use crate::repo::Tree;
 
 /// A running site. Whatever we started for it ends when it is dropped.
 pub struct Site {
     /// The home page, base path included.
     pub home: Url,
+    /// The folder below which its pages lie. It ends with a slash.
+    pub base: Url,
     /// What the record calls it: the address or folder that was given.
     pub target: String,
     /// Its origins, and what may be sent to them.
     pub fence: Fence,
     /// Shown beside the verdict.
     pub notes: Vec<String>,
+    /// Reaches the site's own origins, and no others.
+    pub client: http::Client,
+    server: Option<serve::Server>,
 }
 
 #[derive(Debug, Clone)]
@@ -43,93 +60,99 @@ pub struct BuildFailure {
     pub telling_lines: Vec<String>,
 }
 
+impl From<UsageError> for SiteError {
+    fn from(error: UsageError) -> Self {
+        Self::Usage(error)
+    }
+}
+
 impl Site {
     /// Reaches `settings.url`, serves `settings.site`, or builds and serves a scratch copy of the tree.
     pub async fn open(
-        _tree: &Tree,
-        _settings: &Settings,
+        tree: &Tree,
+        settings: &Settings,
         _progress: &Progress,
     ) -> Result<Arc<Self>, SiteError> {
-        Err(SiteError::Unavailable("Serving is not built yet.".to_owned()))
+        let site = match (&settings.url, &settings.site) {
+            (Some(url), _) => preview::reach(web_address("url", url)?, settings).await?,
+            (None, Some(folder)) => Self::of_given_folder(&tree.root().join(folder), tree, settings).await?,
+            (None, None) => {
+                let folder = ["", "public", "docs"]
+                    .iter()
+                    .map(|name| tree.root().join(name))
+                    .find(|f| f.join("index.html").is_file());
+                let folder = folder.ok_or(SiteError::Absent("The project holds no site.".to_owned()))?;
+                Self::of_given_folder(&folder, tree, settings).await?
+            }
+        };
+        Ok(Arc::new(site))
+    }
+
+    /// The files behind the site, if we serve them ourselves.
+    pub fn folder(&self) -> Option<&Folder> {
+        self.server.as_ref().map(|server| &*server.folder)
+    }
+
+    /// An address as a router sees it: its hash route, or its path below the base.
+    pub fn route_of(&self, url: &Url) -> String {
+        let below_base =
+            || url.path().strip_prefix(self.base.path().trim_end_matches('/')).unwrap_or(url.path());
+        address::decoded(
+            address::hash_route(url).and_then(|route| route.split('?').next()).unwrap_or_else(below_base),
+        )
+    }
+
+    async fn of_given_folder(path: &Path, tree: &Tree, settings: &Settings) -> Result<Self, SiteError> {
+        if !path.is_dir() {
+            return Err(SiteError::Usage(UsageError(format!(
+                "`site` is not a folder: {}. Build the site first, or leave `site` out to have it built.",
+                path.display()
+            ))));
+        }
+        let name = match tree.relative(path) {
+            Some(relative) if relative.is_empty() => ".".to_owned(),
+            Some(relative) => relative,
+            None => path.display().to_string(),
+        };
+        Self::of_folder(path, name, tree, settings).await
+    }
+
+    async fn of_folder(
+        path: &Path,
+        name: String,
+        tree: &Tree,
+        settings: &Settings,
+    ) -> Result<Self, SiteError> {
+        let folder = Folder::open(path, &name, tree, settings).map_err(SiteError::Unavailable)?;
+        let cannot =
+            |error| SiteError::Unavailable(format!("The site's files could not be served: {error}."));
+        let server = serve::Server::start(folder).await.map_err(cannot)?;
+        let mut fence = fence(&server.home, settings);
+        fence.headers.clear();
+        fence.static_host = true;
+        let site = Self::at(server.home.clone(), name, fence)?;
+        Ok(Self { server: Some(server), ..site })
+    }
+
+    fn at(home: Url, target: String, fence: Fence) -> Result<Self, SiteError> {
+        let client = http::Client::new(&fence).map_err(SiteError::Unavailable)?;
+        let base = address::folder_of(&home);
+        Ok(Self { home, base, target, fence, notes: Vec::new(), client, server: None })
     }
 }
 
-/// Called with each distinct, real page once it has loaded and settled and its links were read.
-pub type PageVisitor<'a> = dyn for<'p> Fn(&'p Page, &'p Url) -> BoxFuture<'p, ()> + Sync + 'a;
-
-/// What was gathered once for all layers.
-#[derive(Debug, Default)]
-pub struct Survey {
-    /// Distinct real pages that the browser rendered, changed pages first, then home, then as found.
-    pub rendered: Vec<SurveyedPage>,
-    /// Real pages that were checked over HTTP only.
-    pub unrendered: Vec<SurveyedPage>,
-    /// Pages that lead to a sign-in that we did not pass.
-    pub behind_sign_in: Vec<SurveyedPage>,
-    /// The site's own scripts, linked or loaded by any page.
-    pub scripts: BTreeSet<Url>,
-    /// What the survey left out, for every site layer's coverage.
-    pub not_covered: Vec<String>,
-    /// Why it could not finish; this leaves every site layer incomplete.
-    pub incomplete: Option<String>,
-}
-
-#[derive(Debug, Clone)]
-pub struct SurveyedPage {
-    pub url: Url,
-    pub title: String,
-    /// Whether the change touches this page's source.
-    pub changed: bool,
-}
-
-pub struct SurveyPlan<'a> {
-    pub site: &'a Site,
-    pub settings: &'a Settings,
-    pub tracer: &'a Tracer,
-    pub change: Option<&'a Change>,
-    /// Without one, only served HTML is crawled.
-    pub browser: Option<&'a Browser>,
-    /// With a visitor every page is rendered, up to the limit; without, only those whose scripts may add links.
-    pub visitor: Option<&'a PageVisitor<'a>>,
-    pub deadline: Deadline,
-}
-
-impl Survey {
-    pub async fn take(_plan: SurveyPlan<'_>) -> Self {
-        Self::default()
-    }
-}
-
-/// Leads from what is served back to the file and line that a person would edit.
-pub struct Tracer;
-
-impl Tracer {
-    pub fn new(_tree: Arc<Tree>, _site: Arc<Site>) -> Self {
-        Self
-    }
-
-    /// The source file of a page.
-    pub async fn page(&self, page: &Url) -> Location {
-        Location::file(page.path())
-    }
-
-    /// The markup of an element; failing that, its page's file.
-    pub async fn element(&self, page: &Url, _element: &Element) -> Location {
-        self.page(page).await
-    }
-
-    /// A position in a served script or style sheet. `None` if it is a dependency's, or cannot be traced.
-    pub async fn code(&self, _position: &CodePosition) -> Option<Location> {
-        None
-    }
-
-    /// The text of one of the site's own scripts, styles or pages, fetched once.
-    pub async fn served(&self, _url: &Url) -> Option<Arc<Source>> {
-        None
-    }
-
-    /// The project's files that a served script was made from: itself, or its source map's sources.
-    pub async fn sources_of(&self, _script: &Url) -> Vec<String> {
-        Vec::new()
+fn fence(home: &Url, settings: &Settings) -> Fence {
+    let further = settings.origins.iter().filter_map(|origin| Url::parse(origin.trim()).ok());
+    Fence {
+        origins: std::iter::once(home.origin()).chain(further.map(|url| url.origin())).collect(),
+        offline: settings.offline,
+        headers: settings.given.preview_headers.clone(),
+        writable: settings
+            .allow_writes
+            .iter()
+            .filter_map(|at| home.join(at).ok())
+            .map(String::from)
+            .collect(),
+        static_host: false,
     }
 }

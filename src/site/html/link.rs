@@ -1,0 +1,153 @@
+//! The addresses that a tag refers to.
+
+use serde::Deserialize;
+
+use super::Tag;
+use crate::driver::Element;
+
+/// What an address is used for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Link,
+    Frame,
+    Image,
+    Script,
+    Style,
+    Font,
+    Media,
+    Icon,
+    /// A manifest, a feed, a preload: visitors do not see it fail.
+    Hint,
+    Canonical,
+    /// An Open Graph or Twitter card target.
+    Social,
+    SitemapEntry,
+    Sitemap,
+}
+
+/// An address as it is written in a page, a style sheet or a sitemap.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub written: Box<str>,
+    pub kind: Kind,
+    /// In the served text; absent for what a script added.
+    pub line: Option<u32>,
+    /// A link's text.
+    pub label: Box<str>,
+    pub context: Option<Box<LinkContext>>,
+}
+
+#[derive(Debug, Clone)]
+pub enum LinkContext {
+    /// A script added this element.
+    Rendered(Element),
+    /// A script or a style sheet made the browser ask for it.
+    Requested,
+    /// It matters only where this CSS selector matches.
+    Selector(String),
+    /// One of the sources of a `@font-face`, which are told from the next one's by `face`.
+    FontFace { family: String, face: u32 },
+    /// The attributes of the link say that a script handles its click.
+    Handled,
+}
+
+impl Link {
+    pub fn new(written: &str, kind: Kind, line: Option<u32>) -> Self {
+        Self { written: written.trim().into(), kind, line, label: Box::default(), context: None }
+    }
+
+    pub fn within(mut self, context: LinkContext) -> Self {
+        self.context = Some(Box::new(context));
+        self
+    }
+}
+
+impl Kind {
+    /// Whether it leads to a page, rather than to a part of one.
+    pub fn navigates(self) -> bool {
+        matches!(self, Self::Link | Self::Frame | Self::Canonical | Self::SitemapEntry)
+    }
+}
+
+pub fn links_of(tag: &Tag) -> Vec<Link> {
+    let mut links = Vec::new();
+    for attribute in &tag.attributes {
+        let link = |written: &str, kind| Link::new(written, kind, Some(attribute.line));
+        match (tag.name.as_str(), attribute.name.as_str()) {
+            ("img" | "source", "srcset") | ("link", "imagesrcset") => {
+                links.extend(srcset(&attribute.value).into_iter().map(|written| link(written, Kind::Image)));
+            }
+            ("meta", "content") if tag.value("http-equiv").eq_ignore_ascii_case("refresh") => {
+                links.extend(refresh_target(&attribute.value).map(|written| link(written, Kind::Link)));
+            }
+            (_, "style") if attribute.value.contains('(') => {
+                links.extend(super::css::inline(&attribute.value, attribute.line))
+            }
+            (_, name) => links.extend(kind_of(tag, name).map(|kind| link(&attribute.value, kind))),
+        }
+    }
+    links.retain(|link| !link.written.is_empty());
+    let handles = |name: &str| {
+        name == "onclick" || name.ends_with("toggle") || name.ends_with("slide") || name == "aria-controls"
+    };
+    if tag.name == "a"
+        && (tag.attributes.iter().any(|it| handles(&it.name))
+            || matches!(tag.value("role"), "button" | "tab"))
+    {
+        links = links.into_iter().map(|link| link.within(LinkContext::Handled)).collect();
+    }
+    links
+}
+
+fn kind_of(tag: &Tag, attribute: &str) -> Option<Kind> {
+    Some(match (tag.name.as_str(), attribute) {
+        ("a" | "area", "href") => Kind::Link,
+        ("iframe" | "frame", "src") => Kind::Frame,
+        ("img", "src") | ("video", "poster") | ("image" | "use", "href" | "xlink:href") => Kind::Image,
+        ("input", "src") if tag.value("type").eq_ignore_ascii_case("image") => Kind::Image,
+        ("script", "src") if tag.attribute("nomodule").is_some() => Kind::Hint,
+        ("script", "src") => Kind::Script,
+        ("video" | "audio" | "source" | "track" | "embed", "src") | ("object", "data") => Kind::Media,
+        ("link", "href") => kind_of_relation(&tag.value("rel").to_ascii_lowercase())?,
+        ("meta", "content") => {
+            let name = tag.attribute("property").or(tag.attribute("name"))?.value.trim().to_ascii_lowercase();
+            let targets = ["og:url", "og:image", "og:image:url", "og:image:secure_url", "twitter:image"];
+            targets.contains(&name.as_str()).then_some(Kind::Social)?
+        }
+        _ => return None,
+    })
+}
+
+fn kind_of_relation(relations: &str) -> Option<Kind> {
+    let kind = |relation: &str| match relation {
+        "stylesheet" => Some(Kind::Style),
+        "modulepreload" => Some(Kind::Script),
+        "canonical" => Some(Kind::Canonical),
+        "sitemap" => Some(Kind::Sitemap),
+        "manifest" | "preload" | "alternate" => Some(Kind::Hint),
+        icon if icon.contains("icon") || icon.starts_with("apple-touch") => Some(Kind::Icon),
+        _ => None,
+    };
+    relations.split_ascii_whitespace().filter_map(kind).min()
+}
+
+/// An address may hold commas, so only one at its end or after its descriptor separates candidates.
+fn srcset(mut rest: &str) -> Vec<&str> {
+    let mut addresses = Vec::new();
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');
+        let Some(address) = rest.split_ascii_whitespace().next() else { return addresses };
+        rest = &rest[address.len()..];
+        if !address.ends_with(',') {
+            rest = rest.split_once(',').map_or("", |(_, next)| next);
+        }
+        addresses.push(address.trim_end_matches(','));
+    }
+}
+
+pub(super) fn refresh_target(content: &str) -> Option<&str> {
+    let target = content.split_once([';', ','])?.1.trim();
+    let named = target.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
+    Some(named.map_or(target, |(_, target)| target).trim().trim_matches(['"', '\'']))
+}

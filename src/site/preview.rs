@@ -1,0 +1,79 @@
+//! Reaching a preview that someone else serves.
+
+use url::Url;
+
+use super::http::{Failure, Want};
+use super::{Site, SiteError, address, fence, login_wall};
+use crate::config::Settings;
+use crate::process::Deadline;
+
+pub(super) async fn reach(given: Url, settings: &Settings) -> Result<Site, SiteError> {
+    let deadline = Deadline::after(std::time::Duration::from_secs(settings.budget));
+    let late = format!("{} did not answer in time. {}", without_credentials(&given), deadline.reason());
+    deadline.race(arrive(given, settings)).await.unwrap_or(Err(SiteError::Unavailable(late)))
+}
+
+async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
+    let mut site = site_at(&given, settings)?;
+    let mut answer = site.client.get(&site.home, Want::Page).await;
+    // The headers are for the exact origin, so with any the user must name the one that they mean.
+    if let Err(Failure::Leaves(to)) = &answer
+        && address::same_host(to, &given)
+        && site.fence.headers.is_empty()
+    {
+        site = site_at(to, settings)?;
+        answer = site.client.get(&site.home, Want::Page).await;
+    }
+    if let Some(wall) = login_wall::before(&site, &answer, settings).await {
+        return Err(SiteError::Unavailable(wall));
+    }
+    let refuse = |what: String| Err(SiteError::Unavailable(format!("{} {what}", site.target)));
+    let reply = match answer {
+        Ok(reply) => reply,
+        Err(failure @ Failure::Leaves(_)) => {
+            return refuse(format!("{failure}, which is another site. Give the preview's own address."));
+        }
+        Err(failure) => {
+            return refuse(format!("{failure}. Check the address, and that the preview is running."));
+        }
+    };
+    let locked = matches!(reply.status, 401 | 403) && settings.sign_in.is_some();
+    if !reply.is_success() && !locked {
+        let status = reply.status;
+        return refuse(format!(
+            "answers with status {status}. Check the address, and that the preview is deployed."
+        ));
+    }
+    if !reply.is_html() && !locked {
+        return refuse(format!(
+            "is not a web page but {}. Give the address of the home page.",
+            reply.media_type()
+        ));
+    }
+    if reply.url.path() == format!("{}/", site.home.path()) {
+        site.home.set_path(reply.url.path());
+        site.base = address::folder_of(&site.home);
+    }
+    if let Some(base_path) = &settings.base_path {
+        site.base.set_path(&super::serve::base_path(base_path));
+    }
+    Ok(site)
+}
+
+fn site_at(url: &Url, settings: &Settings) -> Result<Site, SiteError> {
+    let home = without_credentials(url);
+    let mut fence = fence(&home, settings);
+    fence.headers.extend(login_wall::basic_authorization(url));
+    let mut site = Site::at(home.clone(), home.to_string(), fence)?;
+    if let Some(base_path) = settings.base_path.as_ref().filter(|_| home.path() == "/") {
+        site.home.set_path(&super::serve::base_path(base_path));
+    }
+    Ok(site)
+}
+
+fn without_credentials(url: &Url) -> Url {
+    let mut url = url.clone();
+    // Both fail only for addresses that have no host.
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}

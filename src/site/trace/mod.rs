@@ -1,0 +1,244 @@
+//! Leads from what is served back to the file and line that a person would edit.
+
+mod element;
+pub(super) mod imports;
+mod likeness;
+mod maps;
+mod markup;
+pub(super) mod project;
+mod search;
+mod value;
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use tokio::sync::OnceCell;
+use url::Url;
+
+use self::project::Project;
+use super::http::Want;
+use super::routes::Routes;
+use super::{Found, Site, address, html};
+use crate::driver::CodePosition;
+use crate::record::Location;
+use crate::repo::{Source, Tree};
+
+pub struct Tracer {
+    tree: Arc<Tree>,
+    site: Arc<Site>,
+    project: Project,
+    routes: OnceLock<Routes>,
+    served: Memo<Url, Option<Arc<Source>>>,
+    origins: Memo<Url, Option<Origin>>,
+    maps: Memo<Url, Option<Arc<maps::Map>>>,
+    documents: Memo<String, Option<Arc<Vec<html::Tag>>>>,
+    markup: Memo<String, Arc<Vec<markup::Written>>>,
+    closures: Memo<String, Arc<BTreeSet<String>>>,
+    places: Memo<(String, bool), Arc<Vec<Location>>>,
+}
+
+/// The project's file behind an address.
+#[derive(Debug, Clone)]
+struct Origin {
+    file: String,
+    /// Whether it is served as it is written, line for line.
+    exact: bool,
+}
+
+impl Tracer {
+    pub fn new(tree: Arc<Tree>, site: Arc<Site>) -> Self {
+        Self {
+            project: Project::new(&tree),
+            tree,
+            site,
+            routes: OnceLock::new(),
+            served: Memo::default(),
+            origins: Memo::default(),
+            maps: Memo::default(),
+            documents: Memo::default(),
+            markup: Memo::default(),
+            closures: Memo::default(),
+            places: Memo::default(),
+        }
+    }
+
+    /// The routes that the project's source declares.
+    pub fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::of_project(&self.tree, &self.project.sources))
+    }
+
+    /// The source file of a page.
+    pub async fn page(&self, page: &Url) -> Location {
+        match self.routes().find(&self.site.route_of(page)).and_then(|route| route.file.as_ref()) {
+            Some(file) => Location::file(file),
+            None => self.file(page).await,
+        }
+    }
+
+    /// The file behind any address of the site; failing that, the served path.
+    pub async fn file(&self, url: &Url) -> Location {
+        Location::file(
+            self.origin(url).await.map_or_else(|| address::decoded(url.path()), |origin| origin.file),
+        )
+    }
+
+    /// A position in a served script or style sheet. `None` if it is a dependency's, or cannot be traced.
+    pub async fn code(&self, position: &CodePosition) -> Option<Location> {
+        let url = Url::parse(&position.url).ok().filter(|url| self.site.client.owns(url))?;
+        if project::is_foreign(url.path()) {
+            return None;
+        }
+        let served = self.served(&url).await?;
+        let origin = self.origin(&url).await;
+        let is_compiled = served.is_minified() || served.text().contains("# sourceMappingURL=");
+        let as_written = origin.as_ref().filter(|origin| origin.exact);
+        if (is_compiled || as_written.is_none_or(|origin| self.project.is_built(&origin.file)))
+            && let Some(map) = self.map(&url).await
+        {
+            return self.through_map(&map, position.line, position.column);
+        }
+        let line = position.line.saturating_add(1);
+        let same_line = origin.as_ref().and_then(|origin| self.same_line(origin, &served, line));
+        match same_line.filter(|_| !served.is_minified()) {
+            Some(found) => Some(found),
+            None => self.by_nearby_strings(&served, position.line, position.column),
+        }
+    }
+
+    /// The text of one of the site's own scripts, styles or pages, fetched once.
+    pub async fn served(&self, url: &Url) -> Option<Arc<Source>> {
+        self.served
+            .get(&without_fragment(url), async || {
+                self.fetch(url).await.map(|text| Arc::new(Source::new(text)))
+            })
+            .await
+    }
+
+    /// The project's files that a served script was made from: itself, or its source map's sources.
+    pub async fn sources_of(&self, script: &Url) -> Vec<String> {
+        let origin = self.origin(script).await.filter(|origin| !project::is_foreign(&origin.file));
+        let mapped: BTreeSet<String> =
+            self.map(script).await.iter().flat_map(|map| map.files.iter().flatten().cloned()).collect();
+        if mapped.is_empty() {
+            origin.map(|origin| origin.file).into_iter().collect()
+        } else {
+            Vec::from_iter(mapped)
+        }
+    }
+
+    async fn fetch(&self, url: &Url) -> Option<String> {
+        let is_page =
+            |extension: &str| extension.starts_with("htm") || mime_guess::from_ext(extension).is_empty();
+        let mut reply = self.site.client.get(url, Want::Body).await.ok()?;
+        // A single-page app's routes are answered only to a browser that navigates.
+        if !reply.is_success() && is_page(&address::extension(url.path())) {
+            reply = self.site.client.get(url, Want::Page).await.ok()?;
+        }
+        reply.is_success().then(|| reply.text())
+    }
+
+    /// The line of `origin` that is served as `line`.
+    fn same_line(&self, origin: &Origin, served: &Source, line: u32) -> Option<Location> {
+        let line = match origin.exact {
+            true => line,
+            false => search::only_line(&*self.tree.read(&origin.file).ok()?, served.line(line)?.trim())?,
+        };
+        Some(Location::line(&origin.file, line))
+    }
+
+    async fn origin(&self, url: &Url) -> Option<Origin> {
+        self.origins.get(&without_fragment(url), async || self.find_origin(url).await).await
+    }
+
+    async fn find_origin(&self, url: &Url) -> Option<Origin> {
+        let on_disk = self.site.folder().and_then(|folder| match folder.find(url.path(), true) {
+            Found::File(path) | Found::Fallback(path) => Some((folder.relative(&path)?.to_owned(), path)),
+            _ => None,
+        });
+        let in_tree = on_disk
+            .as_ref()
+            .and_then(|(_, path)| self.tree.relative(path))
+            .filter(|file| self.tree.contains(file));
+        let as_is = in_tree.map(|file| Origin { file, exact: true });
+        if as_is.as_ref().is_some_and(|origin| !self.project.is_built(&origin.file)) {
+            return as_is;
+        }
+        let path = address::decoded(url.path());
+        let path = path
+            .strip_prefix(&address::decoded(self.site.base.path()))
+            .unwrap_or(&path)
+            .trim_start_matches('/');
+        let is_page = matches!(address::extension(path).as_str(), "" | "html" | "htm");
+        let names = match on_disk {
+            Some((relative, _)) => vec![relative],
+            None if is_page && !path.contains(".htm") => {
+                vec![format!("{path}/index.html").trim_start_matches('/').replace("//", "/")]
+            }
+            None => vec![path.to_owned()],
+        };
+        let served = self.fetch(url).await?;
+        let candidates: Vec<&str> =
+            names.iter().flat_map(|name| self.project.behind(name)).take(20).collect();
+        // Any address of a single-page app is answered with its index.
+        let indexes = if is_page { self.project.behind("index.html") } else { Vec::new() };
+        let is_served = |file: &&&str| {
+            self.tree
+                .read(file)
+                .is_ok_and(|source| source.text().trim_end().lines().eq(served.trim_end().lines()))
+        };
+        if let Some(file) = candidates.iter().chain(indexes.iter().take(20)).find(is_served) {
+            return Some(Origin { file: (*file).to_owned(), exact: true });
+        }
+        let routed = self.routes().find(&self.site.route_of(url)).and_then(|route| route.file.as_deref());
+        let akin =
+            |file: &&&str| self.tree.read(file).is_ok_and(|source| shares_text(source.text(), &served));
+        let likeliest = candidates
+            .iter()
+            .chain(indexes.iter().take(1).filter(|_| html::Document::read(&served).is_shell()))
+            .find(akin);
+        let built_copy = || {
+            self.tree
+                .files()
+                .iter()
+                .map(String::as_str)
+                .filter(|file| file.ends_with(&names[0]))
+                .find(|file| is_served(&file))
+        };
+        let derived = likeliest
+            .copied()
+            .or(routed.filter(|_| is_page))
+            .map(|file| Origin { file: file.to_owned(), exact: false });
+        derived.or(as_is).or_else(|| built_copy().map(|file| Origin { file: file.to_owned(), exact: true }))
+    }
+}
+
+/// Whether enough of a source's words are served for it to be more than a namesake.
+fn shares_text(source: &str, served: &str) -> bool {
+    let words = source.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3);
+    let words: BTreeSet<&str> = words.take(300).collect();
+    words.iter().filter(|word| served.contains(**word)).count() * 4 >= words.len()
+}
+
+fn without_fragment(url: &Url) -> Url {
+    let mut url = url.clone();
+    url.set_fragment(None);
+    url
+}
+
+/// Works each value out once, however many ask at the same time.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
+    async fn get<F: Future<Output = V>>(&self, key: &K, make: impl FnOnce() -> F) -> V {
+        let cell =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default().clone();
+        cell.get_or_init(make).await.clone()
+    }
+}

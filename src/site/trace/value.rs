@@ -1,0 +1,91 @@
+//! From an address or a piece of metadata in a served page to where it is written.
+
+use std::sync::Arc;
+
+use url::Url;
+
+use super::{Tracer, imports, search};
+use crate::driver::Element;
+use crate::record::Location;
+use crate::site::address;
+
+impl Tracer {
+    /// Where `value` is written. `line` is its line in the served text of `holder`, unless a script added it.
+    pub async fn value(
+        &self,
+        holder: &Url,
+        value: &str,
+        line: Option<u32>,
+        element: Option<&Element>,
+    ) -> Location {
+        let origin = self.origin(holder).await;
+        let as_written = origin.as_ref().filter(|origin| origin.exact);
+        let is_built = as_written.is_none_or(|origin| self.project.is_built(&origin.file));
+        if let (Some(origin), Some(line), false) = (as_written, line, is_built) {
+            return Location::line(&origin.file, line);
+        }
+        let page = self.page(holder).await;
+        let mut places = self.places(value, !is_built).await;
+        let mut narrow = |keep: &dyn Fn(&Location) -> bool| {
+            if places.iter().any(keep) {
+                places.retain(keep);
+            }
+        };
+        // A router's table names the address too, but is not where the link is.
+        narrow(&|place| !self.line_text(place).contains("path"));
+        let markup = match element {
+            Some(element) => Some(self.element(holder, element).await),
+            None => None,
+        };
+        if let Some(markup) = &markup {
+            narrow(&|place| place.file == markup.file);
+            narrow(&|place| {
+                place.file == markup.file && markup.line.zip(place.line).is_some_and(|(tag, at)| at == tag)
+            });
+            narrow(&|place| {
+                place.file == markup.file
+                    && markup.line.zip(place.line).is_some_and(|(tag, at)| (tag..tag + 6).contains(&at))
+            });
+        }
+        if let Some(label) = element.map(|element| element.text.as_str()).filter(|label| !label.is_empty()) {
+            narrow(&|place| self.line_text(place).contains(label));
+        }
+        narrow(&|place| line.is_some() && origin.as_ref().is_some_and(|origin| origin.file == place.file));
+        let imported =
+            self.closures.get(&page.file, async || Arc::new(imports::closure(&self.tree, &page.file))).await;
+        narrow(&|place| imported.contains(&place.file));
+        let served = as_written.zip(line).map(|(origin, line)| Location::line(&origin.file, line));
+        let file = origin.filter(|_| line.is_some()).map(|origin| Location::file(origin.file));
+        search::agreed(&places).or(markup).or(served).or(file).unwrap_or(page)
+    }
+
+    /// A build may put the base, or a hash router's `#`, before what was written.
+    async fn places(&self, value: &str, without_pages: bool) -> Vec<Location> {
+        let base = address::decoded(self.site.base.path());
+        let below_base = value.strip_prefix(base.trim_end_matches('/')).filter(|rest| rest.starts_with('/'));
+        let path = Url::parse(value).ok().map(|url| address::shown(&url));
+        let spellings = [
+            Some(value),
+            value.strip_prefix('#').filter(|route| route.starts_with('/')),
+            below_base,
+            path.as_deref(),
+        ];
+        let relative = below_base.map(|path| &path[1..]).filter(|path| path.contains('.'));
+        for spelling in
+            spellings.into_iter().chain([relative]).flatten().filter(|spelling| spelling.len() > 1)
+        {
+            let key = (spelling.to_owned(), without_pages);
+            let places =
+                self.places.get(&key, async || Arc::new(self.places_of(spelling, without_pages))).await;
+            if !places.is_empty() {
+                return places.to_vec();
+            }
+        }
+        Vec::new()
+    }
+
+    fn line_text(&self, place: &Location) -> String {
+        let source = self.tree.read(&place.file).ok();
+        source.as_ref().and_then(|source| source.line(place.line?)).unwrap_or_default().to_owned()
+    }
+}
