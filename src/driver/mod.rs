@@ -1,26 +1,34 @@
 //! Chromium, the fence around it, and the script interpreter.
 
+mod browser;
 mod element;
+mod error;
+mod fence;
+mod input;
+mod journal;
+mod keys;
+mod launch;
 pub mod not_found;
+mod page;
+mod probe;
+mod router;
+mod session;
+mod socket;
+pub mod trackers;
+mod webdriver;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use browser::Browser;
 pub use element::{CodePosition, Element};
+pub use error::{DriverError, Result};
+pub use fence::{Fence, Guard, Passage};
+pub use input::Point;
+pub use journal::{Activity, Mark, PageError, Request, Signal, SignalKind};
+pub use launch::{find_browser, find_chromedriver};
+pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
 
-use crate::config::Secret;
-
-/// Which origins are the site's, and what may leave the browser.
-#[derive(Debug, Clone, Default)]
-pub struct Fence {
-    /// The site's own origins, the home page's first.
-    pub origins: Vec<url::Origin>,
-    /// Whether every other origin is refused.
-    pub offline: bool,
-    /// Sent to the first origin only.
-    pub headers: Vec<(String, Secret)>,
-    /// Address prefixes to which writes are really sent: our own servers, and what the user lists.
-    pub writable: Vec<String>,
-    /// Whether the first origin is our static server, which refuses writes that a real host may handle.
-    pub static_host: bool,
+/// A panic elsewhere costs one layer; what it had locked is still good for the others.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-pub struct Browser;
-pub struct Page;

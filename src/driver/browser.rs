@@ -1,0 +1,131 @@
+//! One Chromium, and the clean contexts that it hands out.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::net::TcpSocket;
+use tokio::sync::OnceCell;
+use url::{Origin, Url};
+
+use super::router::Router;
+use super::session::Session;
+use super::socket::Socket;
+use super::webdriver::WebDriver;
+use super::{DriverError, Fence, Page, PageOptions, Result, launch, lock};
+use crate::process::{Child, isolation};
+
+const CALL_LIMIT: Duration = Duration::from_secs(30);
+
+/// Everything that it started ends when the last clone, and the last page, is dropped.
+#[derive(Clone)]
+pub struct Browser(pub(super) Arc<Running>);
+
+pub(super) struct Running {
+    pub socket: Arc<Socket>,
+    pub router: Arc<Router>,
+    pub home: Url,
+    /// What a sign-in left behind, which each new page starts with.
+    pub session: OnceLock<Session>,
+    debugger: String,
+    webdriver: OnceCell<Result<WebDriver>>,
+    process: Mutex<Option<Child>>,
+    /// A port that refuses every connection. As the proxy, it stops WebSockets, which escape the fence.
+    dead_end: Option<(TcpSocket, String)>,
+    _profile: TempDir,
+}
+
+impl Browser {
+    /// `home` is where scripts start, and what their paths are relative to.
+    pub async fn launch(home: &Url, fence: &Fence, headed: bool) -> Result<Self> {
+        let failed = |error: std::io::Error| DriverError::Launch(format!("Chromium could not be set up: {error}."));
+        let profile = tempfile::Builder::new().prefix("thirdbutton-").tempdir().map_err(failed)?;
+        isolation::hand_over(profile.path()).map_err(failed)?;
+        let dead_end = fence.offline.then(dead_end).transpose().map_err(failed)?;
+        let proxy = dead_end.as_ref().map(|(_, address)| address.as_str());
+        let (process, address) = launch::chromium(profile.path(), headed, proxy).await?;
+        let router = Arc::new(Router::new(fence.clone()));
+        let listener = router.clone();
+        let socket = Socket::connect(&address, move |socket, event| listener.route(socket, &event)).await?;
+        let browser = Self(Arc::new(Running {
+            socket,
+            router,
+            home: home.clone(),
+            session: OnceLock::new(),
+            debugger: address.split('/').nth(2).unwrap_or_default().to_owned(),
+            webdriver: OnceCell::new(),
+            process: Mutex::new(Some(process)),
+            dead_end,
+            _profile: profile,
+        }));
+        // At the browser's level this also covers pop-ups, workers and beacons.
+        browser.call("Fetch.enable", json!({})).await?;
+        browser.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
+        Ok(browser)
+    }
+
+    /// A blank page in a clean context.
+    pub async fn open(&self) -> Result<Page> {
+        self.open_with(PageOptions::default()).await
+    }
+
+    pub async fn open_with(&self, options: PageOptions) -> Result<Page> {
+        let mut context = json!({ "disposeOnDetach": true });
+        if let Some((_, address)) = &self.0.dead_end {
+            let own = self.fence().origins.iter().filter_map(|origin| match origin {
+                Origin::Tuple(_, host, port) => Some(format!(";{host}:{port}")),
+                Origin::Opaque(_) => None,
+            });
+            context["proxyServer"] = address.as_str().into();
+            context["proxyBypassList"] = format!("<-loopback>{}", own.collect::<String>()).into();
+        }
+        let created = self.call("Target.createBrowserContext", context).await?;
+        Page::open(self.clone(), &created["browserContextId"], options).await
+    }
+
+    pub fn home(&self) -> &Url {
+        &self.0.home
+    }
+
+    pub fn fence(&self) -> &Fence {
+        &self.0.router.fence
+    }
+
+    pub fn held_writes(&self) -> usize {
+        self.0.router.held_writes.load(Ordering::Relaxed)
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.0.socket.is_closed()
+    }
+
+    /// Why suspects were confirmed without chromedriver, if they were.
+    pub fn webdriver_trouble(&self) -> Option<String> {
+        self.0.webdriver.get()?.as_ref().err().map(ToString::to_string)
+    }
+
+    /// Ends Chromium and waits for it, so that its profile can be removed whole.
+    pub async fn close(self) {
+        let process = lock(&self.0.process).take();
+        if let Some(mut process) = process {
+            process.stop().await;
+        }
+    }
+
+    pub(super) async fn call(&self, method: &str, params: Value) -> Result<Value> {
+        self.0.socket.call("", method, params, CALL_LIMIT).await
+    }
+
+    pub(super) async fn webdriver(&self) -> Option<&WebDriver> {
+        self.0.webdriver.get_or_init(|| WebDriver::attach(&self.0.debugger)).await.as_ref().ok()
+    }
+}
+
+fn dead_end() -> std::io::Result<(TcpSocket, String)> {
+    let socket = TcpSocket::new_v4()?;
+    socket.bind(([127, 0, 0, 1], 0).into())?;
+    let address = format!("http://{}", socket.local_addr()?);
+    Ok((socket, address))
+}

@@ -1,0 +1,175 @@
+//! What may leave the browser.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use url::{Host, Origin, Url};
+
+use super::trackers::is_tracker;
+use crate::config::Secret;
+
+static IRREVERSIBLE_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(^|[/_.=-])((log|sign)[-_]?(out|off)|(delete|close|deactivate)[-_/]?(my[-_])?account|account/(delete|close))($|[/_.?&-])")
+        .expect("valid pattern")
+});
+static PAYMENT_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(^|[/_.-])(pay|payments?|charges?|checkout|purchase|billing)($|[/_.?-])").expect("valid pattern")
+});
+static ACCOUNT_PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)/(account|me|profile|user|session)s?/?$").expect("valid pattern"));
+static TOKEN_REFRESH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i)grant_?type["=: ]+refresh_token|/(auth|token|session|jwt)s?/(.*/)?refresh\b|/refresh[-_]?token|/sessions/[^/]+/tokens|/accounts:lookup"#)
+        .expect("valid pattern")
+});
+static GRAPHQL_READ: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""query"\s*:\s*"(\\n|\s)*(query\b|\{)"#).expect("valid pattern"));
+
+/// Which origins are the site's, and what may leave the browser.
+#[derive(Debug, Clone, Default)]
+pub struct Fence {
+    /// The site's own origins, the home page's first.
+    pub origins: Vec<Origin>,
+    /// Whether every other origin is refused.
+    pub offline: bool,
+    /// Sent to the first origin only.
+    pub headers: Vec<(String, Secret)>,
+    /// Address prefixes to which writes are really sent: our own servers, and what the user lists.
+    pub writable: Vec<String>,
+    /// Whether the first origin is our static server, which refuses writes that a real host may handle.
+    pub static_host: bool,
+}
+
+/// How far a page is trusted to act on the world.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Guard {
+    /// We have given no input, so what it sends it would send for any visitor.
+    #[default]
+    Untouched,
+    SigningIn,
+    Touched,
+    /// We pressed something that signs out, pays or deletes an account.
+    Sealed,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Passage {
+    #[default]
+    Sent,
+    /// A tracker's request, answered here.
+    Answered,
+    /// Outside the fence.
+    Refused,
+    /// A write that we caused.
+    Held,
+}
+
+pub(super) struct Outgoing<'a> {
+    pub url: &'a Url,
+    pub method: &'a str,
+    pub body: &'a str,
+    /// DevTools' resource type, such as Document or Script.
+    pub kind: &'a str,
+    /// Whether it would replace the whole page or open another.
+    pub leaves_page: bool,
+}
+
+impl Fence {
+    pub fn owns(&self, url: &Url) -> bool {
+        self.origins.contains(&url.origin())
+    }
+
+    pub fn is_home_origin(&self, url: &Url) -> bool {
+        self.origins.first() == Some(&url.origin())
+    }
+
+    /// Whether merely opening this address may sign the visitor out or delete their account.
+    pub fn is_irreversible(url: &Url) -> bool {
+        IRREVERSIBLE_PATH.is_match(&url[url::Position::BeforePath..url::Position::AfterQuery])
+    }
+
+    pub(super) fn passage(&self, request: &Outgoing, guard: Guard) -> Passage {
+        let url = request.url;
+        if !matches!(url.scheme(), "http" | "https") {
+            return if url.scheme() == "file" { Passage::Refused } else { Passage::Sent };
+        }
+        if is_tracker(url) {
+            return Passage::Answered;
+        }
+        let touched = matches!(guard, Guard::Touched | Guard::Sealed);
+        if touched && self.would_do_harm(request, guard) {
+            return Passage::Held;
+        }
+        let outside = self.offline || (is_local(url) && !self.lists(url)) || (touched && request.leaves_page);
+        if outside && !self.owns(url) { Passage::Refused } else { Passage::Sent }
+    }
+
+    fn would_do_harm(&self, request: &Outgoing, guard: Guard) -> bool {
+        let Outgoing { url, method, body, kind, .. } = *request;
+        let reads = matches!(method, "GET" | "HEAD" | "OPTIONS");
+        if self.static_host && self.is_home_origin(url) {
+            return false;
+        }
+        if matches!(kind, "Document" | "XHR" | "Fetch" | "Ping")
+            && (guard == Guard::Sealed || Self::is_irreversible(url))
+        {
+            return true;
+        }
+        let only_asks = TOKEN_REFRESH.is_match(url.as_str())
+            || TOKEN_REFRESH.is_match(body)
+            || (GRAPHQL_READ.is_match(body) && !body.contains("mutation"));
+        let never = PAYMENT_PATH.is_match(url.path()) || (method == "DELETE" && ACCOUNT_PATH.is_match(url.path()));
+        !reads && !only_asks && (never || !self.lists(url))
+    }
+
+    fn lists(&self, url: &Url) -> bool {
+        self.writable.iter().any(|prefix| {
+            let rest = url.as_str().strip_prefix(prefix.trim_end_matches('/'));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+        })
+    }
+}
+
+fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost") || name.ends_with(".internal"),
+        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified(),
+        Some(Host::Ipv6(ip)) => ip.segments()[0] == 0 || ip.is_unique_local() || ip.is_unicast_link_local(),
+        None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Guard::*, Passage::*, *};
+
+    #[test]
+    fn each_request_gets_its_passage() {
+        let origins = vec![Url::parse("https://shop.example").unwrap().origin()];
+        let writable = ["https://shop.example/api/notes", "https://shop.example/api/checkout"].map(String::from);
+        let fence = Fence { origins, writable: writable.to_vec(), ..Fence::default() };
+        for (guard, method, url, body, expected) in [
+            (Untouched, "POST", "https://shop.example/api/session", "", Sent),
+            (Touched, "POST", "https://shop.example/api/contact", "", Held),
+            (Touched, "POST", "https://forms.example/f/1", "", Held),
+            (SigningIn, "POST", "https://shop.example/api/login", "", Sent),
+            (Touched, "POST", "https://shop.example/api/notes/7", "", Sent),
+            (Touched, "POST", "https://shop.example/api/notes-purge", "", Held),
+            (Touched, "POST", "https://shop.example/api/checkout", "", Held),
+            (Sealed, "POST", "https://shop.example/api/notes", "", Held),
+            (Touched, "GET", "https://shop.example/logout", "", Held),
+            (Touched, "GET", "https://shop.example/blog/catalog-outline", "", Sent),
+            (Touched, "POST", "https://id.example/token?grant_type=refresh_token", "", Sent),
+            (Touched, "POST", "https://shop.example/graphql", r#"{"query":"query { cart }"}"#, Sent),
+            (Touched, "POST", "https://shop.example/graphql", r#"{"query":"mutation { buy }"}"#, Held),
+            (Untouched, "GET", "https://www.googletagmanager.com/gtag/js", "", Answered),
+            (Untouched, "POST", "https://shop.example/_vercel/insights/view", "", Answered),
+            (Untouched, "GET", "https://not-sentry.io/app.js", "", Sent),
+            (Untouched, "GET", "http://localhost:3001/api", "", Refused),
+            (Untouched, "GET", "http://10.0.0.7/", "", Refused),
+        ] {
+            let url = &Url::parse(url).unwrap();
+            let request = Outgoing { url, method, body, kind: "Fetch", leaves_page: false };
+            assert_eq!(fence.passage(&request, guard), expected, "{guard:?} {method} {url}");
+        }
+    }
+}

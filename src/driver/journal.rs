@@ -1,0 +1,276 @@
+//! Everything that one page has done, in order.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::Value;
+use url::Url;
+
+use super::{CodePosition, Guard, Passage};
+
+/// A page that floods us is heard up to this many entries of each kind.
+const MOST_ENTRIES: usize = 5_000;
+const LONGEST_REQUEST: Duration = Duration::from_secs(8);
+/// A response that streams, or whose body nobody reads, never finishes.
+const LONGEST_BODY: Duration = Duration::from_millis(400);
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub url: Url,
+    pub method: String,
+    /// DevTools' resource type, such as Document, Script, Image or Fetch.
+    pub kind: String,
+    /// Whether it loads the page itself, not a frame or a resource.
+    pub top_level: bool,
+    pub body: String,
+    pub status: Option<u16>,
+    /// The network's error, if there was no answer.
+    pub failure: Option<String>,
+    pub passage: Passage,
+    /// The code or markup that asked for it, innermost first.
+    pub initiator: Vec<CodePosition>,
+    awaited_until: Option<Instant>,
+}
+
+impl Request {
+    pub fn is_write(&self) -> bool {
+        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    /// Whether it was really sent and came to nothing. A request that the page cancelled did not fail.
+    pub fn failed(&self) -> bool {
+        let broke = self.failure.as_ref().is_some_and(|failure| failure != "net::ERR_ABORTED");
+        self.passage == Passage::Sent && self.status.map_or(broke, |status| status >= 400)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct PageError {
+    /// Such as "TypeError: x is not a function".
+    pub message: String,
+    pub stack: Vec<CodePosition>,
+}
+
+/// Something that the page did besides changing its document.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Signal {
+    pub kind: SignalKind,
+    pub detail: String,
+    /// Whether it follows from our last input.
+    pub caused: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SignalKind {
+    Request,
+    Storage,
+    Socket,
+    HeldSocket,
+    Clipboard,
+    /// Printing, sharing, full screen and the like.
+    Device,
+    Dialog,
+    Popup,
+    Download,
+    /// A navigation that the page asked for, to any scheme.
+    Navigation,
+    Heard,
+}
+
+/// A moment in the journal.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mark {
+    requests: usize,
+    errors: usize,
+    signals: usize,
+    documents: usize,
+}
+
+/// What happened after a [`Mark`].
+#[derive(Debug, Clone, Default)]
+pub struct Activity {
+    pub requests: Vec<Request>,
+    pub errors: Vec<PageError>,
+    pub signals: Vec<Signal>,
+    /// Whether a new document was loaded.
+    pub navigated: bool,
+}
+
+impl Activity {
+    pub fn details(&self, kind: SignalKind) -> impl Iterator<Item = &str> {
+        self.signals.iter().filter(move |signal| signal.kind == kind).map(|signal| signal.detail.as_str())
+    }
+
+    pub fn has(&self, kind: SignalKind) -> bool {
+        self.details(kind).next().is_some()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    pub main_frame: String,
+    pub guard: Guard,
+    pub address: String,
+    pub loading: bool,
+    pub parsed: bool,
+    pub crashed: bool,
+    requests: Vec<Request>,
+    by_id: HashMap<String, usize>,
+    /// The fence may decide before the page reports the request.
+    early: HashMap<String, (Passage, String)>,
+    errors: Vec<(u64, Option<PageError>)>,
+    signals: Vec<Signal>,
+    documents: usize,
+}
+
+impl Journal {
+    pub fn mark(&self) -> Mark {
+        let Self { requests, errors, signals, documents, .. } = self;
+        Mark { requests: requests.len(), errors: errors.len(), signals: signals.len(), documents: *documents }
+    }
+
+    pub fn since(&self, mark: Mark) -> Activity {
+        Activity {
+            requests: self.requests.iter().skip(mark.requests).cloned().collect(),
+            errors: self.errors.iter().skip(mark.errors).filter_map(|(_, error)| error.clone()).collect(),
+            signals: self.signals.iter().skip(mark.signals).cloned().collect(),
+            navigated: self.documents > mark.documents,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        let (main_frame, address) = (std::mem::take(&mut self.main_frame), std::mem::take(&mut self.address));
+        *self = Self { main_frame, address, parsed: true, ..Self::default() };
+    }
+
+    pub fn awaits_network(&self) -> bool {
+        let now = Instant::now();
+        self.requests.iter().any(|request| request.awaited_until.is_some_and(|until| until > now))
+    }
+
+    pub fn decided(&mut self, id: &str, url: &Url, passage: Passage, body: String) {
+        match self.request(id).filter(|request| request.url.path() == url.path()) {
+            Some(request) => (request.passage, request.body) = (passage, body),
+            None if self.early.len() < MOST_ENTRIES => drop(self.early.insert(id.to_owned(), (passage, body))),
+            None => {}
+        }
+    }
+
+    pub fn signal(&mut self, kind: SignalKind, detail: &Value) {
+        self.add_signal(Signal { kind, detail: string(detail), caused: true });
+    }
+
+    pub fn add_signal(&mut self, signal: Signal) {
+        if self.signals.len() < MOST_ENTRIES {
+            self.signals.push(signal);
+        }
+    }
+
+    pub fn record(&mut self, method: &str, event: &Value) {
+        let in_main_frame = event["frameId"] == self.main_frame.as_str();
+        match method {
+            "Page.frameStartedLoading" if in_main_frame => self.loading = true,
+            "Page.frameStoppedLoading" if in_main_frame => (self.loading, self.parsed) = (false, true),
+            "Page.domContentEventFired" => self.parsed = true,
+            "Page.frameNavigated" if event["frame"]["id"] == self.main_frame.as_str() => self.arrive(&event["frame"]),
+            "Page.navigatedWithinDocument" if in_main_frame => self.address = string(&event["url"]),
+            "Page.frameRequestedNavigation" if in_main_frame => self.signal(SignalKind::Navigation, &event["url"]),
+            "Page.windowOpen" => self.signal(SignalKind::Popup, &event["url"]),
+            "Page.downloadWillBegin" => self.signal(SignalKind::Download, &event["suggestedFilename"]),
+            "Page.fileChooserOpened" => self.signal(SignalKind::Device, &"a file chooser".into()),
+            "Runtime.exceptionThrown" if self.errors.len() < MOST_ENTRIES => {
+                let details = &event["exceptionDetails"];
+                self.errors.push((details["exceptionId"].as_u64().unwrap_or(0), Some(page_error(details))));
+            }
+            "Runtime.exceptionRevoked" => {
+                let revoked = self.errors.iter_mut().filter(|(id, _)| event["exceptionId"] == *id);
+                revoked.for_each(|(_, error)| *error = None);
+            }
+            "Network.requestWillBeSent" => self.begin_request(event, in_main_frame),
+            _ => self.continue_request(method, event),
+        }
+    }
+
+    fn arrive(&mut self, frame: &Value) {
+        let address = frame["unreachableUrl"].as_str().map_or_else(|| string(&frame["url"]), str::to_owned);
+        self.address = address + frame["urlFragment"].as_str().unwrap_or_default();
+        self.documents += 1;
+        self.parsed = false;
+        self.requests.iter_mut().for_each(|request| request.awaited_until = None);
+    }
+
+    fn request(&mut self, id: &str) -> Option<&mut Request> {
+        self.requests.get_mut(*self.by_id.get(id)?)
+    }
+
+    fn begin_request(&mut self, event: &Value, in_main_frame: bool) {
+        let id = string(&event["requestId"]);
+        if let Some(redirected) = self.request(&id) {
+            (redirected.status, redirected.awaited_until) = (status(&event["redirectResponse"]), None);
+        }
+        let url = event["request"]["url"].as_str().filter(|url| url.starts_with("http")).map(Url::parse);
+        let Some(Ok(url)) = url.filter(|_| self.requests.len() < MOST_ENTRIES) else { return };
+        let kind = string(&event["type"]);
+        let awaited = matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch");
+        let (passage, body) = self.early.remove(&id).unwrap_or_default();
+        self.by_id.insert(id, self.requests.len());
+        self.requests.push(Request {
+            url,
+            method: string(&event["request"]["method"]),
+            top_level: in_main_frame && kind == "Document",
+            kind,
+            body,
+            status: None,
+            failure: None,
+            passage,
+            initiator: positions(&event["initiator"]["stack"], &event["initiator"]),
+            awaited_until: awaited.then(|| Instant::now() + LONGEST_REQUEST),
+        });
+    }
+
+    fn continue_request(&mut self, method: &str, event: &Value) {
+        let Some(request) = event["requestId"].as_str().and_then(|id| self.request(id)) else { return };
+        match method {
+            "Network.responseReceived" => {
+                request.status = status(&event["response"]);
+                if matches!(request.kind.as_str(), "XHR" | "Fetch") {
+                    request.awaited_until = Some(Instant::now() + LONGEST_BODY);
+                }
+            }
+            "Network.loadingFinished" => request.awaited_until = None,
+            "Network.loadingFailed" => {
+                (request.failure, request.awaited_until) = (Some(string(&event["errorText"])), None);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn string(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn status(response: &Value) -> Option<u16> {
+    response["status"].as_u64().and_then(|status| status.try_into().ok())
+}
+
+pub(super) fn page_error(details: &Value) -> PageError {
+    let thrown = &details["exception"];
+    let described = thrown["description"].as_str().or(thrown["value"].as_str()).or(details["text"].as_str());
+    let message = described.unwrap_or_default().split("\n    at ").next().unwrap_or_default();
+    let message = crate::text::clip(&crate::text::one_line(&crate::redact::text(message)), 240);
+    PageError { message, stack: positions(&details["stackTrace"], details) }
+}
+
+/// A stack's frames in served files, or else the one position that came with it.
+fn positions(stack: &Value, single: &Value) -> Vec<CodePosition> {
+    let position = |frame: &Value| {
+        let number = |key: &str| frame[key].as_u64().and_then(|number| number.try_into().ok()).unwrap_or(0);
+        let url = frame["url"].as_str().filter(|url| url.starts_with("http"))?.to_owned();
+        Some(CodePosition { url, line: number("lineNumber"), column: number("columnNumber") })
+    };
+    let frames: Vec<_> = stack["callFrames"].as_array().into_iter().flatten().filter_map(position).take(12).collect();
+    if frames.is_empty() { position(single).into_iter().collect() } else { frames }
+}

@@ -1,0 +1,300 @@
+//! One tab in a context of its own: loading, settling and asking it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, MutexGuard};
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::journal::{Journal, page_error, string};
+use super::router::SharedJournal;
+use super::{Activity, Browser, DriverError, Guard, Mark, Request, Result, lock, probe};
+
+pub const DESKTOP: (u32, u32) = (1280, 800);
+pub const PHONE: (u32, u32) = (390, 844);
+
+/// A page whose thread does not answer for this long is hung.
+const CALL_LIMIT: Duration = Duration::from_secs(15);
+const LOAD_LIMIT: Duration = Duration::from_secs(30);
+/// A page that never comes to rest is taken as it is after this long.
+const SETTLE_LIMIT: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct PageOptions {
+    /// Input goes through chromedriver, and the timers that it starts run in real time.
+    pub faithful: bool,
+    /// The page's clock moves only when we advance it.
+    pub frozen: bool,
+    /// Writes are sent.
+    pub signing_in: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Loaded {
+    /// Where the page ended up, after any redirect by the server or by its scripts.
+    pub url: Url,
+    pub status: Option<u16>,
+}
+
+/// How far ahead to wait for timers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Patience {
+    /// None: only the network and the document come to rest.
+    Glance,
+    Load,
+    /// Those that the last input started, up to a second.
+    Input,
+    /// Those that the last input started, up to ten seconds.
+    LateEffect,
+}
+
+/// Its context is disposed of when it is dropped.
+pub struct Page {
+    pub(super) browser: Browser,
+    pub(super) options: PageOptions,
+    pub(super) context: Value,
+    pub(super) target: String,
+    session: String,
+    journal: SharedJournal,
+    /// Whether the sign-in's state has been put in place since the page was opened or reset.
+    seeded: AtomicBool,
+}
+
+impl Page {
+    pub(super) async fn open(browser: Browser, context: &Value, options: PageOptions) -> Result<Self> {
+        let (context, journal) = (context.clone(), Arc::default());
+        let (target, session) = Default::default();
+        let mut page = Self { browser, options, context, target, session, journal, seeded: false.into() };
+        let blank = json!({ "url": "about:blank", "browserContextId": page.context });
+        page.target = string(&page.browser.call("Target.createTarget", blank).await?["targetId"]);
+        let attach = json!({ "targetId": page.target, "flatten": true });
+        page.session = string(&page.browser.call("Target.attachToTarget", attach).await?["sessionId"]);
+        page.journal().main_frame.clone_from(&page.target);
+        page.set_guard(if options.signing_in { Guard::SigningIn } else { Guard::Untouched });
+        let running = &page.browser.0;
+        running.router.follow(&page.session, &page.journal);
+        running.router.follow(&page.target, &page.journal);
+
+        let clipboard = ["clipboardReadWrite", "clipboardSanitizedWrite"];
+        let grant = json!({ "browserContextId": page.context, "permissions": clipboard });
+        running.socket.send("", "Browser.grantPermissions", grant);
+        let deny = json!({ "browserContextId": page.context, "behavior": "deny" });
+        running.socket.send("", "Browser.setDownloadBehavior", deny);
+        for (method, params) in [
+            ("Page.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 })),
+            ("Network.setBypassServiceWorker", json!({ "bypass": true })),
+            ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
+            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            ("Runtime.addBinding", json!({ "name": probe::BINDING })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": probe::source(&page) })),
+        ] {
+            running.socket.send(&page.session, method, params);
+        }
+        page.resize(DESKTOP).await?;
+        Ok(page)
+    }
+
+    /// Loads `url` as a new document and waits until it has settled.
+    pub async fn goto(&self, url: &Url) -> Result<Loaded> {
+        let before_fragment = |address: &str| address.split('#').next().map(str::to_owned);
+        if url.fragment().is_some() && before_fragment(&self.journal().address) == before_fragment(url.as_str()) {
+            self.navigate("about:blank").await?;
+        }
+        let session = self.browser.0.session.get().filter(|_| !self.seeded.swap(true, Ordering::Relaxed));
+        let seeding = match session {
+            Some(session) => Some(session.restore(self).await?),
+            None => None,
+        };
+        let mark = self.mark();
+        self.navigate(url.as_str()).await?;
+        if let Some(script) = seeding {
+            self.call("Page.removeScriptToEvaluateOnNewDocument", script).await?;
+        }
+        self.settle(Patience::Load).await?;
+        let document = self.since(mark).requests.into_iter().rfind(|request| request.top_level);
+        Ok(Loaded { url: self.url(), status: document.and_then(|request| request.status) })
+    }
+
+    async fn navigate(&self, url: &str) -> Result<()> {
+        let (mark, started) = (self.mark(), Instant::now());
+        let too_slow = || DriverError::Unreachable(format!("no answer in {} s", LOAD_LIMIT.as_secs()));
+        let answer = match self.call_for("Page.navigate", json!({ "url": url }), LOAD_LIMIT).await {
+            Err(DriverError::Hung) => return Err(too_slow()),
+            answer => answer?,
+        };
+        // An error status with an empty body still commits a document, whose status the caller reads.
+        if let Some(error) = answer["errorText"].as_str().filter(|error| !error.contains("RESPONSE_CODE")) {
+            return Err(DriverError::Unreachable(error.to_owned()));
+        }
+        while !(self.journal().parsed && self.since(mark).navigated) {
+            if started.elapsed() > LOAD_LIMIT {
+                return Err(too_slow());
+            }
+            // An endless loop in a script stops the parser too, and only asking tells that from a slow server.
+            if started.elapsed() > Duration::from_secs(2) && self.eval::<u8>("0").await == Err(DriverError::Hung) {
+                return Err(DriverError::Hung);
+            }
+            self.pause().await?;
+        }
+        Ok(())
+    }
+
+    /// Waits until no request is in flight, no timer is due and the document has stopped changing.
+    pub async fn settle(&self, patience: Patience) -> Result<()> {
+        let started = Instant::now();
+        let busy = || {
+            let journal = self.journal();
+            // One slow image must not hold up the page for long.
+            let loading = journal.loading && started.elapsed() < SETTLE_LIMIT / 2;
+            loading || !journal.parsed || journal.awaits_network()
+        };
+        while started.elapsed() < SETTLE_LIMIT {
+            if busy() {
+                self.pause().await?;
+                continue;
+            }
+            match self.ask::<bool>("settle", json!([patience])).await {
+                Ok(true) if !busy() => break,
+                Ok(_) => {}
+                Err(DriverError::Navigated) => self.pause().await?,
+                // An error page or a picture has no probe, and nothing to wait for.
+                Err(DriverError::Refused(_)) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    async fn pause(&self) -> Result<()> {
+        tokio::time::sleep(Duration::from_millis(4)).await;
+        self.check_alive()
+    }
+
+    fn check_alive(&self) -> Result<()> {
+        match (self.browser.is_gone(), self.journal().crashed) {
+            (true, _) => Err(DriverError::BrowserGone),
+            (_, true) => Err(DriverError::Crashed),
+            _ => Ok(()),
+        }
+    }
+
+    /// Forgets all that the site stored, for half the cost of a new context. Call [`Page::goto`] next.
+    pub async fn reset(&self) -> Result<()> {
+        let _ = self.ask::<()>("retire", json!([])).await;
+        let origin = self.browser.home().origin().ascii_serialization();
+        let stores = json!({ "origin": origin, "storageTypes": "local_storage,indexeddb" });
+        self.call("Storage.clearDataForOrigin", stores).await?;
+        self.call("Network.clearBrowserCookies", json!({})).await?;
+        self.seeded.store(false, Ordering::Relaxed);
+        self.journal().clear();
+        Ok(())
+    }
+
+    /// The value of a JavaScript expression in the page, awaited if it is a promise.
+    pub async fn eval<T: DeserializeOwned>(&self, expression: &str) -> Result<T> {
+        self.eval_in(None, expression, CALL_LIMIT).await
+    }
+
+    /// As [`Page::eval`], in another execution context or with more time.
+    pub async fn eval_in<T: DeserializeOwned>(
+        &self,
+        context: Option<u64>,
+        expression: &str,
+        limit: Duration,
+    ) -> Result<T> {
+        let mut params = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        if let Some(context) = context {
+            params["contextId"] = context.into();
+        }
+        let mut answer = self.call_for("Runtime.evaluate", params, limit).await?;
+        if let Some(details) = answer.get("exceptionDetails") {
+            return Err(DriverError::Refused(page_error(details).message));
+        }
+        serde_json::from_value(answer["result"]["value"].take())
+            .map_err(|error| DriverError::Refused(format!("the page gave an unexpected answer: {error}")))
+    }
+
+    /// Calls one of the probe's functions with a JSON array of arguments.
+    pub async fn ask<T: DeserializeOwned>(&self, function: &str, arguments: Value) -> Result<T> {
+        self.eval(&format!("{}.{function}(...{arguments})", probe::GLOBAL)).await
+    }
+
+    pub async fn call(&self, method: &str, params: Value) -> Result<Value> {
+        self.call_for(method, params, CALL_LIMIT).await
+    }
+
+    async fn call_for(&self, method: &str, params: Value, limit: Duration) -> Result<Value> {
+        self.check_alive()?;
+        let answer = self.browser.0.socket.call(&self.session, method, params, limit).await;
+        if answer == Err(DriverError::Hung) {
+            self.interrupt();
+        }
+        answer
+    }
+
+    /// Breaks out of an endless loop.
+    pub(super) fn interrupt(&self) {
+        self.browser.0.socket.send(&self.session, "Runtime.terminateExecution", json!({}));
+    }
+
+    pub async fn resize(&self, (width, height): (u32, u32)) -> Result<()> {
+        let (width, height) = (width.clamp(200, 4000), height.clamp(200, 4000));
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
+    }
+
+    /// What is on screen, as a JPEG.
+    pub async fn screenshot(&self) -> Result<Vec<u8>> {
+        let params = json!({ "format": "jpeg", "quality": 70, "optimizeForSpeed": true });
+        let answer = self.call("Page.captureScreenshot", params).await?;
+        BASE64_STANDARD.decode(string(&answer["data"])).map_err(|error| DriverError::Refused(error.to_string()))
+    }
+
+    pub fn url(&self) -> Url {
+        Url::parse(&self.journal().address).unwrap_or_else(|_| self.browser.home().clone())
+    }
+
+    pub fn browser(&self) -> &Browser {
+        &self.browser
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.journal().mark()
+    }
+
+    pub fn since(&self, mark: Mark) -> Activity {
+        self.journal().since(mark)
+    }
+
+    /// Every request since the page was opened or reset.
+    pub fn requests(&self) -> Vec<Request> {
+        self.since(Mark::default()).requests
+    }
+
+    pub(super) fn set_guard(&self, guard: Guard) {
+        let mut journal = self.journal();
+        // Neither a sign-in nor a seal ends before the page does.
+        if !matches!(journal.guard, Guard::SigningIn | Guard::Sealed) {
+            journal.guard = guard;
+        }
+    }
+
+    fn journal(&self) -> MutexGuard<'_, Journal> {
+        lock(&self.journal)
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        let running = &self.browser.0;
+        running.router.forget(&self.journal);
+        running.socket.send("", "Target.disposeBrowserContext", json!({ "browserContextId": self.context }));
+    }
+}

@@ -1,0 +1,32 @@
+//! The script that runs in every document before the page's own. Its files share one scope.
+
+use serde_json::json;
+
+use super::Page;
+
+pub(super) const GLOBAL: &str = "__thirdbutton";
+pub(super) const BINDING: &str = "__thirdbuttonSignal";
+
+/// A frame of the same origin is watched by its top window's probe, so that there is one clock and one record.
+const JOIN_TOP: &str = "try { if (top !== window) return top.__thirdbutton.install(window); } catch {}";
+
+const FILES: &[&str] = &[
+    include_str!("core.js"),
+    include_str!("clock.js"),
+    include_str!("tree.js"),
+    include_str!("signals.js"),
+    include_str!("storage.js"),
+    include_str!("changes.js"),
+    include_str!("settle.js"),
+    include_str!("api.js"),
+];
+
+pub(super) fn source(page: &Page) -> String {
+    let settings = json!({
+        "frozen": page.options.frozen,
+        "faithful": page.options.faithful,
+        "signingIn": page.options.signing_in,
+        "writable": page.browser.fence().writable,
+    });
+    format!("((settings) => {{ 'use strict'; {JOIN_TOP}\n{} }})({settings})", FILES.concat())
+}

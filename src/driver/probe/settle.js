@@ -1,0 +1,59 @@
+// Waiting until the page has come to rest.
+
+/** How far ahead each kind of patience follows timers, in milliseconds. */
+const HORIZONS = { glance: -1, load: 3000, input: 1000, 'late-effect': 10000 };
+/** A faithful run waits this long in real time, and skips the rest. */
+const LONGEST_REAL_WAIT = 2500;
+const QUIET = 30;
+
+/** Ends transitions and entrance animations, whose halfway states are not what a visitor is left with. */
+function finishAnimations() {
+  const roots = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
+  let finished = 0;
+  for (const animation of roots.flatMap((root) => root?.getAnimations() ?? [])) {
+    const end = animation.effect?.getComputedTiming().endTime;
+    if (animation.playState !== 'running' || typeof end !== 'number' || end > 10000 || animation.playbackRate === 0) continue;
+    animation.finish();
+    finished++;
+  }
+  return finished;
+}
+
+const nextPaint = () => Promise.race([new Promise((resolve) => native.requestFrame(resolve)), sleep(250)]);
+
+/** @param {keyof typeof HORIZONS} patience */
+function awaitedTimer(patience) {
+  const awaited = [...timers.values()].filter((timer) => {
+    if (timer.delay > HORIZONS[patience] || timer.cause.depth > 2) return false;
+    if (patience === 'load') return !timer.repeats && timer.cause.input === 0 && timer.due < loadedAt + HORIZONS.load + 500;
+    return isCaused(timer.cause) && (!timer.repeats || (timer.ticks === 0 && patience === 'late-effect'));
+  });
+  return awaited.sort((a, b) => a.due - b.due)[0];
+}
+
+let loadedAt = Infinity;
+let settleRounds = 0;
+
+/**
+ * One round of waiting; true when nothing was left to wait for. The driver watches the network between rounds.
+ * @param {keyof typeof HORIZONS} patience
+ */
+async function settle(patience) {
+  if (patience === 'load') loadedAt = Math.min(loadedAt, now());
+  const began = native.now();
+  const timer = awaitedTimer(patience);
+  if (timer) {
+    const wait = Math.max(timer.due - now(), 0);
+    const real = settings.faithful && !settings.frozen && patience !== 'load' && wait <= LONGEST_REAL_WAIT;
+    await (real ? sleep(wait + 1) : advance(wait + 1));
+    if (++settleRounds % 40 !== 0) return false;
+  } else if (settings.frozen && patience !== 'glance') {
+    await advance(3 * FRAME);
+  }
+  await nextPaint();
+  for (let round = 0; round < 4 && finishAnimations() > 0; round++) await nextPaint();
+  await nextTask();
+  collectChanges();
+  while (native.now() - lastChangeAt < QUIET && native.now() - began < 600) await sleep(QUIET / 2);
+  return Boolean(timer) || !awaitedTimer(patience);
+}

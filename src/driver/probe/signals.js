@@ -1,0 +1,80 @@
+// What a page does outside its document: requests, sockets, the clipboard and the device.
+
+/** @param {string} address */
+function isWritable(address) {
+  const url = address.replace(/^ws/, 'http');
+  return settings.writable.some((prefix) => `${url}/`.startsWith(`${prefix.replace(/\/$/, '')}/`));
+}
+
+/** Keep-alives and subscriptions, without which a live page would stop working. */
+const SOCKET_UPKEEP = /^(\d{1,2}|ping|pong)?$|"(event|type|action)"\s*:\s*"(heartbeat|ping|pong|phx_join|subscribe|connection_init|access_token)"/i;
+
+/** @param {Realm} win */
+function watchRequests(win) {
+  const absolute = (/** @type {any} */ url) => URL.parse(String(url?.url ?? url), win.document.baseURI)?.href ?? '';
+  /** @type {(self: any, args: any[], proceed: () => Promise<unknown>) => Promise<unknown>} */
+  const keepCause = (_self, _args, proceed) => {
+    const from = cause;
+    return proceed().finally(() => enter(from));
+  };
+  hook(win, 'fetch', (self, args, proceed) => {
+    signal('request', absolute(args[0]));
+    return keepCause(self, args, proceed);
+  });
+  for (const name of ['json', 'text', 'blob', 'arrayBuffer']) hook(win.Response.prototype, name, keepCause);
+  observe(win.XMLHttpRequest.prototype, 'open', (request, [, url]) => {
+    const from = cause;
+    signal('request', absolute(url));
+    capture(request, ['readystatechange'], () => enter(from));
+  });
+  observe(win.Navigator.prototype, 'sendBeacon', (_, [url]) => signal('request', absolute(url)));
+  hook(win.WebSocket.prototype, 'send', (socket, [data], proceed) => {
+    const text = typeof data === 'string' ? data : ArrayBuffer.isView(data) ? new TextDecoder().decode(data) : 'binary';
+    if (!touched || SOCKET_UPKEEP.test(text)) return proceed();
+    const sent = settings.signingIn || (isWritable(socket.url) && !sealed);
+    signal(sent ? 'socket' : 'held-socket', text);
+    return sent ? proceed() : undefined;
+  });
+}
+
+/** Set once we have pressed something that signs out, pays or deletes an account. */
+let sealed = false;
+
+/** @param {Realm} win */
+function watchDevice(win) {
+  observe(win.Clipboard?.prototype, 'writeText', (_, [text]) => signal('clipboard', text));
+  observe(win.Clipboard?.prototype, 'write', () => signal('clipboard', ''));
+  observe(win.Document.prototype, 'execCommand', (_, [command]) => signal('device', `the ${command} command`));
+  hook(win, 'print', () => signal('device', 'printing'));
+  hook(win, 'close', () => signal('device', 'closing the window'));
+  for (const name of ['back', 'forward', 'go']) hook(win.History.prototype, name, (history, _, proceed) => {
+    signal('device', 'the history');
+    // The blank page that every tab starts on is no part of the site.
+    return history.length > 2 ? proceed() : undefined;
+  });
+  /** @type {[any, string[]][]} */
+  const abilities = [
+    [win.Element.prototype, ['requestFullscreen', 'requestPointerLock']],
+    [win.Document.prototype, ['exitFullscreen']],
+    [win.HTMLInputElement.prototype, ['showPicker', 'reportValidity']],
+    [win.HTMLVideoElement.prototype, ['requestPictureInPicture']],
+    [win.Navigator.prototype, ['share', 'vibrate']],
+    [win.Clipboard?.prototype, ['read', 'readText']],
+    [win.Geolocation?.prototype, ['getCurrentPosition', 'watchPosition']],
+    [win.MediaDevices?.prototype, ['getUserMedia', 'getDisplayMedia']],
+    [win.CredentialsContainer?.prototype, ['get', 'create']],
+    [win.Notification, ['requestPermission']],
+    [win.SpeechSynthesis?.prototype, ['speak', 'cancel', 'pause', 'resume']],
+    [Reflect.get(win, 'webkitSpeechRecognition')?.prototype, ['start', 'stop']],
+    [win.Worker.prototype, ['postMessage', 'terminate']],
+    [win.BroadcastChannel.prototype, ['postMessage']],
+    [win, ['showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker']],
+  ];
+  for (const [owner, names] of abilities) {
+    for (const name of names) observe(owner, name, () => isCaused() && signal('device', name));
+  }
+  // Phones and most desktops can share; without it a working button would look dead.
+  if (!('share' in win.navigator)) Reflect.set(win.Navigator.prototype, 'share', async () => signal('device', 'share'));
+}
+
+installers.push(watchRequests, watchDevice);

@@ -1,0 +1,108 @@
+// Browser storage: writes to it, and carrying a sign-in's state into a clean context.
+
+/** A retired page is about to be replaced, and must leave nothing behind. */
+let retired = false;
+
+/** @param {Realm} win */
+function storedLength(win) {
+  try {
+    return native.stringify(win.localStorage).length;
+  } catch {
+    return 0;
+  }
+}
+
+/** @param {unknown} value */
+function serialise(value) {
+  try {
+    return native.stringify(value);
+  } catch {
+    return String(value);
+  }
+}
+
+installers.push((win) => {
+  const storage = win.Storage.prototype;
+  hook(storage, 'setItem', (store, [key, value], proceed) => {
+    if (retired) return;
+    if (touched && store.getItem(key) !== String(value)) signal('storage', `${key}=${value}`);
+    proceed();
+  });
+  observe(storage, 'removeItem', (store, [key]) => store.getItem(key) !== null && signal('storage', key));
+  observe(storage, 'clear', (store) => store.length > 0 && signal('storage', ''));
+  for (const name of ['put', 'add', 'delete', 'clear']) {
+    observe(win.IDBObjectStore.prototype, name, (store, [value]) => signal('storage', `${store.name}=${serialise(value)}`));
+  }
+  hookSetter(win.Document.prototype, 'cookie', (_, cookie) => {
+    if (touched) signal('storage', cookie);
+    return retired ? '' : cookie;
+  });
+});
+
+/** Assigning to a store's property passes no hook, so its contents are compared as well. */
+function storedText() {
+  try {
+    return native.stringify([localStorage, sessionStorage]);
+  } catch {
+    return '';
+  }
+}
+
+function retire() {
+  retired = true;
+  heldTime = now();
+  timers.forEach((timer) => native.clearTimeout(timer.handle));
+  window.name = '';
+  sessionStorage.clear();
+}
+
+/**
+ * @typedef {{ name: string, keyPath: string | string[] | null, autoIncrement: boolean, keys: IDBValidKey[], values: unknown[] }} SavedStore
+ * @typedef {{ name: string, version: number, stores: SavedStore[] }} SavedDatabase
+ * @typedef {{ origin: string, local: Record<string, string>, session: Record<string, string>, databases: SavedDatabase[] }} SavedStorage
+ */
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+const resultOf = (request) => new Promise((resolve, reject) => {
+  request.onsuccess = () => resolve(request.result);
+  request.onerror = () => reject(request.error);
+});
+
+/** @returns {Promise<SavedStorage>} */
+async function saveStorage() {
+  const databases = [];
+  for (const { name = '' } of await indexedDB.databases()) {
+    const database = await resultOf(indexedDB.open(name));
+    const stores = [];
+    for (const storeName of database.objectStoreNames) {
+      const store = database.transaction(storeName).objectStore(storeName);
+      const [keys, values] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
+      // Sign-in libraries keep plain stores; an application's indexed data is left for it to rebuild.
+      if (store.indexNames.length > 0) break;
+      stores.push({ name: storeName, keyPath: store.keyPath, autoIncrement: store.autoIncrement, keys, values });
+    }
+    if (stores.length === database.objectStoreNames.length) databases.push({ name, version: database.version, stores });
+  }
+  return { origin: location.origin, local: { ...localStorage }, session: { ...sessionStorage }, databases };
+}
+
+/** @param {SavedStorage} saved */
+function restoreStorage(saved) {
+  if (location.origin !== saved.origin) return;
+  Object.assign(localStorage, saved.local);
+  Object.assign(sessionStorage, saved.session);
+  for (const { name, version, stores } of saved.databases) {
+    const opening = indexedDB.open(name, version);
+    opening.onupgradeneeded = () => {
+      for (const { name: storeName, keyPath, autoIncrement, keys, values } of stores) {
+        const store = opening.result.createObjectStore(storeName, { keyPath, autoIncrement });
+        values.forEach((value, index) => store.put(value, keyPath === null ? keys[index] : undefined));
+      }
+    };
+    opening.onsuccess = () => opening.result.close();
+  }
+}
