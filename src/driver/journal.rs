@@ -151,10 +151,10 @@ impl Journal {
     }
 
     pub fn decided(&mut self, id: &str, url: &Url, passage: Passage, body: String) {
-        match self.request(id).filter(|request| request.url.path() == url.path()) {
-            Some(request) => (request.passage, request.body) = (passage, body),
-            None if self.early.len() < MOST_ENTRIES => drop(self.early.insert(id.to_owned(), (passage, body))),
-            None => {}
+        if let Some(request) = self.request(id).filter(|request| request.url.path() == url.path()) {
+            (request.passage, request.body) = (passage, body);
+        } else if self.early.len() < MOST_ENTRIES {
+            self.early.insert(id.to_owned(), (passage, body));
         }
     }
 

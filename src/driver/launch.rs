@@ -96,7 +96,7 @@ pub(super) async fn chromium(profile: &Path, headed: bool, proxy: Option<&str>) 
     }
     let ready = r"DevTools listening on (ws://\S+)\s";
     let unsandboxed = launch.clone().args(["--no-sandbox"]);
-    if isolation::confined_user_is_root() {
+    if isolation::started_as_root() {
         return announced("Chromium", unsandboxed, ready).await;
     }
     // Containers rarely grant the namespaces that Chromium's own sandbox needs.
