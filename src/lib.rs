@@ -7,6 +7,7 @@ pub mod cli;
 
 pub mod github;
 
+pub mod merge;
 pub mod pipeline;
 
 pub mod baseline;

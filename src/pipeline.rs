@@ -48,21 +48,32 @@ impl Pipeline {
         Site::open(&self.tree, settings, &self.scope.progress).await
     }
 
-    /// The verdict on the head. `site` is called again if the base leaves a script to be repeated.
-    pub async fn check(&self, site: impl AsyncFn() -> Result<Arc<Site>, SiteError>) -> Result<Record> {
-        let commit = match self.tree.git() {
-            Some(git) => git.resolve("HEAD").await,
-            None => None,
-        };
-        let mut record = Box::pin(verify(&self.tree, site(), &self.scope)).await?.record;
-        record.commit = commit;
-        self.settings().apply_gate(&mut record);
-        Box::pin(baseline::compare(&self.base, &self.tree, site, &self.scope, &mut record)).await;
-        record.base = self.base.commit.clone().or_else(|| self.base.url.clone());
+    /// What the layers find in the head, after the user's severities and dismissals.
+    pub async fn verify(&self, site: impl Future<Output = Result<Arc<Site>, SiteError>>) -> Result<Record> {
+        let mut record = Box::pin(verify(&self.tree, site, &self.scope)).await?.record;
+        if let Some(git) = self.tree.git() {
+            record.commit = git.resolve("HEAD").await;
+        }
         record.report_only = self.settings().report_only;
         record.shard = self.settings().given.shard.map(|shard| shard.to_string());
-        self.account(&mut record);
+        self.settings().apply_gate(&mut record);
         Ok(record)
+    }
+
+    /// Tells new from old. `deployed` may find a running site of the base, and `site` opens the head's again.
+    pub async fn compare(
+        &self,
+        deployed: impl Future<Output = Option<String>>,
+        site: impl AsyncFn() -> Result<Arc<Site>, SiteError>,
+        record: &mut Record,
+    ) {
+        let mut base = self.base.clone();
+        if base.url.is_none() && !record.findings.is_empty() {
+            (base.url, base.url_is_optional) = (deployed.await, true);
+        }
+        Box::pin(baseline::compare(&base, &self.tree, site, &self.scope, record)).await;
+        record.base = base.commit.or(base.url);
+        self.account(record);
     }
 
     /// Leaves the proven fixes as commits in a scratch repository.

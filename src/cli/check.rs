@@ -78,7 +78,9 @@ pub async fn check(args: Args) -> Result<Record> {
     let out = out.map_or_else(report::temporary_folder, Ok)?;
 
     let pipeline = Pipeline::new(tree, settings, base, &out, console::progress()).await?;
-    let mut record = pipeline.check(async || pipeline.open_site(pipeline.settings()).await).await?;
+    let site = async || pipeline.open_site(pipeline.settings()).await;
+    let mut record = pipeline.verify(site()).await?;
+    pipeline.compare(async { None }, site, &mut record).await;
     if let Some(repository) = repository {
         // Should repair be cut short, the head's record is already safe.
         report::write(&record, &out)?;

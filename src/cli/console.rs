@@ -18,6 +18,11 @@ pub fn say(text: &str) {
     let _ = writeln!(anstream::stdout(), "{}", escape::log(&redact::text(text)));
 }
 
+/// The one way to print a line that the runner obeys.
+pub fn workflow_command(command: &str) {
+    let _ = writeln!(std::io::stdout(), "{command}");
+}
+
 pub fn error(error: &anyhow::Error) {
     let style = AnsiColor::Red.on_default().bold();
     let message = escape::printable(&format!("{error:#}"));

@@ -1,7 +1,10 @@
 //! Arguments and commands.
 
+mod action;
 mod check;
 mod console;
+mod explain;
+mod merge;
 mod replay;
 
 use std::process::ExitCode;
@@ -30,6 +33,12 @@ enum Command {
     Check(Box<check::Args>),
     /// Run one finding's script again
     Replay(replay::Args),
+    /// Say what a rule means, or list them all
+    Explain(explain::Args),
+    /// Join the records of a run's shards
+    Merge(merge::Args),
+    /// Run as a GitHub Action, from INPUT_* and GITHUB_*
+    Action,
 }
 
 pub fn main() -> ExitCode {
@@ -52,6 +61,9 @@ async fn run(command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Check(args) => check::run(*args).await,
         Command::Replay(args) => replay::run(args).await,
+        Command::Explain(args) => explain::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Action => action::run().await,
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Settings, UsageError};
 use crate::record::Script;
 use crate::text;
 
-pub const FILE_NAME: &str = ".thirdbutton.yml";
+pub const FILE_NAMES: [&str; 2] = [".thirdbutton.yml", ".thirdbutton.yaml"];
 
 /// The YAML scanner's time is quadratic in nesting and aliases, so its input is capped.
 const SIZE_LIMIT: usize = 64 * 1024;
@@ -19,7 +19,7 @@ const NESTING_LIMIT: usize = 64;
 impl Settings {
     /// Reads the file given with `--config`, or else the project's own if it has one.
     pub fn load(project: &Path, named: Option<&Path>) -> Result<Self, UsageError> {
-        let own = [FILE_NAME, ".thirdbutton.yaml"].map(|name| project.join(name));
+        let own = FILE_NAMES.map(|name| project.join(name));
         let Some(path) = named.or_else(|| own.iter().map(AsRef::as_ref).find(|path: &&Path| path.exists()))
         else {
             return Ok(Self::default());

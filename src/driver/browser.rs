@@ -40,7 +40,8 @@ pub(super) struct Running {
 impl Browser {
     /// `home` is where scripts start, and what their paths are relative to.
     pub async fn launch(home: &Url, fence: &Fence, headed: bool) -> Result<Self> {
-        let failed = |error: std::io::Error| DriverError::Launch(format!("Chromium could not be set up: {error}."));
+        let failed =
+            |error: std::io::Error| DriverError::Launch(format!("Chromium could not be set up: {error}."));
         let profile = tempfile::Builder::new().prefix("thirdbutton-").tempdir().map_err(failed)?;
         isolation::hand_over(profile.path()).map_err(failed)?;
         let dead_end = fence.offline.then(dead_end).transpose().map_err(failed)?;

@@ -13,7 +13,8 @@ static IRREVERSIBLE_PATH: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid pattern")
 });
 static PAYMENT_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(^|[/_.-])(pay|payments?|charges?|checkout|purchase|billing)($|[/_.?-])").expect("valid pattern")
+    Regex::new(r"(?i)(^|[/_.-])(pay|payments?|charges?|checkout|purchase|billing)($|[/_.?-])")
+        .expect("valid pattern")
 });
 static ACCOUNT_PATH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)/(account|me|profile|user|session)s?/?$").expect("valid pattern"));
@@ -117,7 +118,8 @@ impl Fence {
         let only_asks = TOKEN_REFRESH.is_match(url.as_str())
             || TOKEN_REFRESH.is_match(body)
             || (GRAPHQL_READ.is_match(body) && !body.contains("mutation"));
-        let never = PAYMENT_PATH.is_match(url.path()) || (method == "DELETE" && ACCOUNT_PATH.is_match(url.path()));
+        let never =
+            PAYMENT_PATH.is_match(url.path()) || (method == "DELETE" && ACCOUNT_PATH.is_match(url.path()));
         !reads && !only_asks && (never || !self.lists(url))
     }
 
@@ -131,8 +133,12 @@ impl Fence {
 
 fn is_local(url: &Url) -> bool {
     match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost") || name.ends_with(".internal"),
-        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified(),
+        Some(Host::Domain(name)) => {
+            name == "localhost" || name.ends_with(".localhost") || name.ends_with(".internal")
+        }
+        Some(Host::Ipv4(ip)) => {
+            ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified()
+        }
         Some(Host::Ipv6(ip)) => ip.segments()[0] == 0 || ip.is_unique_local() || ip.is_unicast_link_local(),
         None => false,
     }
@@ -145,7 +151,8 @@ mod tests {
     #[test]
     fn each_request_gets_its_passage() {
         let origins = vec![Url::parse("https://shop.example").unwrap().origin()];
-        let writable = ["https://shop.example/api/notes", "https://shop.example/api/checkout"].map(String::from);
+        let writable =
+            ["https://shop.example/api/notes", "https://shop.example/api/checkout"].map(String::from);
         let fence = Fence { origins, writable: writable.to_vec(), ..Fence::default() };
         for (guard, method, url, body, expected) in [
             (Untouched, "POST", "https://shop.example/api/session", "", Sent),

@@ -121,7 +121,8 @@ impl Page {
 }
 
 pub(super) fn key_gestures(name: &str, down: bool) -> Result<Vec<Gesture>> {
-    let unknown = || DriverError::Refused(format!("there is no key `{name}`; write one such as Enter, Space or a"));
+    let unknown =
+        || DriverError::Refused(format!("there is no key `{name}`; write one such as Enter, Space or a"));
     let keys = Key::chord(name).ok_or_else(unknown)?.into_iter();
     Ok(if down { keys.map(Gesture::KeyDown).collect() } else { keys.rev().map(Gesture::KeyUp).collect() })
 }

@@ -174,9 +174,13 @@ impl Journal {
             "Page.frameStartedLoading" if in_main_frame => self.loading = true,
             "Page.frameStoppedLoading" if in_main_frame => (self.loading, self.parsed) = (false, true),
             "Page.domContentEventFired" => self.parsed = true,
-            "Page.frameNavigated" if event["frame"]["id"] == self.main_frame.as_str() => self.arrive(&event["frame"]),
+            "Page.frameNavigated" if event["frame"]["id"] == self.main_frame.as_str() => {
+                self.arrive(&event["frame"])
+            }
             "Page.navigatedWithinDocument" if in_main_frame => self.address = string(&event["url"]),
-            "Page.frameRequestedNavigation" if in_main_frame => self.signal(SignalKind::Navigation, &event["url"]),
+            "Page.frameRequestedNavigation" if in_main_frame => {
+                self.signal(SignalKind::Navigation, &event["url"])
+            }
             "Page.windowOpen" => self.signal(SignalKind::Popup, &event["url"]),
             "Page.downloadWillBegin" => self.signal(SignalKind::Download, &event["suggestedFilename"]),
             "Page.fileChooserOpened" => self.signal(SignalKind::Device, &"a file chooser".into()),
@@ -213,7 +217,8 @@ impl Journal {
         let url = event["request"]["url"].as_str().filter(|url| url.starts_with("http")).map(Url::parse);
         let Some(Ok(url)) = url.filter(|_| self.requests.len() < MOST_ENTRIES) else { return };
         let kind = string(&event["type"]);
-        let awaited = matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch");
+        let awaited =
+            matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch");
         let (passage, body) = self.early.remove(&id).unwrap_or_default();
         self.by_id.insert(id, self.requests.len());
         self.requests.push(Request {
@@ -271,6 +276,7 @@ fn positions(stack: &Value, single: &Value) -> Vec<CodePosition> {
         let url = frame["url"].as_str().filter(|url| url.starts_with("http"))?.to_owned();
         Some(CodePosition { url, line: number("lineNumber"), column: number("columnNumber") })
     };
-    let frames: Vec<_> = stack["callFrames"].as_array().into_iter().flatten().filter_map(position).take(12).collect();
+    let frames: Vec<_> =
+        stack["callFrames"].as_array().into_iter().flatten().filter_map(position).take(12).collect();
     if frames.is_empty() { position(single).into_iter().collect() } else { frames }
 }

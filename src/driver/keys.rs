@@ -31,11 +31,16 @@ const NAMED: &[(&str, u32, char)] = &[
 impl Key {
     /// The keys of a name such as `Enter`, `left`, `KeyW`, `a` or `Shift+Tab`, in the order to press them.
     pub fn chord(names: &str) -> Option<Vec<Self>> {
-        Self::named(names).map(|key| vec![key]).or_else(|| names.split('+').map(|name| Self::named(name.trim())).collect())
+        Self::named(names)
+            .map(|key| vec![key])
+            .or_else(|| names.split('+').map(|name| Self::named(name.trim())).collect())
     }
 
     fn named(name: &str) -> Option<Self> {
-        let name = name.strip_prefix("Key").or(name.strip_prefix("Digit")).map_or(name.to_owned(), str::to_lowercase);
+        let name = name
+            .strip_prefix("Key")
+            .or(name.strip_prefix("Digit"))
+            .map_or(name.to_owned(), str::to_lowercase);
         let mut letters = name.chars();
         if let (Some(only), None) = (letters.next(), letters.next()) {
             return Some(Self::character(only));
@@ -76,6 +81,9 @@ impl Key {
 
     /// Its bit in DevTools' mask of modifiers.
     pub(super) fn modifier(&self) -> u8 {
-        ["Alt", "Control", "Meta", "Shift"].iter().position(|name| *name == self.key).map_or(0, |bit| 1 << bit)
+        ["Alt", "Control", "Meta", "Shift"]
+            .iter()
+            .position(|name| *name == self.key)
+            .map_or(0, |bit| 1 << bit)
     }
 }

@@ -74,7 +74,9 @@ fn find<'a>(
             format!("{variable} names {}, which is not a program. Set it to {what}'s path.", path.display())
         }),
         None => names.find_map(|name| which::which(name).ok()).ok_or_else(|| {
-            format!("{what} was not found. Install it (apt-get install {package}) or set {variable} to its path.")
+            format!(
+                "{what} was not found. Install it (apt-get install {package}) or set {variable} to its path."
+            )
         }),
     }
     .map_err(DriverError::Launch)
@@ -116,7 +118,8 @@ pub(super) async fn chromedriver() -> Result<(Child, String)> {
 
 /// Starts a program and waits until it prints where it listens.
 async fn announced(what: &str, launch: Launch, pattern: &str) -> Result<(Child, String)> {
-    let failed = |why: &str| DriverError::Launch(format!("{what} did not start: {why}. Run `thirdbutton doctor`."));
+    let failed =
+        |why: &str| DriverError::Launch(format!("{what} did not start: {why}. Run `thirdbutton doctor`."));
     let pattern = Regex::new(pattern).expect("valid pattern");
     let mut child = launch.spawn().map_err(|error| failed(&error.to_string()))?;
     let deadline = Deadline::after(START_LIMIT);

@@ -104,7 +104,9 @@ impl Page {
     /// Loads `url` as a new document and waits until it has settled.
     pub async fn goto(&self, url: &Url) -> Result<Loaded> {
         let before_fragment = |address: &str| address.split('#').next().map(str::to_owned);
-        if url.fragment().is_some() && before_fragment(&self.journal().address) == before_fragment(url.as_str()) {
+        if url.fragment().is_some()
+            && before_fragment(&self.journal().address) == before_fragment(url.as_str())
+        {
             self.navigate("about:blank").await?;
         }
         let session = self.browser.0.session.get().filter(|_| !self.seeded.swap(true, Ordering::Relaxed));
@@ -138,7 +140,9 @@ impl Page {
                 return Err(too_slow());
             }
             // An endless loop in a script stops the parser too, and only asking tells that from a slow server.
-            if started.elapsed() > Duration::from_secs(2) && self.eval::<u8>("0").await == Err(DriverError::Hung) {
+            if started.elapsed() > Duration::from_secs(2)
+                && self.eval::<u8>("0").await == Err(DriverError::Hung)
+            {
                 return Err(DriverError::Hung);
             }
             self.pause().await?;
@@ -254,7 +258,9 @@ impl Page {
     pub async fn screenshot(&self) -> Result<Vec<u8>> {
         let params = json!({ "format": "jpeg", "quality": 70, "optimizeForSpeed": true });
         let answer = self.call("Page.captureScreenshot", params).await?;
-        BASE64_STANDARD.decode(string(&answer["data"])).map_err(|error| DriverError::Refused(error.to_string()))
+        BASE64_STANDARD
+            .decode(string(&answer["data"]))
+            .map_err(|error| DriverError::Refused(error.to_string()))
     }
 
     pub fn url(&self) -> Url {

@@ -48,7 +48,9 @@ impl Router {
             "Fetch.requestPaused" => return self.fence_request(socket, params),
             "Target.targetCreated" if params["targetInfo"]["openerId"].is_string() => {
                 let popup = &params["targetInfo"];
-                if popup["type"] == "page" && self.journal(&string(&popup["openerId"])).is_some_and(is_guarded) {
+                if popup["type"] == "page"
+                    && self.journal(&string(&popup["openerId"])).is_some_and(is_guarded)
+                {
                     socket.send("", "Target.closeTarget", json!({ "targetId": popup["targetId"] }));
                 }
             }
@@ -104,10 +106,14 @@ impl Router {
         let (method, mut answer) = match passage {
             Passage::Sent => ("Fetch.continueRequest", self.with_preview_headers(url.as_ref(), request)),
             // Its own writes are held, so asking whether one is allowed needs no answer from outside.
-            Passage::Refused if request["method"] == "OPTIONS" => ("Fetch.fulfillRequest", empty(request, 204, "")),
+            Passage::Refused if request["method"] == "OPTIONS" => {
+                ("Fetch.fulfillRequest", empty(request, 204, ""))
+            }
             Passage::Answered if !leaves_page => ("Fetch.fulfillRequest", empty(request, 200, &kind)),
             // "No content" leaves the page where it is.
-            _ if leaves_page && guard != Guard::Untouched => ("Fetch.fulfillRequest", empty(request, 204, &kind)),
+            _ if leaves_page && guard != Guard::Untouched => {
+                ("Fetch.fulfillRequest", empty(request, 204, &kind))
+            }
             _ => ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" })),
         };
         answer["requestId"] = paused["requestId"].clone();

@@ -16,7 +16,8 @@ pub(super) struct Session {
 
 impl Session {
     pub async fn capture(page: &Page) -> Result<Self> {
-        let jar = page.browser.call("Storage.getCookies", json!({ "browserContextId": page.context })).await?;
+        let jar =
+            page.browser.call("Storage.getCookies", json!({ "browserContextId": page.context })).await?;
         let mut cookies = jar["cookies"].as_array().cloned().unwrap_or_default();
         for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
             if cookie.get("session") == Some(&Value::Bool(true)) {
@@ -42,11 +43,14 @@ impl Browser {
     pub fn cookie_header(&self, url: &Url) -> Option<String> {
         let host = url.host_str()?;
         let pairs = self.0.session.get()?.cookies.iter().filter_map(|cookie| {
-            let [name, value, domain, path] = ["name", "value", "domain", "path"].map(|key| cookie[key].as_str());
+            let [name, value, domain, path] =
+                ["name", "value", "domain", "path"].map(|key| cookie[key].as_str());
             let domain = domain?;
-            let covers = host == domain.trim_start_matches('.') || (domain.starts_with('.') && host.ends_with(domain));
+            let covers =
+                host == domain.trim_start_matches('.') || (domain.starts_with('.') && host.ends_with(domain));
             (covers && url.path().starts_with(path?)).then_some(format!("{}={}", name?, value?))
         });
-        Some(pairs.collect::<Vec<_>>().join("; ")).filter(|header| !header.is_empty() && self.fence().owns(url))
+        Some(pairs.collect::<Vec<_>>().join("; "))
+            .filter(|header| !header.is_empty() && self.fence().owns(url))
     }
 }

@@ -46,14 +46,16 @@ impl Socket {
         address: &str,
         on_event: impl Fn(&Self, Incoming) + Send + 'static,
     ) -> Result<Arc<Self>> {
-        let limits =
-            WebSocketConfig::default().max_message_size(Some(LARGEST_MESSAGE)).max_frame_size(Some(LARGEST_MESSAGE));
+        let limits = WebSocketConfig::default()
+            .max_message_size(Some(LARGEST_MESSAGE))
+            .max_frame_size(Some(LARGEST_MESSAGE));
         let (stream, _) = tokio_tungstenite::connect_async_with_config(address, Some(limits), true)
             .await
             .map_err(|error| DriverError::Launch(format!("Chromium refused our connection: {error}.")))?;
         let (mut sink, mut source) = stream.split();
         let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
-        let socket = Arc::new(Self { outgoing, next_id: 1.into(), waiting: Mutex::new(Some(HashMap::new())) });
+        let socket =
+            Arc::new(Self { outgoing, next_id: 1.into(), waiting: Mutex::new(Some(HashMap::new())) });
         tokio::spawn(async move {
             while let Some(text) = queue.recv().await
                 && sink.send(Message::text(text)).await.is_ok()
@@ -94,7 +96,8 @@ impl Socket {
     /// Ends the calls that a dead tab will never answer.
     pub fn abandon(&self, session: &str) {
         let mut waiting = lock(&self.waiting);
-        let abandoned = waiting.iter_mut().flat_map(|calls| calls.extract_if(|_, call| call.session == session));
+        let abandoned =
+            waiting.iter_mut().flat_map(|calls| calls.extract_if(|_, call| call.session == session));
         abandoned.for_each(|(_, call)| drop(call.answer.send(Err(DriverError::Crashed))));
     }
 
@@ -115,7 +118,9 @@ impl Socket {
         let Some(call) = lock(&self.waiting).as_mut().and_then(|calls| calls.remove(&incoming.id?)) else {
             return;
         };
-        let _ = call.answer.send(incoming.error["message"].as_str().map(refusal).map_or(Ok(incoming.result), Err));
+        let _ = call
+            .answer
+            .send(incoming.error["message"].as_str().map(refusal).map_or(Ok(incoming.result), Err));
     }
 }
 

@@ -41,8 +41,11 @@ static GLOBALS: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn is_tracker(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    let below = |domain: &&str| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    DOMAINS.iter().any(below) || (host == "www.facebook.com" && url.path() == "/tr") || PATHS.is_match(url.path())
+    let below =
+        |domain: &&str| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    DOMAINS.iter().any(below)
+        || (host == "www.facebook.com" && url.path() == "/tr")
+        || PATHS.is_match(url.path())
 }
 
 /// Whether an error says no more than that a tracker's script is absent.

@@ -41,7 +41,9 @@ impl WebDriver {
         });
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(capabilities.as_object().cloned().unwrap_or_default());
-        let client = match tokio::time::timeout(LIMIT, builder.connect(&format!("http://127.0.0.1:{port}"))).await {
+        let client = match tokio::time::timeout(LIMIT, builder.connect(&format!("http://127.0.0.1:{port}")))
+            .await
+        {
             Ok(connected) => connected.map_err(|error| crate::text::clip(&error.to_string(), 200)),
             Err(_) => Err("it did not answer".to_owned()),
         }
@@ -69,13 +71,15 @@ impl WebDriver {
 
 /// The gestures are all the mouse's or all the keyboard's.
 fn actions(gestures: &[Gesture]) -> Actions {
-    let (mut mouse, mut keys) = (MouseActions::new("mouse".to_owned()), KeyActions::new("keyboard".to_owned()));
+    let (mut mouse, mut keys) =
+        (MouseActions::new("mouse".to_owned()), KeyActions::new("keyboard".to_owned()));
     let mut typed = false;
     for gesture in gestures {
         typed |= matches!(gesture, Gesture::KeyDown(_) | Gesture::KeyUp(_));
         match gesture {
             Gesture::Move(to) => {
-                mouse = mouse.then(PointerAction::MoveTo { duration: Some(Duration::ZERO), x: to.x, y: to.y });
+                mouse =
+                    mouse.then(PointerAction::MoveTo { duration: Some(Duration::ZERO), x: to.x, y: to.y });
             }
             Gesture::Down => mouse = mouse.then(PointerAction::Down { button: MOUSE_BUTTON_LEFT }),
             Gesture::Up => mouse = mouse.then(PointerAction::Up { button: MOUSE_BUTTON_LEFT }),

@@ -1,1 +1,20 @@
-//! GitHub: the event, the preview, the comment, the check run and the side branch.
+//! Everything that knows of GitHub: the event, the preview, and where the record is posted.
+
+mod action;
+mod api;
+mod check_run;
+mod checkout;
+mod comment;
+mod event;
+mod fixes;
+mod inputs;
+mod plans;
+mod preview;
+mod publish;
+mod remote;
+mod runner;
+mod trust;
+
+pub use action::{Ending, run};
+pub use inputs::INPUTS;
+pub use runner::error_command;

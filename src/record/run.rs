@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Dropped, Finding, LayerRecord, LayerStatus, ModelUsage, Promise, Repair};
+use super::{Dropped, Finding, Layer, LayerRecord, LayerStatus, ModelUsage, Promise, Repair};
 
 /// The version of `record.json`. Fields may be added under it, never changed or removed.
 pub const SCHEMA: u32 = 1;
@@ -53,6 +53,8 @@ pub struct Links {
     pub folder: String,
     /// The project's name, where the repository may hold several.
     pub project: Option<String>,
+    /// The check run's name.
+    pub check: String,
     /// The pull request's branch.
     pub branch: Option<String>,
     pub run: Option<String>,
@@ -98,6 +100,23 @@ impl Verdict {
 }
 
 impl Record {
+    /// The record of a run that could not start.
+    pub fn not_run(reason: &str) -> Self {
+        let layer = |name| LayerRecord {
+            name,
+            status: LayerStatus::Incomplete,
+            reason: Some(reason.to_owned()),
+            seconds: 0.0,
+            covered: Vec::new(),
+            not_covered: Vec::new(),
+        };
+        Self { layers: Layer::ALL.map(layer).to_vec(), ..Self::default() }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.layers.iter().all(|layer| layer.status != LayerStatus::Incomplete)
+    }
+
     pub fn exit_status(&self) -> u8 {
         if self.report_only { 0 } else { self.verdict.exit_status() }
     }

@@ -15,6 +15,8 @@ const OVERRIDES: &[&str] = &[
     "core.fsmonitor=false",
     "core.quotePath=false",
     "commit.gpgSign=false",
+    "diff.ignoreSubmodules=dirty",
+    "log.showSignature=false",
     "gc.auto=0",
     "maintenance.auto=false",
 ];
@@ -25,6 +27,8 @@ pub struct Git {
     folder: PathBuf,
     /// The folder's path in the repository: empty, or ending in a slash.
     prefix: String,
+    /// Settings that switch off the filter programs which the repository's own config names.
+    without_filters: Vec<String>,
 }
 
 impl Git {
@@ -33,16 +37,26 @@ impl Git {
         let git = Self::at(folder);
         let answer = git.text(["rev-parse", "--is-inside-work-tree", "--show-prefix"]).await.ok()?;
         let prefix = answer.strip_prefix("true")?.trim_start_matches('\n').to_owned();
-        Some(Self { prefix, ..git })
+        let listing = ["config", "--local", "--includes", "-z", "--name-only", "--get-regexp", r"^filter\."];
+        let switch_off =
+            |key: String| format!("{key}={}", if key.ends_with(".required") { "false" } else { "" });
+        let without_filters =
+            git.lines(listing).await.unwrap_or_default().into_iter().map(switch_off).collect();
+        Some(Self { prefix, without_filters, ..git })
     }
 
     /// For a folder that is, or is about to become, a repository's root.
     pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), prefix: String::new() }
+        Self { folder: folder.to_owned(), prefix: String::new(), without_filters: Vec::new() }
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The top of the work tree.
+    pub fn root(&self) -> PathBuf {
+        self.folder.ancestors().nth(self.prefix.matches('/').count()).unwrap_or(&self.folder).to_owned()
     }
 
     pub fn prefix(&self) -> &str {
@@ -52,7 +66,8 @@ impl Git {
     pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch {
         let launch = Launch::new("git").trusted().folder(&self.folder);
         let launch = launch.env("GIT_TERMINAL_PROMPT", "0").env("GIT_OPTIONAL_LOCKS", "0");
-        launch.args(OVERRIDES.iter().flat_map(|setting| ["-c", setting])).args(args)
+        let settings = OVERRIDES.iter().copied().chain(self.without_filters.iter().map(String::as_str));
+        launch.args(settings.flat_map(|setting| ["-c", setting])).args(args)
     }
 
     pub async fn run(command: Launch) -> Result<Vec<u8>> {

@@ -15,9 +15,15 @@ pub struct Scratch {
 
 impl Scratch {
     pub async fn checkout(original: &Git, commit: &str) -> Result<Self> {
+        let copy = Self::empty(original).await?;
+        copy.fill(original, commit).await?;
+        Ok(copy)
+    }
+
+    /// With no commit yet, so that one which the original lacks can be fetched first.
+    pub async fn empty(original: &Git) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("thirdbutton-copy-").tempdir()?;
-        let copy = Git::at(folder.path());
-        copy.text(["init", "--quiet", "--template="]).await?;
+        Git::at(folder.path()).text(["init", "--quiet", "--template="]).await?;
         let common =
             PathBuf::from(original.text(["rev-parse", "--path-format=absolute", "--git-common-dir"]).await?);
         let own = folder.path().join(".git");
@@ -28,10 +34,43 @@ impl Scratch {
         if common.join("shallow").exists() {
             std::fs::copy(common.join("shallow"), own.join("shallow"))?;
         }
-        copy.text(["checkout", "--quiet", "--detach", commit])
+        Ok(Self { folder, prefix: original.prefix().to_owned() })
+    }
+
+    pub async fn fill(&self, original: &Git, commit: &str) -> Result<()> {
+        let copy = Git::at(self.root());
+        let no_lfs =
+            ["-c", "filter.lfs.smudge=", "-c", "filter.lfs.process=", "-c", "filter.lfs.required=false"];
+        copy.text(no_lfs.into_iter().chain(["checkout", "--quiet", "--detach", commit]))
             .await
             .with_context(|| format!("could not check out {commit}"))?;
-        Ok(Self { folder, prefix: original.prefix().to_owned() })
+        self.add_what_git_keeps_elsewhere(&copy, &original.root()).await
+    }
+
+    /// A commit holds only pointers to submodules and Git LFS files. Their content is taken as the
+    /// original has it, and git is told not to see it as a change.
+    async fn add_what_git_keeps_elsewhere(&self, copy: &Git, original: &Path) -> Result<()> {
+        let (original, root) = (original.canonicalize()?, self.root());
+        let is_real = |path: &Path| path.canonicalize().is_ok_and(|real| real == path);
+        for entry in copy.lines(["ls-files", "-z", "--stage"]).await? {
+            let submodule = entry.strip_prefix("160000 ").and_then(|entry| entry.split_once('\t'));
+            if let Some((_, path)) = submodule.filter(|(_, path)| is_real(&original.join(path))) {
+                copy_files(&original.join(path), &root.join(path))?;
+            }
+        }
+        let mut stored = copy.lines(["ls-files", "-z", ":(attr:filter=lfs)"]).await?;
+        stored.retain(|path| is_real(&original.join(path)) && !root.join(path).is_symlink());
+        if !stored.is_empty() {
+            stored
+                .iter()
+                .try_for_each(|path| std::fs::copy(original.join(path), root.join(path)).map(drop))?;
+            Git::run(
+                copy.command(["update-index", "--assume-unchanged", "-z", "--stdin"])
+                    .input(stored.join("\0")),
+            )
+            .await?;
+        }
+        Ok(())
     }
 
     /// The repository's root.
@@ -43,4 +82,21 @@ impl Scratch {
     pub fn project(&self) -> PathBuf {
         self.root().join(&self.prefix)
     }
+}
+
+fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    let mut walker = ignore::WalkBuilder::new(from);
+    walker
+        .standard_filters(false)
+        .filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != "node_modules");
+    for entry in walker.build() {
+        let entry = entry?;
+        let target = to.join(entry.path().strip_prefix(from)?);
+        match entry.file_type() {
+            Some(kind) if kind.is_dir() => std::fs::create_dir_all(target)?,
+            Some(kind) if kind.is_file() => drop(std::fs::copy(entry.path(), target)?),
+            _ => {}
+        }
+    }
+    Ok(())
 }

@@ -1,18 +1,24 @@
 //! The output folder.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use super::junit;
+use super::{html, junit, markdown, sarif};
 use crate::config::UsageError;
 use crate::record::{Layer, Record, SCHEMA};
 use crate::redact;
 
-const RECORD: &str = "record.json";
+pub const RECORD: &str = "record.json";
 const PATCH: &str = "fixes.patch";
 const REPORTS: [&str; 4] = ["report.md", "report.html", "junit.xml", "results.sarif"];
+/// A step summary above 1 MiB is dropped whole, and report.md may be used as one.
+const MARKDOWN_LIMIT: usize = 900_000;
+/// The most bytes of screenshots that report.html takes in.
+const PICTURES_LIMIT: usize = 24 << 20;
 
 /// Makes the folder, and takes out an earlier run's results so that they cannot pass for this one's.
 pub fn prepare_folder(out: &Path, project: &Path) -> Result<PathBuf, UsageError> {
@@ -31,8 +37,14 @@ pub fn prepare_folder(out: &Path, project: &Path) -> Result<PathBuf, UsageError>
         // Or the next run would take our reports for pages of the project.
         std::fs::write(folder.join(".gitignore"), "*\n").map_err(unusable)?;
     }
-    for name in REPORTS.into_iter().chain([RECORD, PATCH]) {
+    for name in REPORTS.into_iter().chain([RECORD, PATCH, crate::model::LOG_FILE]) {
         let _ = std::fs::remove_file(folder.join(name));
+    }
+    // The folder may be part of the change under test, whose links must not lead our writes elsewhere.
+    let _ = std::fs::remove_file(folder.join("evidence"));
+    let evidence = folder.join("evidence").read_dir().into_iter().flatten().flatten();
+    for link in evidence.map(|entry| entry.path()).filter(|path| path.is_symlink()) {
+        std::fs::remove_file(link).map_err(unusable)?;
     }
     Ok(folder)
 }
@@ -47,11 +59,33 @@ pub fn write(record: &Record, out: &Path) -> Result<Record> {
     let record = redacted(record)?;
     save(out, RECORD, &(serde_json::to_string_pretty(&record)? + "\n"))?;
     save(out, "junit.xml", &junit::render(&record)?)?;
+    save(out, "report.md", &markdown::render(&record, MARKDOWN_LIMIT))?;
+    save(out, "results.sarif", &(serde_json::to_string_pretty(&sarif::render(&record))? + "\n"))?;
+    save(out, "report.html", &html::render(&record, &pictures(&record, out))?)?;
     if let Some(repair) = record.repair.as_ref().filter(|repair| !repair.diff.is_empty()) {
         let end = if repair.diff.ends_with('\n') { "" } else { "\n" };
         save(out, PATCH, &format!("{}{end}", repair.diff))?;
     }
     Ok(record)
+}
+
+/// The file of a screenshot that a record names, if it lies in that record's folder.
+pub fn screenshot(out: &Path, name: &str) -> Option<PathBuf> {
+    let (path, out) = (out.join(name).canonicalize().ok()?, out.canonicalize().ok()?);
+    (path.starts_with(out.join("evidence")) && path.is_file()).then_some(path)
+}
+
+fn pictures(record: &Record, out: &Path) -> HashMap<String, String> {
+    let mut findings: Vec<_> = record.findings.iter().collect();
+    findings.sort_by_key(|finding| !finding.blocks());
+    let mut room = PICTURES_LIMIT;
+    let inline = |name: &String| {
+        let bytes = std::fs::read(screenshot(out, name)?).ok()?;
+        room = room.checked_sub(bytes.len())?;
+        let kind = mime_guess::from_path(name).first_or_octet_stream();
+        Some((name.clone(), format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))))
+    };
+    findings.iter().filter_map(|finding| finding.evidence.screenshot.as_ref()).filter_map(inline).collect()
 }
 
 /// A reader sees the whole of the old file or the whole of the new one.

@@ -2,8 +2,12 @@
 
 pub mod escape;
 mod files;
+mod html;
 mod junit;
+pub mod markdown;
+pub mod rules;
+mod sarif;
 pub mod terminal;
 pub mod wording;
 
-pub use files::{prepare_folder, read, redacted, temporary_folder, write};
+pub use files::{RECORD, prepare_folder, read, redacted, screenshot, temporary_folder, write};

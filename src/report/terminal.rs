@@ -55,10 +55,7 @@ fn diagnostic(finding: &Finding, group: Group) -> String {
         add("steps", &wording::steps(finding).join(" → "));
     }
     finding.evidence.observed.iter().take(8).for_each(|seen| add("seen", seen));
-    for clue in finding.evidence.trace.iter().take(4) {
-        let at = clue.line.map(|line| format!(":{line}")).unwrap_or_default();
-        add("trace", &format!("{}{at}: {}", clue.file, clue.says));
-    }
+    finding.evidence.trace.iter().take(4).for_each(|clue| add("trace", &wording::clue_in_short(clue)));
     if finding.occurrences.len() > 1 {
         let mut files: Vec<_> = finding.occurrences.iter().map(|occurrence| &occurrence.file).collect();
         files.dedup();
@@ -86,11 +83,12 @@ fn source(finding: &Finding) -> Option<Snippet<'static, annotate_snippets::Annot
 
 fn promises(record: &Record) -> Option<String> {
     let rows = record.promises.iter().take(SHOWN).map(|promise| {
-        let (colour, status) = match promise.status {
-            PromiseStatus::Kept => (AnsiColor::Green.on_default(), "kept"),
-            PromiseStatus::Broken => (AnsiColor::Red.on_default(), "broken"),
-            PromiseStatus::NotChecked => (DIM, "not checked"),
+        let colour = match promise.status {
+            PromiseStatus::Kept => AnsiColor::Green.on_default(),
+            PromiseStatus::Broken => AnsiColor::Red.on_default(),
+            PromiseStatus::NotChecked => DIM,
         };
+        let status = wording::promise_status(promise.status);
         format!("  {colour}{status:12}{colour:#}{}", text::clip(&line(&promise.quote), 100))
     });
     let rest = record.promises.len().checked_sub(SHOWN).filter(|rest| *rest > 0);
@@ -172,6 +170,6 @@ fn verdict(record: &Record) -> String {
         Verdict::Incomplete => AnsiColor::Yellow,
     };
     let style = colour.on_default().bold();
-    let notes = record.notes.iter().map(|note| format!("\n  Note: {}", line(note)));
+    let notes = wording::notes(record).into_iter().map(|note| format!("\n  Note: {}", line(&note)));
     format!("{style}{}{style:#}{}", wording::headline(record), notes.collect::<String>())
 }

@@ -1,0 +1,27 @@
+//! `thirdbutton action`: the container's entry point.
+
+use anyhow::Result;
+
+use super::console;
+use crate::github::{self, Ending};
+
+pub async fn run() -> Result<u8> {
+    let result = report().await;
+    result.inspect_err(|error| console::workflow_command(&github::error_command(error)))
+}
+
+async fn report() -> Result<u8> {
+    match Box::pin(github::run(console::progress())).await? {
+        Ending::Idle(reason) => {
+            console::say(&crate::report::escape::line(&reason));
+            Ok(0)
+        }
+        Ending::Reported { record, out, commands, error } => {
+            if error.is_none() {
+                console::report(&record, &out);
+            }
+            commands.iter().for_each(|command| console::workflow_command(command));
+            error.map_or(Ok(record.exit_status()), Err)
+        }
+    }
+}

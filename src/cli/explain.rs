@@ -1,0 +1,44 @@
+//! `thirdbutton explain`: what a rule means.
+
+use anstyle::Style;
+use anyhow::Result;
+
+use super::console;
+use crate::config::UsageError;
+use crate::record::Layer;
+use crate::report::rules;
+use crate::text;
+
+const BOLD: Style = Style::new().bold();
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The rule, as a finding names it [default: list them all]
+    rule: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<u8> {
+    let all = rules::all();
+    let Some(name) = &args.rule else {
+        for layer in Layer::ALL {
+            let of_layer = all.iter().filter(|rule| rule.layer == layer);
+            let rows = of_layer
+                .map(|rule| format!("  {:36} {:8} {}\n", rule.id, rules::severity(rule), rule.summary));
+            console::say(&format!("{BOLD}{layer}{BOLD:#}\n{}", rows.collect::<String>()));
+        }
+        return Ok(0);
+    };
+    let rule = all.iter().find(|rule| rule.id.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+        let nearest = text::nearest(name, all.iter().map(|rule| rule.id)).unwrap_or_default();
+        UsageError(format!(
+            "There is no rule `{name}`. Did you mean `{nearest}`? `thirdbutton explain` lists them."
+        ))
+    })?;
+    let (id, layer, severity) = (rule.id, rule.layer, rules::severity(rule));
+    console::say(&format!(
+        "{BOLD}{id}{BOLD:#} ({layer}, {severity})\n{}\n\n{}",
+        rule.summary,
+        rule.explanation.trim()
+    ));
+    Ok(0)
+}

@@ -1,0 +1,198 @@
+//! A job from start to end: the event in, the record posted.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::api::Api;
+use super::checkout::Checkout;
+use super::event::Event;
+use super::fixes::{SideBranch, slug};
+use super::inputs::{Fix, Inputs};
+use super::plans;
+use super::preview::{Finder, Preview};
+use super::publish::Publisher;
+use super::runner::Runner;
+use super::trust::Terms;
+use crate::baseline::Base;
+use crate::config::Settings;
+use crate::merge::Shards;
+use crate::pipeline::Pipeline;
+use crate::process;
+use crate::record::{Progress, Record, Verdict};
+use crate::repo::side_branch;
+use crate::report::{self, wording::Group};
+use crate::site::SiteError;
+
+const DEFAULT_OUT: &str = "thirdbutton-report";
+
+pub struct Job {
+    pub runner: Runner,
+    pub inputs: Inputs,
+    pub api: Api,
+    pub event: Event,
+}
+
+pub enum Ending {
+    /// The event asks for no run, for this reason.
+    Idle(String),
+    Reported {
+        record: Box<Record>,
+        out: PathBuf,
+        /// Workflow commands for the job's log.
+        commands: Vec<String>,
+        /// What kept the run from checking anything.
+        error: Option<anyhow::Error>,
+    },
+}
+
+pub async fn run(progress: Progress) -> Result<Ending> {
+    let (inputs, runner) = (Inputs::read()?, Runner::read()?);
+    let api = Api::new(&runner.api, &runner.repository, inputs.token.as_ref())?;
+    let event = Event::read(&runner, &api).await?;
+    let job = Job { runner, inputs, api, event };
+    if let Some(reason) = super::preview::nothing_to_check(&job, job.inputs.preview_project.as_deref()) {
+        return Ok(Ending::Idle(reason));
+    }
+    job.runner.shield();
+    let out = job.output_folder()?;
+    let ending = Box::pin(job.report(Publisher::new(&job, out.clone()), progress)).await;
+    job.runner.give_back(&out);
+    ending
+}
+
+impl Job {
+    fn output_folder(&self) -> Result<PathBuf> {
+        let project = self.inputs.working_directory.to_string_lossy();
+        let own = Some(project.trim_matches(['.', '/'])).filter(|project| !project.is_empty()).map(slug);
+        let default = Path::new(DEFAULT_OUT).join(own.unwrap_or_default());
+        let out = self.runner.path("out", self.inputs.out.as_ref().unwrap_or(&default))?;
+        Ok(report::prepare_folder(&out, &self.runner.workspace)?)
+    }
+
+    async fn report(&self, mut publisher: Publisher<'_>, progress: Progress) -> Result<Ending> {
+        let result = match self.inputs.merge.is_empty() {
+            true => Box::pin(self.verify(&mut publisher, progress)).await,
+            false => self.merge(&mut publisher).await,
+        };
+        // A run that cannot start says so too, or an earlier commit's green comment would stand.
+        let (record, error) = match result {
+            Ok(Ok(record)) => (record, None),
+            Ok(Err(reason)) => return Ok(Ending::Idle(reason)),
+            Err(error) => (Record::not_run(&format!("{error:#}")), Some(error)),
+        };
+        publisher.post(&record).await?;
+        let out = publisher.out.clone();
+        let (record, commands) = publisher.finish(&record)?;
+        Ok(Ending::Reported { record: Box::new(record), out, commands, error })
+    }
+
+    async fn merge(&self, publisher: &mut Publisher<'_>) -> Result<Result<Record, String>> {
+        let paths = self.inputs.merge.iter().map(|path| self.runner.path("merge", path));
+        let mut record = Shards::read(&paths.collect::<Result<Vec<_>, _>>()?)?.merge(&publisher.out);
+        if record.commit.as_ref().is_some_and(|commit| *commit != self.event.head.commit) {
+            anyhow::bail!("The shards' records are of another commit. Run the shards again.");
+        }
+        if let Some(links) = record.links.take() {
+            publisher.links.project = links.project;
+            publisher.links.folder = links.folder;
+            publisher.links.check = links.check;
+        }
+        record.report_only = self.inputs.report_only.unwrap_or(record.report_only);
+        publisher.recall().await;
+        Ok(Ok(record))
+    }
+
+    /// The inner error is the reason why there is nothing to check.
+    async fn verify(
+        &self,
+        publisher: &mut Publisher<'_>,
+        progress: Progress,
+    ) -> Result<Result<Record, String>> {
+        let Self { runner, inputs, api, event } = self;
+        let checkout = Checkout::open(runner, inputs, event).await?;
+        let has_neighbours = checkout.has_neighbours().await;
+        publisher.name_project(checkout.folder(), inputs.preview_project.as_deref(), has_neighbours);
+        let mut notes = [event.notes.as_slice(), &checkout.notes].concat();
+        let terms = Terms { api, event, inputs, checkout: &checkout };
+        let mut settings = terms.settings(&mut notes).await?;
+        let project = settings.preview.project.as_deref();
+        publisher.name_project(checkout.folder(), project, has_neighbours);
+        if let Some(reason) = super::preview::nothing_to_check(self, project) {
+            return Ok(Err(reason));
+        }
+        if let Some(pull) = event.pull_request.as_ref().filter(|_| !event.is_on_side_branch()) {
+            settings.given.plans = plans::of(pull, &runner.repository, api, &mut notes).await;
+        }
+
+        let finder = Finder::new(self, &checkout, &settings, progress.clone());
+        let base = Base { commit: checkout.merge_base(), url: inputs.base_url.clone(), ..Base::default() };
+        let pipeline = Pipeline::new(checkout.tree.clone(), settings, base, &publisher.out, progress).await?;
+        let site = async || {
+            let settings = match finder.head().await {
+                Preview::At(url) => Settings { url: Some(url.clone()), ..pipeline.settings().clone() },
+                Preview::Unusable(reason) => return Err(SiteError::Unavailable(reason.clone())),
+                Preview::None => pipeline.settings().clone(),
+            };
+            match terms.refusal_to_build().filter(|_| settings.url.is_none() && settings.site.is_none()) {
+                Some(reason) => Err(SiteError::Unavailable(reason)),
+                None => pipeline.open_site(&settings).await,
+            }
+        };
+        let mut record = pipeline.verify(site()).await?;
+        pipeline.compare(finder.base(), &site, &mut record).await;
+        notes.extend(finder.notes(&record));
+        record.notes.splice(0..0, notes);
+
+        publisher.recall().await;
+        Box::pin(self.repair(&pipeline, &checkout, &mut record, publisher)).await?;
+        Ok(Ok(record))
+    }
+
+    async fn repair(
+        &self,
+        pipeline: &Pipeline,
+        checkout: &Checkout,
+        record: &mut Record,
+        publisher: &mut Publisher<'_>,
+    ) -> Result<()> {
+        let (Some(pull), Some(history)) = (&self.event.pull_request, &checkout.history) else {
+            return Ok(());
+        };
+        if self.inputs.fix == Fix::Off || self.inputs.shard.is_some() || process::interrupted() {
+            return Ok(());
+        }
+        let branch = SideBranch::new(self, pull, history, publisher.links.project.as_deref());
+        if Group::Error.findings(record).is_empty() {
+            if record.verdict == Verdict::Pass && publisher.memory.pushed {
+                publisher.memory.pushed = branch.retire().await.is_err();
+            }
+            return Ok(());
+        }
+        let obstacle = if self.event.is_on_side_branch() {
+            Some(side_branch::NOT_REPAIRED)
+        } else if self.event.is_restricted() {
+            Some(
+                "Forks and Dependabot get no side branch. To repair, run `thirdbutton check --fix` in a clone.",
+            )
+        } else if self.event.has_moved(&self.api).await == Some(true) {
+            Some("This commit was not repaired, because the pull request has a newer one.")
+        } else {
+            None
+        };
+        if let Some(obstacle) = obstacle {
+            record.notes.push(obstacle.to_owned());
+            return Ok(());
+        }
+        let mut interim = record.clone();
+        interim.notes.push("Repair is under way. This report is updated when it ends.".to_owned());
+        publisher.post(&interim).await?;
+
+        let repaired = pipeline.repair(branch.name.clone(), publisher.memory.exhausted.clone(), record).await;
+        publisher.memory.exhausted = repaired.exhausted;
+        if let Some(copy) = &repaired.copy {
+            branch.deliver(copy, record, publisher).await;
+        }
+        Ok(())
+    }
+}

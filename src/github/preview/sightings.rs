@@ -1,0 +1,314 @@
+//! What hosts say about a commit: in deployments, statuses, check runs and their bots' comments.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::addresses;
+use crate::github::action::Job;
+use crate::github::api::ApiError;
+use crate::github::comment::IssueComment;
+use crate::text;
+
+/// Each host, and how its bots' logins begin. Only an app's login can end in `[bot]`.
+const BOTS: &[(&str, &[&str])] = &[
+    ("Vercel", &["vercel[bot]"]),
+    ("Netlify", &["netlify[bot]"]),
+    ("Cloudflare", &["cloudflare-pages[bot]", "cloudflare-workers-and-pages[bot]"]),
+    ("Render", &["render[bot]"]),
+    ("Amplify", &["aws-amplify-"]),
+];
+/// Firebase deploys from a workflow, so its comment is known by how it opens.
+const FIREBASE_COMMENT: &str = "Visit the preview URL for this PR";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Stage {
+    Pending,
+    /// Done, but the address is not known yet.
+    Built,
+    Ready(String),
+    /// The host's own words in brackets, or nothing.
+    Failed(String),
+    Skipped,
+}
+
+#[derive(Debug, Clone)]
+pub struct Sighting {
+    pub host: Option<&'static str>,
+    /// The host's name for the project, if it gives one.
+    pub project: String,
+    pub stage: Stage,
+    /// Whether the address stays with this commit, rather than follow the pull request.
+    pub is_pinned: bool,
+    pub is_production: bool,
+}
+
+impl Sighting {
+    fn new(host: &'static str, project: &str, stage: Stage) -> Self {
+        let is_pinned = host == "Cloudflare";
+        Self { host: Some(host), project: project.trim().to_owned(), stage, is_pinned, is_production: false }
+    }
+
+    pub fn name(&self) -> String {
+        match (self.host, self.project.as_str()) {
+            (Some(host), "") => host.to_owned(),
+            (Some(host), project) => format!("{host} ({project})"),
+            (None, "") => "the preview host".to_owned(),
+            (None, project) => project.to_owned(),
+        }
+    }
+
+    /// Whether `name` is the project's name, whole words of it, or the host's.
+    pub fn is_of(&self, name: &str) -> bool {
+        let words =
+            |name: &str| format!("-{}-", name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "-"));
+        words(&self.project).contains(&words(name))
+            || self.host.is_some_and(|host| host.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Looks at one job's repository again and again, and remembers what it could not see.
+pub struct Lookout<'a> {
+    job: &'a Job,
+    repository: String,
+    /// By the permission that the lookup needs.
+    failures: BTreeMap<&'static str, ApiError>,
+    met_a_host: bool,
+    built_at: Option<Instant>,
+}
+
+impl<'a> Lookout<'a> {
+    pub fn new(job: &'a Job) -> Self {
+        Self {
+            job,
+            repository: job.runner.repository_url(),
+            failures: BTreeMap::new(),
+            met_a_host: false,
+            built_at: None,
+        }
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        let explain = |(permission, error): (&&str, &ApiError)| {
+            let what = permission.split(':').next().unwrap_or_default();
+            error.explain(
+                &format!("A preview may have been missed, because the {what} could not be read"),
+                permission,
+            )
+        };
+        self.failures.iter().map(explain).collect()
+    }
+
+    /// Whether there is no place left in which a preview could appear.
+    pub fn is_blind(&self) -> bool {
+        self.failures.values().filter(|error| matches!(error, ApiError::Refused { .. })).count() >= 3
+    }
+
+    pub fn has_met_a_host(&self) -> bool {
+        self.met_a_host
+    }
+
+    /// How long after `start` a build without an address was first seen.
+    pub fn built_since(&mut self, start: Instant) -> Duration {
+        *self.built_at.get_or_insert_with(Instant::now) - start
+    }
+
+    pub async fn at_head(&mut self) -> Vec<Sighting> {
+        let event = &self.job.event;
+        let mut seen = self.at_commit(&event.head.commit).await;
+        let Some(pull) = &event.pull_request else { return seen };
+        let comments = self
+            .list::<IssueComment>(&format!("issues/{}/comments", pull.number), None, "pull-requests: read")
+            .await;
+        for comment in comments.iter().rev() {
+            let Some(host) = author_of(comment) else { continue };
+            self.met_a_host = true;
+            read_comment(host, comment.text(), &event.head.commit, &self.repository, &mut seen);
+        }
+        seen
+    }
+
+    pub async fn at_commit(&mut self, commit: &str) -> Vec<Sighting> {
+        let mut seen = self.deployments(commit).await;
+        let statuses =
+            self.list(&format!("commits/{commit}/status"), Some("statuses"), "statuses: read").await;
+        seen.extend(
+            latest(statuses, "context").iter().filter_map(|status| of_status(status, &self.repository)),
+        );
+        let runs =
+            self.list(&format!("commits/{commit}/check-runs"), Some("check_runs"), "checks: read").await;
+        seen.extend(latest(runs, "name").iter().filter_map(|run| of_check_run(run, &self.repository)));
+        seen
+    }
+
+    async fn deployments(&mut self, commit: &str) -> Vec<Sighting> {
+        let mut deployments: Vec<Value> =
+            self.list(&format!("deployments?sha={commit}"), None, "deployments: read").await;
+        deployments.retain(|deployment| deployment["sha"] == commit);
+        let mut seen = Vec::new();
+        for deployment in latest(deployments, "environment").iter().take(20) {
+            let statuses = self
+                .list(&format!("deployments/{}/statuses", deployment["id"]), None, "deployments: read")
+                .await;
+            let status = latest(statuses, "").into_iter().next().unwrap_or_default();
+            let sighting = of_deployment(deployment, &status);
+            // A job's `environment` makes a deployment too, and ours would be waiting for itself.
+            if is_for_previews(deployment) || matches!(sighting.stage, Stage::Ready(_)) {
+                seen.push(sighting);
+            }
+        }
+        seen
+    }
+
+    async fn list<T: serde::de::DeserializeOwned>(
+        &mut self,
+        path: &str,
+        field: Option<&str>,
+        permission: &'static str,
+    ) -> Vec<T> {
+        if matches!(self.failures.get(permission), Some(ApiError::Refused { .. })) {
+            return Vec::new();
+        }
+        self.failures.remove(permission);
+        self.job.api.list(path, field).await.unwrap_or_else(|error| {
+            self.failures.insert(permission, error);
+            Vec::new()
+        })
+    }
+}
+
+/// The newest item for each value of `key`, newest first.
+fn latest(mut items: Vec<Value>, key: &str) -> Vec<Value> {
+    items.sort_by_key(|item| std::cmp::Reverse(item["id"].as_u64()));
+    let mut keys = HashSet::new();
+    items.retain(|item| keys.insert(item[key].to_string()));
+    items
+}
+
+fn field<'a>(value: &'a Value, pointer: &str) -> &'a str {
+    value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+}
+
+fn host_of(login: &str) -> Option<&'static str> {
+    let is_bot =
+        |starts: &[&str]| login.ends_with("[bot]") && starts.iter().any(|start| login.starts_with(start));
+    BOTS.iter().find(|(_, starts)| is_bot(starts)).map(|(host, _)| *host)
+}
+
+fn author_of(comment: &IssueComment) -> Option<&'static str> {
+    let is_firebase = comment.author() == "github-actions[bot]"
+        && comment.text().trim_start().starts_with(FIREBASE_COMMENT);
+    host_of(comment.author()).or(is_firebase.then_some("Firebase"))
+}
+
+/// The words of an environment's name that do not name the project.
+static ENVIRONMENT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:^|[\s(/])(?:(?:deploy[- ])?preview(?:-\d+)?|(?:pr|pull request)[- ]#?\d+|(?<live>production|github-pages))(?:$|[\s)/])")
+        .expect("valid pattern")
+});
+
+pub fn is_for_previews(deployment: &Value) -> bool {
+    let mut words = ENVIRONMENT_WORDS.captures_iter(field(deployment, "/environment"));
+    host_of(field(deployment, "/creator/login")).is_some() || words.any(|word| word.name("live").is_none())
+}
+
+pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {
+    let environment = field(deployment, "/environment");
+    let host = host_of(field(deployment, "/creator/login"));
+    let repository = field(deployment, "/repository_url").replacen("/api/v3/repos/", "/", 1);
+    let address = ["/environment_url", "/target_url"]
+        .into_iter()
+        .find_map(|at| addresses::usable(field(status, at), &repository));
+    let project = ENVIRONMENT_WORDS.replace_all(environment, " ");
+    // Render puts the branch first, as in "fix-cart - shop PR #7".
+    let project =
+        project.rsplit(" - ").next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
+    Sighting {
+        host,
+        project: project.to_owned(),
+        stage: stage(field(status, "/state"), field(status, "/description"), address),
+        is_pinned: !matches!(host, Some("Render" | "Netlify" | "Amplify")),
+        is_production: ENVIRONMENT_WORDS.captures_iter(environment).any(|word| word.name("live").is_some()),
+    }
+}
+
+fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
+    let context = field(status, "/context");
+    let (host, project) = match context.split('/').collect::<Vec<_>>()[..] {
+        ["netlify", site, "deploy-preview"] => ("Netlify", site),
+        ["deploy", "netlify"] => ("Netlify", ""),
+        _ if context == "Vercel" => ("Vercel", ""),
+        _ => ("Vercel", context.strip_prefix("Vercel – ").or(context.strip_prefix("Vercel - "))?),
+    };
+    let address = addresses::usable(field(status, "/target_url"), repository);
+    Some(Sighting::new(host, project, stage(field(status, "/state"), field(status, "/description"), address)))
+}
+
+fn of_check_run(run: &Value, repository: &str) -> Option<Sighting> {
+    let name = field(run, "/name");
+    let (kind, project) = name.split_once(':').unwrap_or((name, ""));
+    let host = match kind {
+        "Cloudflare Pages" | "Workers Builds" => "Cloudflare",
+        "AWS Amplify Console Web Preview" => "Amplify",
+        "Deploy Preview" => "Firebase",
+        _ => return None,
+    };
+    let texts = ["/output/summary", "/output/text", "/details_url"].map(|at| field(run, at));
+    let address = texts.into_iter().find_map(|text| addresses::first_in(text, repository));
+    Some(Sighting::new(host, project, stage(field(run, "/conclusion"), field(run, "/output/title"), address)))
+}
+
+fn stage(state: &str, description: &str, address: Option<String>) -> Stage {
+    static DECLINED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\b(cancell?ed|skipped|ignored|authorization required|must have access)\b")
+            .expect("valid pattern")
+    });
+    match state {
+        "inactive" | "skipped" | "neutral" | "cancelled" | "action_required" => Stage::Skipped,
+        "success" | "failure" | "error" if DECLINED.is_match(description) => Stage::Skipped,
+        "success" => address.map_or(Stage::Built, Stage::Ready),
+        "failure" | "error" | "timed_out" if description.is_empty() => Stage::Failed(String::new()),
+        "failure" | "error" | "timed_out" => {
+            Stage::Failed(format!(" ({})", text::clip(description.trim_end_matches('.'), 200)))
+        }
+        _ => Stage::Pending,
+    }
+}
+
+/// A comment outlives the commit that it was written for. It counts if it names this commit, or if it
+/// names none and only supplies the address of a build that its host reported for this one.
+fn read_comment(host: &'static str, text: &str, commit: &str, repository: &str, seen: &mut Vec<Sighting>) {
+    static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(?:^|[\s*>;\[])(?:(?<failed>failed)|processing|in progress|building|queued)(?:$|[\s*<.!\]])").expect("valid pattern")
+    });
+    let is_current = addresses::names_commit(text, commit);
+    if !is_current && addresses::names_a_commit(text) {
+        return;
+    }
+    let mut of_host = seen.iter_mut().filter(|sighting| sighting.host == Some(host)).collect::<Vec<_>>();
+    if of_host.is_empty() && is_current {
+        let stage = match (UNFINISHED.captures(text), addresses::first_in(text, repository)) {
+            (Some(word), _) if word.name("failed").is_some() => Stage::Failed(String::new()),
+            (None, Some(address)) => Stage::Ready(address),
+            _ => Stage::Pending,
+        };
+        return seen.push(Sighting::new(host, "", stage));
+    }
+    let is_alone = of_host.iter().all(|sighting| sighting.project == of_host[0].project);
+    for sighting in of_host.iter_mut().filter(|sighting| sighting.stage == Stage::Built) {
+        let is_its_row = |line: &&str| {
+            is_alone
+                || line.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == sighting.project)
+        };
+        if let Some(address) =
+            text.lines().filter(is_its_row).find_map(|line| addresses::first_in(line, repository))
+        {
+            sighting.stage = Stage::Ready(address);
+            sighting.is_pinned &= is_current;
+        }
+    }
+}

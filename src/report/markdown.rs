@@ -1,0 +1,317 @@
+//! The report in Markdown: report.md, the step summary, the check run and the pull request's comment.
+
+use super::escape::{block, code, markdown, url_path};
+use super::wording::{self, Group};
+use crate::record::{Finding, LayerStatus, PromiseStatus, Record, Repair, Verdict};
+use crate::repo::short;
+use crate::text::{self, count};
+
+/// How many items of a list stand in the open. The rest is folded.
+const UNFOLDED: usize = 6;
+
+/// The fullest report that fits into `limit` bytes.
+pub fn render(record: &Record, limit: usize) -> String {
+    let at = |items| Report { record, items }.render();
+    let fitting = [500, 100, 40, 20, 10, 5, 2, 1].into_iter().map(at).find(|report| report.len() <= limit);
+    fitting.unwrap_or_else(|| at(0))
+}
+
+struct Report<'a> {
+    record: &'a Record,
+    /// The most items that any list shows.
+    items: usize,
+}
+
+impl Report<'_> {
+    fn render(&self) -> String {
+        let mut parts = vec![self.verdict(), self.layers()];
+        parts.extend(self.group(Group::Error));
+        parts.extend(self.repair());
+        parts.extend(self.group(Group::Undecided));
+        parts.extend(self.promises());
+        parts.extend(self.gaps());
+        parts.extend(
+            [Group::Warning, Group::Preexisting, Group::Dismissed].into_iter().flat_map(|g| self.aside(g)),
+        );
+        let task = wording::task(self.record, self.items);
+        parts.extend(task.map(|task| folded("Paste this to your coding agent", &block("text", &task))));
+        parts.extend(self.footer());
+        parts.join("\n\n") + "\n"
+    }
+
+    fn verdict(&self) -> String {
+        let record = self.record;
+        let mark = match record.verdict {
+            Verdict::Pass => "✅",
+            Verdict::Fail => "❌",
+            Verdict::Incomplete => "⚠️",
+        };
+        let project = record.links.as_ref().and_then(|links| links.project.as_deref());
+        let subject = [
+            project.map(|project| format!(" {}", code(project))),
+            record.commit.as_deref().map(|commit| format!(" commit {}", code(short(commit)))),
+            record.target.as_deref().map(|target| format!(" at {}", code(&text::clip(target, 200)))),
+            wording::base(record).map(|base| format!(", compared with {}", code(base))),
+        ];
+        let subject: String = subject.into_iter().flatten().collect();
+        let subject = if subject.is_empty() { " this project" } else { &subject };
+        let notes = wording::notes(record);
+        let notes = notes.iter().take(self.items.max(5)).map(|note| format!("\n\n> {}", prose(note, 800)));
+        let notes: String = notes.collect();
+        format!("## {mark} {}\n\n**thirdbutton** checked{subject}.{notes}", wording::headline(record))
+    }
+
+    fn layers(&self) -> String {
+        let rows = self.record.layers.iter().map(|layer| {
+            let mark = match layer.status {
+                LayerStatus::Passed => "✅",
+                LayerStatus::Failed => "❌",
+                LayerStatus::Incomplete => "⚠️",
+                LayerStatus::Skipped => "➖",
+            };
+            let (status, tally) = (layer.status.as_str(), wording::layer_tally(self.record, layer));
+            let summary = markdown(&text::clip(&wording::layer_summary(layer), 110));
+            format!("\n| {} | {mark}&nbsp;{status} | {tally} | {summary} |", layer.name)
+        });
+        format!("| Layer | Result | Findings | Checked |\n|---|---|---|---|{}", rows.collect::<String>())
+    }
+
+    fn group(&self, group: Group) -> Option<String> {
+        let findings = group.findings(self.record);
+        let items = self.list(&findings, |finding| self.finding(finding))?;
+        Some(format!("### {} ({})\n\n{}", group.heading(), findings.len(), fold_rest(&items, "\n\n")))
+    }
+
+    /// A group that asks nothing of the reader.
+    fn aside(&self, group: Group) -> Option<String> {
+        let findings = group.findings(self.record);
+        let items = self.list(&findings, |finding| self.finding_in_short(finding))?;
+        Some(folded(&format!("{} ({})", group.heading(), findings.len()), &items.join("\n")))
+    }
+
+    fn list<T>(&self, all: &[T], show: impl Fn(&T) -> String) -> Option<Vec<String>> {
+        let rest = all.len().checked_sub(self.items).filter(|rest| *rest > 0);
+        let rest = rest.map(|rest| format!("- … and {rest} more in the record."));
+        (!all.is_empty()).then(|| all.iter().take(self.items).map(show).chain(rest).collect())
+    }
+
+    fn finding(&self, finding: &Finding) -> String {
+        let page =
+            finding.url.as_deref().map(|url| format!(" on {}", code(&text::clip(&wording::page(url), 120))));
+        let times = Some(finding.occurrences.len()).filter(|times| *times > 1);
+        let times = times.map(|times| format!(", {}", count(times, "time")));
+        let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
+        let summary = format!(
+            "{}<br>{}{}{} · {}{}",
+            markdown(&finding.failure),
+            self.place(&finding.file, finding.line),
+            page.unwrap_or_default(),
+            times.unwrap_or_default(),
+            code(&finding.rule),
+            why.unwrap_or_default()
+        );
+        format!("- {summary}\n{}", indented(&folded("Evidence", &self.evidence(finding))))
+    }
+
+    fn finding_in_short(&self, finding: &Finding) -> String {
+        let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
+        format!(
+            "- {}<br>{} · {} · id {}{}",
+            markdown(&finding.failure),
+            self.place(&finding.file, finding.line),
+            code(&finding.rule),
+            code(&finding.id),
+            why.unwrap_or_default()
+        )
+    }
+
+    fn evidence(&self, finding: &Finding) -> String {
+        let evidence = &finding.evidence;
+        let mut parts = Vec::new();
+        parts.extend(evidence.snippet.iter().map(|snippet| block("", &wording::numbered(snippet))));
+        let steps = wording::steps(finding);
+        let steps = steps
+            .iter()
+            .take(20)
+            .zip(1..)
+            .map(|(step, n)| format!("{n}. {}", markdown(&text::clip(step, 200))));
+        parts.push(steps.collect::<Vec<_>>().join("\n"));
+        let seen = evidence.observed.iter().take(8).map(|seen| prose(seen, 400));
+        let trace = evidence.trace.iter().take(6);
+        let trace =
+            trace.map(|clue| format!("{}: {}", self.place(&clue.file, clue.line), prose(&clue.says, 300)));
+        let others = finding.occurrences.iter().take(5).filter(|_| finding.occurrences.len() > 1);
+        let others =
+            others.map(|other| format!("Shows at {}", code(&text::clip(&wording::occurrence(other), 300))));
+        parts.push(
+            seen.chain(trace).chain(others).map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n"),
+        );
+        parts.extend(
+            evidence
+                .suggestion
+                .iter()
+                .map(|suggestion| format!("**To mend it:** {}", prose(suggestion, 500))),
+        );
+        if evidence.script.is_some() {
+            parts.push(format!("Run it again: {}", code(&wording::replay_command(finding))));
+        }
+        parts.push(format!(
+            "{}\n\n{}",
+            markdown_of(wording::HOW_TO_DISMISS),
+            block("yaml", &wording::dismissal(finding))
+        ));
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n\n")
+    }
+
+    /// A link to the line on GitHub, unless the file is only a served path.
+    fn place(&self, file: &str, line: Option<u32>) -> String {
+        let shown = code(&format!(
+            "{}{}",
+            text::clip(file, 200),
+            line.map(|line| format!(":{line}")).unwrap_or_default()
+        ));
+        wording::source_link(self.record, file, line)
+            .map_or(shown.clone(), |link| format!("[{shown}]({link})"))
+    }
+
+    fn repair(&self) -> Option<String> {
+        let repair = self.record.repair.as_ref()?;
+        let fixed = Group::Fixed.findings(self.record);
+        let items = self.list(&fixed, |finding| self.finding_in_short(finding));
+        if items.is_none() && repair.attempts.is_empty() && repair.notes.is_empty() {
+            return None;
+        }
+        let mut parts = vec![format!("### Fixed ({})", fixed.len())];
+        parts.extend(items.map(|items| fold_rest(&items, "\n")));
+        parts.extend(self.how_to_take(repair));
+        parts.extend(repair.notes.iter().take(self.items).map(|note| format!("> {}", prose(note, 600))));
+        if !repair.diff.is_empty() {
+            parts.push(folded("The diff", &self.diff(&repair.diff)));
+        }
+        let attempts = self.list(&repair.attempts, |attempt| {
+            let title = format!("- **{}.** {}", wording::attempt_title(attempt), prose(&attempt.reason, 600));
+            match attempt.diff.is_empty() {
+                true => title,
+                false => format!("{title}\n\n{}\n", indented(&self.diff(&attempt.diff))),
+            }
+        });
+        parts.extend(
+            attempts.map(|items| folded(&count(repair.attempts.len(), "attempt"), &items.join("\n"))),
+        );
+        Some(parts.join("\n\n"))
+    }
+
+    fn diff(&self, diff: &str) -> String {
+        let lines: Vec<_> = diff.lines().take(10 * self.items).map(|line| text::clip(line, 240)).collect();
+        let rest = if diff.lines().count() > lines.len() { "\n… the rest is in the record." } else { "" };
+        block("diff", &format!("{}{rest}", lines.join("\n")))
+    }
+
+    fn how_to_take(&self, repair: &Repair) -> Option<String> {
+        let Some(branch) = &repair.branch else {
+            let saved = "The fixes are in `fixes.patch`, in the output folder. Take them with `git apply`.";
+            return (!repair.diff.is_empty()).then(|| saved.to_owned());
+        };
+        let state = format!(
+            "The fixes are on {}, whose verdict is **{}**. This commit stays red until they are merged.",
+            code(branch),
+            repair.verdict.as_str()
+        );
+        let Some(links) = &self.record.links else {
+            return Some(format!("{state}\n\n{}", block("sh", &format!("git merge {branch}"))));
+        };
+        if let Some(pull_request) = &links.fixes {
+            return Some(format!("{state} To take them, merge [this pull request]({pull_request})."));
+        }
+        let from = links.branch.as_deref().or(self.record.commit.as_deref()).unwrap_or_default();
+        let compare = format!("{}/compare/{}...{}", links.repository, url_path(from), url_path(branch));
+        let command = block("sh", &format!("git pull --no-rebase origin {branch} && git push"));
+        Some(format!("{state} [Compare]({compare}), and take them with:\n\n{command}"))
+    }
+
+    fn promises(&self) -> Option<String> {
+        let mut promises: Vec<_> = self.record.promises.iter().collect();
+        promises.sort_by_key(|promise| promise.status != PromiseStatus::Broken);
+        let rows = promises.iter().take(self.items).map(|promise| {
+            let mark = match promise.status {
+                PromiseStatus::Kept => "✅&nbsp;kept",
+                PromiseStatus::Broken => "❌&nbsp;broken",
+                PromiseStatus::NotChecked => "➖&nbsp;not&nbsp;checked",
+            };
+            let cell = |text: &str| markdown(&text::clip(text, 200));
+            let detail = cell(promise.reason.as_deref().unwrap_or(&promise.claim));
+            format!(
+                "\n| {mark} | {} | {}:{} | {detail} |",
+                cell(&promise.quote),
+                cell(&promise.source),
+                promise.line
+            )
+        });
+        let table =
+            format!("| Result | Promise | Where | Detail |\n|---|---|---|---|{}", rows.collect::<String>());
+        (!promises.is_empty())
+            .then(|| folded(&format!("Promises: {}", wording::promise_tally(self.record)), &table))
+    }
+
+    /// Why a layer could not finish stands in the open; what a finished one left out is folded.
+    fn gaps(&self) -> Option<String> {
+        let gaps = wording::gaps(self.record);
+        let items = self.list(&gaps, |(layers, gap)| format!("- **{layers}:** {}", prose(gap, 600)))?;
+        if !self.record.is_complete() {
+            return Some(format!("### Not checked\n\n{}", fold_rest(&items, "\n")));
+        }
+        Some(folded(&format!("Not checked ({})", gaps.len()), &items.join("\n")))
+    }
+
+    fn footer(&self) -> Option<String> {
+        let run = self.record.links.as_ref().and_then(|links| links.run.as_ref());
+        let run = run.map(|run| format!("[The run, with its report and screenshots]({run})"));
+        let parts: Vec<_> =
+            run.into_iter().chain(wording::accounts(self.record).iter().map(|fact| markdown(fact))).collect();
+        (!parts.is_empty()).then(|| format!("<sub>{}</sub>", parts.join(" · ")))
+    }
+}
+
+fn prose(text: &str, limit: usize) -> String {
+    markdown_of(&text::clip(text, limit))
+}
+
+/// Our sentences quote settings in backticks. Those become code, and everything else stays text.
+fn markdown_of(sentence: &str) -> String {
+    let parts: Vec<_> = sentence.split('`').collect();
+    if parts.len().is_multiple_of(2) || parts.iter().skip(1).rev().skip(1).any(|part| part.trim().is_empty())
+    {
+        return markdown(sentence);
+    }
+    let space = |there: bool| if there { " " } else { "" };
+    let show = |(index, part): (usize, &&str)| match index % 2 {
+        0 => format!(
+            "{}{}{}",
+            space(index > 0 && part.starts_with(' ')),
+            markdown(part),
+            space(part.ends_with(' '))
+        ),
+        _ => code(part),
+    };
+    parts.iter().enumerate().map(show).collect::<String>().trim().to_owned()
+}
+
+fn folded(title: &str, body: &str) -> String {
+    format!("<details><summary>{title}</summary>\n\n{body}\n\n</details>")
+}
+
+fn fold_rest(items: &[String], separator: &str) -> String {
+    match items.split_at_checked(UNFOLDED).filter(|(_, rest)| rest.len() > 1) {
+        Some((first, rest)) => {
+            format!("{}\n\n{}", first.join(separator), folded("More", &rest.join(separator)))
+        }
+        None => items.join(separator),
+    }
+}
+
+/// As the continuation of a list's item.
+fn indented(text: &str) -> String {
+    let indent = |line: &str| if line.is_empty() { String::new() } else { format!("  {line}") };
+    text.lines().map(indent).collect::<Vec<_>>().join("\n")
+}

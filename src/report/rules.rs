@@ -1,0 +1,37 @@
+//! The rules, for `explain`, SARIF and the manual.
+
+use crate::layers::{self, Rule};
+use crate::record::{Layer, Severity};
+
+/// Ours and axe-core's.
+pub fn all() -> Vec<Rule> {
+    layers::rules().copied().collect()
+}
+
+pub fn severity(rule: &Rule) -> &'static str {
+    match rule.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    }
+}
+
+/// docs/rules.md.
+pub fn manual() -> String {
+    let mut page = "# Rules\n\n\
+        <!-- Generated from the code by `make docs`. -->\n\n\
+        An error fails the run and a warning does not; [`severity` and `dismiss`](configuration.md#what-blocks) \
+        change that. `thirdbutton explain RULE` prints any rule, and `thirdbutton explain` lists them all, \
+        with those of axe-core, which are not repeated here.\n"
+        .to_owned();
+    for layer in Layer::ALL {
+        let rules: Vec<_> = layers::rules().filter(|rule| rule.layer == layer).collect();
+        page += &format!("\n## {layer}\n\n| Rule | Severity | Failure |\n|---|---|---|\n");
+        for rule in &rules {
+            page += &format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.id, severity(rule), rule.summary);
+        }
+        for rule in rules {
+            page += &format!("\n### {}\n\n{}\n", rule.id, rule.explanation.trim());
+        }
+    }
+    page
+}
