@@ -44,9 +44,19 @@ impl Named<'_> {
             _ if value::is_random(value) => form != Form::Bare || !value.contains(['(', '[']),
             Class::Key => false,
             _ if form == Form::Bare => self.is_setting() && !self.is_label() && !value::is_placeholder(value),
-            Class::Secret if form == Form::Fallback => !value::is_reference(value),
+            Class::Secret if form == Form::Fallback || self.signs() => !value::is_reference(value),
             _ => !self.is_label() && !value::is_reference(value),
         }
+    }
+
+    /// Whether it is a secret that the app chooses for itself, to sign sessions with.
+    pub fn signs(&self) -> bool {
+        let own = ["jwt", "jwtsecret", "secretkey", "session", "signing", "cookie", "token", "auth", "nextauth", "encryption", "app"];
+        let words = words(self.name);
+        let mut telling = words.iter().filter(|word| !["secret", "key"].contains(&word.as_str())).peekable();
+        let is_own = telling.peek().is_none() || telling.any(|word| own.contains(&word.as_str()));
+        let is_phrase = self.value.matches(' ').count() > 2 || self.value.starts_with(char::is_uppercase) && self.value.contains(' ');
+        self.class == Class::Secret && is_own && self.value.len() >= 3 && !is_phrase
     }
 
     /// Whether the value is text about a password rather than a password: a label, a route, a field's name.
@@ -109,7 +119,7 @@ pub fn class_of(name: &str) -> Option<Class> {
     let last = words.find(|word| !["value", "base", "prod", "live", "string"].contains(word))?;
     let before = words.next().unwrap_or_default();
     match last {
-        "pass" | "pwd" | "passwd" | "passphrase" | "passcode" | "dbpass" => Some(Class::Password),
+        "pass" | "pw" | "pwd" | "passwd" | "passphrase" | "passcode" | "dbpass" => Some(Class::Password),
         _ if last.ends_with("password") => Some(Class::Password),
         "secret" | "secretkey" | "jwtsecret" => Some(Class::Secret),
         "key" if ["secret", "jwt", "signing", "encryption", "session"].contains(&before) => {
@@ -123,13 +133,13 @@ pub fn class_of(name: &str) -> Option<Class> {
 /// Every value beside a telling name, labels and placeholders included.
 pub fn find(text: &str) -> impl Iterator<Item = Named<'_>> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "pass|Pass|PASS|pwd|Pwd|PWD|ecret|ECRET|key|Key|KEY|oken|OKEN|appid|APPID";
+        let words = "pass|Pass|PASS|pw|Pw|PW|ecret|ECRET|key|Key|KEY|oken|OKEN|appid|APPID";
         Regex::new(words).expect("valid pattern")
     });
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
     let bytes = text.as_bytes();
     let mut done = 0;
-    WORD.find_iter(text).filter_map(move |word| {
+    let beside_names = WORD.find_iter(text).filter_map(move |word| {
         if word.start() < done {
             return None;
         }
@@ -138,6 +148,23 @@ pub fn find(text: &str) -> impl Iterator<Item = Named<'_>> {
         let (form, range) = value_after(text, start, done).filter(|_| done - start <= 80)?;
         let name = &text[start..done];
         Some(Named { name, class: class_of(name)?, form, value: &text[range.clone()], range })
+    });
+    beside_names.chain(in_calls(text))
+}
+
+/// Values that a well-known call takes as its secret, under that call's name.
+fn in_calls(text: &str) -> impl Iterator<Item = Named<'_>> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let argument = r"(?:[^,(){}\n]|\{[^{}]{0,300}\}|\([^()\n]{0,80}\))+,[ \t\r\n]*";
+        let signing = format!(r"(jwt\.(?:sign|verify|encode|decode))\([ \t\r\n]*{argument}");
+        let connecting = format!(r"(mysqli_connect|mysql_connect|new mysqli|new PDO)\({argument}{argument}");
+        let mailing = format!(r"((?:smtp|server)\.login)\({argument}");
+        Regex::new(&format!(r#"(?:{signing}|{connecting}|{mailing})["']([^"'\r\n]+)["']"#)).expect("valid pattern")
+    });
+    CALL.captures_iter(text).filter_map(|call| {
+        let (name, value) = (call.get(1).or(call.get(2)).or(call.get(3))?.as_str(), call.get(4)?);
+        let class = if call.get(1).is_some() { Class::Secret } else { Class::Password };
+        Some(Named { name, class, form: Form::Assigned, value: value.as_str(), range: value.range() })
     })
 }
 

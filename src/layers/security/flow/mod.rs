@@ -1,0 +1,251 @@
+//! Follows a value backwards, through variables, strings and the project's functions, to a visitor's input.
+//!
+//! A call that is not known to hand its input on ends the trail, so an unknown cleaner is never accused.
+
+mod calls;
+mod inputs;
+mod vetting;
+
+use std::collections::HashSet;
+
+use crate::layers::syntax::{Binding, Kind, Node, Project, Write, among, pattern};
+
+const MOST_STEPS: usize = 3000;
+const LONGEST_TRAIL: usize = 60;
+
+/// What the value is used as, which decides what cleans it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    Sql,
+    Html,
+    /// Nothing cleans it: a price stays the visitor's choice when it is made a number.
+    Fact,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    Request,
+    Address,
+    Field,
+    /// A parameter of a function that nothing in the project calls.
+    Parameter,
+}
+
+pub struct Flow<'a> {
+    pub input: Input,
+    pub source: Node<'a>,
+    /// The keys that are taken from the source, in order.
+    pub keys: Vec<&'a str>,
+    /// The operand by which it enters a larger string.
+    pub splice: Option<Node<'a>>,
+}
+
+#[derive(Default)]
+pub struct Traced<'a> {
+    pub flows: Vec<Flow<'a>>,
+    /// The written-out text that the value is made with.
+    pub text: String,
+}
+
+/// How the value was reached.
+#[derive(Clone, Default)]
+struct Trail<'a> {
+    /// The keys still to be taken; the next is last.
+    keys: Vec<&'a str>,
+    splice: Option<Node<'a>>,
+    /// The calls whose results are being followed.
+    entered: Vec<Node<'a>>,
+    length: usize,
+}
+
+struct Tracer<'a> {
+    project: &'a Project,
+    purpose: Use,
+    seen: HashSet<(Node<'a>, Vec<&'a str>, Option<Node<'a>>)>,
+    traced: Traced<'a>,
+}
+
+pub fn trace<'a>(project: &'a Project, value: Node<'a>, purpose: Use) -> Traced<'a> {
+    let mut tracer = Tracer { project, purpose, seen: HashSet::new(), traced: Traced::default() };
+    tracer.follow(value, Trail::default());
+    tracer.traced
+}
+
+impl Flow<'_> {
+    /// As in `req.body.name`.
+    pub fn label(&self) -> String {
+        let keys = self.keys.iter().map(|key| format!(".{key}"));
+        self.source.brief() + &keys.collect::<String>()
+    }
+
+    pub fn key(&self) -> &str {
+        self.keys.last().copied().unwrap_or(self.source.name())
+    }
+}
+
+impl<'a> Trail<'a> {
+    fn taking(&self, keys: &[&'a str]) -> Self {
+        let mut trail = self.clone();
+        trail.keys.extend(keys.iter().filter(|key| !key.is_empty()));
+        trail
+    }
+
+    /// A string has no keys. The splice nearest the input is the one to mend.
+    fn spliced(&self, operand: Node<'a>) -> Self {
+        Self { keys: Vec::new(), splice: Some(operand), ..self.clone() }
+    }
+
+    /// Takes the next key, if it is this one.
+    fn past(&self, key: &str) -> Option<Self> {
+        let (next, rest) = self.keys.split_last()?;
+        (*next == key).then(|| Self { keys: rest.to_vec(), ..self.clone() })
+    }
+}
+
+impl<'a> Tracer<'a> {
+    fn follow_all(&mut self, nodes: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+        nodes.into_iter().for_each(|node| self.follow(node, trail.clone()));
+    }
+
+    fn follow_spliced(&mut self, operands: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+        operands.into_iter().for_each(|operand| self.follow(operand, trail.spliced(operand)));
+    }
+
+    fn follow(&mut self, node: Node<'a>, mut trail: Trail<'a>) {
+        trail.length += 1;
+        let is_new = self.seen.insert((node, trail.keys.clone(), trail.entered.last().copied()));
+        if !is_new || trail.length > LONGEST_TRAIL || self.seen.len() > MOST_STEPS {
+            return;
+        }
+        let is_fact = self.purpose == Use::Fact;
+        if !is_fact && vetting::is_vetted(node) {
+            return;
+        }
+        let keys: Vec<_> = trail.keys.iter().rev().copied().collect();
+        if let Some(input) = inputs::input(self.project, node, &keys, self.purpose) {
+            return self.traced.flows.push(Flow { input, source: node, keys, splice: trail.splice });
+        }
+        match node.kind() {
+            Kind::Text => self.traced.text.extend([node.text(), " "]),
+            Kind::String => self.follow_spliced(node.children(), &trail),
+            Kind::Binary => self.operation(node, &trail),
+            Kind::Conditional => {
+                let tested = node.condition().filter(|_| node.children().count() == 3);
+                self.follow_all(node.children().filter(|part| Some(*part) != tested), &trail);
+            }
+            Kind::Await | Kind::Spread => self.follow_all(node.left(), &trail),
+            Kind::Array => self.follow_all(node.children(), &trail),
+            Kind::Cast if is_fact || pattern!(r"^\(\s*(?:string|array)").is_match(node.text()) => {
+                self.follow_all(node.left(), &trail);
+            }
+            Kind::Member if node.is_named("length size") => {}
+            Kind::Member | Kind::Index => self.follow_all(node.left(), &trail.taking(&[node.name()])),
+            Kind::Object => self.object(node, &trail),
+            Kind::Pair => self.follow_all(node.children().last(), &trail),
+            Kind::Call => self.call(node, &trail),
+            Kind::Name => self.variable(node, &trail),
+            _ => {}
+        }
+    }
+
+    fn operation(&mut self, node: Node<'a>, trail: &Trail<'a>) {
+        match node.operator() {
+            "+" | "." => {
+                // A long sum leans left; walking it in a loop keeps the trail short.
+                let sums = std::iter::successors(Some(node), |sum| sum.left().filter(|left| left.operator() == node.operator()));
+                let sums: Vec<_> = sums.collect();
+                let first = sums.last().and_then(|sum| sum.left());
+                self.follow_spliced(first.into_iter().chain(sums.iter().rev().filter_map(|sum| sum.right())), trail);
+            }
+            "%" if node.left().is_some_and(|format| format.value().is(Kind::String)) => {
+                self.format(node.left(), node.right(), trail);
+            }
+            "||" | "??" | "or" => self.follow_all(node.children(), trail),
+            "&&" | "and" => self.follow_all(node.right(), trail),
+            "*" | "-" | "/" if self.purpose == Use::Fact => self.follow_all(node.children(), trail),
+            _ => {}
+        }
+    }
+
+    /// `%d` and its kin let only numbers through.
+    fn format(&mut self, format: Option<Node<'a>>, values: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+        self.follow_all(format, trail);
+        let text = format.map_or("", |format| format.value().text());
+        let slots: Vec<_> = pattern!(r"%[\d.]*[sdifu]").find_iter(text).map(|slot| slot.as_str()).collect();
+        let spread = |value: Node<'a>| match value.kind() {
+            Kind::Array | Kind::Object => value.children().collect(),
+            _ => vec![value],
+        };
+        let values = values.into_iter().flat_map(spread).enumerate();
+        let texts = values.filter(|(index, _)| slots.get(*index).is_none_or(|slot| slot.ends_with('s')));
+        self.follow_spliced(texts.map(|(_, value)| value), trail);
+    }
+
+    fn object(&mut self, object: Node<'a>, trail: &Trail<'a>) {
+        for entry in object.children() {
+            let is_item = entry.is(Kind::Spread) || (entry.is(Kind::Pair) && entry.right().is_none());
+            if let Some(rest) = if is_item { Some(trail.clone()) } else { trail.past(entry.name()) } {
+                self.follow(entry, rest);
+            }
+        }
+    }
+
+    fn variable(&mut self, name: Node<'a>, trail: &Trail<'a>) {
+        for write in reaching(name) {
+            let trail = trail.taking(&write.keys);
+            match write.binding {
+                Binding::Assigned(assign) if matches!(assign.operator(), "+=" | ".=") => {
+                    self.follow_spliced(assign.right(), &trail);
+                }
+                Binding::Assigned(assign) => self.follow_all(assign.right(), &trail),
+                Binding::Each(items) => self.follow(items, trail),
+                Binding::Parameter(function, index) => self.parameter(write.name, function, index, &trail),
+                _ => {}
+            }
+        }
+        if let Some((_, setter)) = name.state() {
+            let values = setter.reads().filter_map(|read| read.called()?.argument(0));
+            values.for_each(|value| self.follow_result(value, trail));
+        }
+        let is_later = |read: &Node<'_>| name.precedes(*read) && read.function() == name.function();
+        for access in name.reads().filter(|read| !is_later(read)).filter_map(Node::access) {
+            if access.is(Kind::Call) && among(access.name(), "push unshift append extend") {
+                self.follow_all(access.arguments(), trail);
+            } else if let Some(value) = access.assigned().filter(|value| !value.contains(name)) {
+                let rest = if access.right().is_none() { Some(trail.clone()) } else { trail.past(access.name()) };
+                rest.into_iter().for_each(|rest| self.follow(value, rest));
+            }
+        }
+    }
+
+    /// Follows a value, or what it returns if it is a function.
+    fn follow_result(&mut self, value: Node<'a>, trail: &Trail<'a>) {
+        match value.of(Kind::Function) {
+            Some(function) => self.follow_all(function.results(), trail),
+            None => self.follow(value, trail.clone()),
+        }
+    }
+}
+
+/// The writes whose value `name` can hold: the last that is sure to have run, and any after it.
+fn reaching(name: Node<'_>) -> Vec<Write<'_>> {
+    let mut writes = Vec::new();
+    for write in name.writes() {
+        let assign = match write.binding {
+            Binding::Assigned(assign) => Some(assign),
+            _ => None,
+        };
+        if let Some(assign) = assign.filter(|assign| assign.function() == name.function()) {
+            if !assign.precedes(name) {
+                continue;
+            }
+            let statement = assign.statement();
+            let is_plain = !matches!(statement.kind(), Kind::If | Kind::Loop) && assign.operator().is_empty();
+            if is_plain && statement.parent().is_some_and(|block| block.is(Kind::Script) || block.contains(name)) {
+                writes.clear();
+            }
+        }
+        writes.push(write);
+    }
+    writes
+}

@@ -1,0 +1,117 @@
+use std::collections::BTreeMap;
+
+use crate::layers::Rule;
+use crate::layers::syntax::{Project, Standing, pattern};
+use crate::record::{Finding, Layer, Location, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "open-table",
+    layer: Layer::Security,
+    severity: Severity::Error,
+    summary: "A Supabase table has no row-level security.",
+    explanation: "Supabase serves every table of the `public` schema to whoever holds the anon key, which is \
+        every visitor. The migrations are read in order; a table is reported if they leave its row-level security \
+        off, or leave a policy that lets anyone update or delete every row.\n\nOther schemas, tables whose grants \
+        are revoked, public reading and public inserts stay quiet. Enable row-level security and write policies \
+        that name who may do what.",
+};
+
+#[derive(Default)]
+struct Schema {
+    /// Where each table was left without row-level security.
+    open: BTreeMap<String, Location>,
+    /// The policies that let anyone write, by table and name.
+    policies: BTreeMap<(String, String), Location>,
+    /// A migration may secure a table in a file that sorts before the one that creates it.
+    secured: Vec<String>,
+}
+
+pub fn check(project: &Project) -> Vec<Finding> {
+    let is_sql = |path: &&String| path.ends_with(".sql") && Standing::of_path(path) == Standing::Own;
+    let scripts: Vec<_> = project.tree.files().iter().filter(is_sql).collect();
+    let has_folder = scripts.iter().any(|path| path.contains("supabase"));
+    let has_client = || project.own_files().any(|file| pattern!(r"@supabase/|supabase\.co|supabase\.createClient").is_match(file.text()));
+    if scripts.is_empty() || !(has_folder || has_client()) {
+        return Vec::new();
+    }
+    let mut schema = Schema::default();
+    for path in scripts.into_iter().filter(|path| !has_folder || path.contains("supabase")) {
+        let Ok(source) = project.source(path) else { continue };
+        let blank = |comment: &regex::Captures<'_>| if comment[0].starts_with('\'') { comment[0].replace(';', ",") } else { " ".repeat(comment[0].len()) };
+        let sql = pattern!(r"(?s)'[^'\n]*'|--[^\n]*|/\*.*?\*/").replace_all(source.text(), blank).to_ascii_lowercase();
+        // Another database's dialect: Supabase never ran this file.
+        if pattern!(r"auto_?increment|engine ?=").is_match(&sql) {
+            continue;
+        }
+        let mut start = 0;
+        for statement in sql.split_inclusive(';') {
+            let line = source.line_of(start + statement.len() - statement.trim_start().len());
+            schema.apply(statement, Location::line(path, line));
+            start += statement.len();
+        }
+    }
+    schema.findings()
+}
+
+/// The table that `written` names, if it is in the public schema.
+fn public_table(written: &str) -> Option<String> {
+    let written = written.replace('"', "");
+    let table = written.strip_prefix("public.").unwrap_or(&written);
+    (!table.contains('.')).then(|| table.to_owned())
+}
+
+impl Schema {
+    fn apply(&mut self, statement: &str, at: Location) {
+        let table_in = |found: Option<regex::Captures<'_>>| public_table(&found?[1]);
+        let named = table_in(pattern!(r#"\b(?:create|alter|drop)\s+table\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?([\w."]+)"#).captures(statement));
+        let switch = pattern!(r"\b(en|dis)able\s+row\s+level\s+security").captures(statement);
+        let enables = switch.as_ref().map(|switch| &switch[1] == "en");
+        let revokes = pattern!(r"^\s*revoke\s+all\b[^;]*\banon\b").is_match(statement);
+        // A loop that secures tables by computed names may secure any of them.
+        if (enables == Some(true) && statement.contains("execute")) || (revokes && statement.contains("all tables")) {
+            self.open.clear();
+        } else if revokes {
+            table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement)).map(|table| self.open.remove(&table));
+        } else if let Some(policy) = pattern!(r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+"|\w+)\s+on\s+([\w."]+)([^;]*)"#).captures(statement) {
+            let Some(table) = public_table(&policy[3]) else { return };
+            let key = (table, policy[2].trim_matches('"').to_owned());
+            self.policies.remove(&key);
+            let lets_anyone_write = pattern!(r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)");
+            if &policy[1] == "create" && lets_anyone_write.is_match(&policy[4]) {
+                self.policies.insert(key, at);
+            }
+        } else if let Some(table) = named {
+            self.alter(statement, table, enables, at);
+        }
+    }
+
+    fn alter(&mut self, statement: &str, table: String, enables: Option<bool>, at: Location) {
+        if enables == Some(true) {
+            self.open.remove(&table);
+            self.secured.push(table);
+        } else if pattern!(r"\bdrop\s+table\b|\bset\s+schema\b").is_match(statement) {
+            self.open.remove(&table);
+            self.policies.retain(|(owner, _), _| *owner != table);
+            self.secured.retain(|secured| *secured != table);
+        } else if let Some(renamed) = pattern!(r#"\brename\s+to\s+"?(\w+)"#).captures(statement) {
+            let place = self.open.remove(&table);
+            self.open.extend(place.map(|place| (renamed[1].to_owned(), place)));
+        } else if enables == Some(false) {
+            self.open.insert(table, at);
+        } else if pattern!(r"\bcreate\s+table\b").is_match(statement) && !self.secured.contains(&table) {
+            self.open.entry(table).or_insert(at);
+        }
+    }
+
+    fn findings(self) -> Vec<Finding> {
+        let policies = self.policies.into_iter().filter(|((table, _), _)| !self.open.contains_key(table)).map(|((table, _), at)| {
+            let failure = format!("A policy on the table `{table}` is true for everyone, so any visitor can change or delete every row.");
+            RULE.finding(&table, at, failure).suggest("Limit the policy to the rows' owner, as in `using (auth.uid() = user_id)`.")
+        });
+        let tables = self.open.iter().map(|(table, at)| {
+            let failure = format!("The table `{table}` has no row-level security, so any visitor can read and change every row with the public key.");
+            RULE.finding(table, at.clone(), failure).suggest(format!("Run `alter table {table} enable row level security` and add policies."))
+        });
+        policies.chain(tables).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! Credentials in the project's files and in what it serves. None is ever tried against its provider.
+
+pub mod env_file;
+pub mod hard_coded;
+mod judge;
+pub mod public_prefix;
+pub mod served;
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use crate::layers::Outcome;
+use crate::layers::syntax::{Project, Standing, pattern};
+use crate::record::Finding;
+use crate::repo::{Source, Unreadable};
+use crate::text;
+
+/// Searches every text file.
+pub fn scan(project: &Project) -> Outcome {
+    let is_media = pattern!(r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm)$");
+    let search = |path: &String| {
+        if is_media.is_match(path) {
+            return Err(Unreadable::Binary);
+        }
+        let source = project.source(path)?;
+        Ok((Standing::of(path, &source), in_file(path, &source)))
+    };
+    let in_time = project.tree.files().par_iter().filter(|_| !project.deadline.passed());
+    let results: Vec<_> = in_time.map(|path| (path, search(path))).collect();
+
+    let mut outcome = Outcome::default();
+    let (mut copies, mut binary, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, result) in &results {
+        match result {
+            Ok((Standing::Own, findings)) => outcome.findings.extend_from_slice(findings),
+            Ok((_, findings)) => copies.extend_from_slice(findings),
+            Err(Unreadable::Binary) => binary.push(path.to_string()),
+            Err(why) => unread.push(format!("{path} ({why})")),
+        }
+    }
+    // A key is mended where it was written, not in the bundle that was built from it.
+    let written: HashSet<_> = outcome.findings.iter().map(|finding| finding.id.clone()).collect();
+    outcome.findings.extend(copies.into_iter().filter(|copy| !written.contains(&copy.id)));
+    let searched = text::count(results.len() - binary.len() - unread.len(), "text file");
+    outcome.covered.push(format!("{searched} searched for credentials"));
+    for (noun, paths) in [("binary file", binary), ("file", unread)].iter().filter(|(_, paths)| !paths.is_empty()) {
+        let (number, paths) = (text::count(paths.len(), noun), text::list(paths, 8));
+        outcome.not_covered.push(format!("{number} not searched for credentials: {paths}"));
+    }
+    outcome
+}
+
+fn in_file(path: &str, source: &Source) -> Vec<Finding> {
+    let credentials = judge::credentials(path, source);
+    for credential in &credentials {
+        credential.conceal(source.text());
+    }
+    let finding = if env_file::is_env_file(path) { env_file::finding } else { hard_coded::finding };
+    credentials.iter().map(|credential| finding(path, source, credential)).collect()
+}

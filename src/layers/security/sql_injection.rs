@@ -1,0 +1,70 @@
+use super::flow::{self, Flow, Input, Use};
+use crate::layers::Rule;
+use crate::layers::syntax::{Kind, Node, Project, pattern};
+use crate::record::{Finding, Layer, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "sql-injection",
+    layer: Layer::Security,
+    severity: Severity::Error,
+    summary: "A query is built from a visitor's input.",
+    explanation: "A value from the request is joined or interpolated into SQL text that reaches a query call, \
+        so a visitor can rewrite the query. The value is followed through variables and the project's own \
+        functions. A function that nothing calls yet is reported if it splices a parameter in as a value.\n\n\
+        Placeholders, tagged templates, constants, numbers, escaped values and values checked against a list \
+        or a pattern stay quiet. Pass the value as a parameter of the query.",
+};
+
+const QUERIES: &str = "query execute exec run all get each prepare unsafe executemany executescript fetch fetchrow \
+    fetchval fetch_all fetch_one read_sql read_sql_query exec_driver_sql mysqli_query mysql_query mysqli_prepare \
+    mysqli_multi_query pg_query multi_query querySingle select statement insert update delete get_results get_row \
+    get_var any one many none oneOrNone sql $queryRawUnsafe $executeRawUnsafe raw RawSQL";
+/// They take a part of a query, which need not look like one.
+const FRAGMENTS: &str = "whereRaw orWhereRaw havingRaw orderByRaw selectRaw raw RawSQL";
+
+pub fn check(project: &Project) -> Vec<Finding> {
+    let sign = pattern!(r"(?i)(?:query|execute\w*|exec|prepare|raw\w*|unsafe|sql\w*)(?:<[^\n]*>)?\(|\bselect\b[^;<>]{1,200}\bfrom\s|\b(?:insert into|delete from)\s|\bupdate \w+ set\b");
+    project.search(sign, |code| {
+        let queries = code.all(Kind::Call).filter(|call| call.is_named(QUERIES) || call.is_named(FRAGMENTS));
+        queries.flat_map(|query| injections(project, query)).collect()
+    })
+}
+
+fn injections<'a>(project: &'a Project, query: Node<'a>) -> Vec<Finding> {
+    // PHP's plain functions take the connection first.
+    let takes_connection = query.name().starts_with("mysqli_") || (query.is_named("pg_query") && query.argument(1).is_some());
+    let Some(given) = query.argument(usize::from(takes_connection)) else { return Vec::new() };
+    let option = given.value().of(Kind::Object).and_then(|options| options.children().find(|key| key.is_named("text sql")));
+    let traced = flow::trace(project, option.unwrap_or(given), Use::Sql);
+    let statement = pattern!(
+        r"(?is)(?:^|[(;]|  )\s*(?:select\s.*\bfrom\b|insert\s+(?:or \w+ |ignore )?into\b|replace into\b|update\s.*\bset\s|delete\s+from\b|(?:drop|alter|create)\s+table\b|with\s.*\bselect\b)"
+    );
+    if !query.is_named(FRAGMENTS) && !statement.is_match(&traced.text) {
+        return Vec::new();
+    }
+    traced.flows.iter().filter_map(|flow| finding(flow, query)).collect()
+}
+
+fn finding(flow: &Flow<'_>, query: Node<'_>) -> Option<Finding> {
+    let splice = flow.splice?;
+    let who = match flow.input {
+        Input::Parameter if stands_as_value(splice) => "whoever supplies it",
+        Input::Parameter => return None,
+        _ => "a visitor",
+    };
+    let statement = splice.statement();
+    let cause = format!("{} {} {}", splice.code.path, splice.body().name(), crate::text::one_line(statement.text()));
+    let failure = format!("`{}` is written into the text of a SQL query, so {who} can change what the query does.", flow.label());
+    let mut finding = RULE.finding(&cause, splice.location(), failure).detail(splice.brief());
+    finding.evidence.trace = vec![flow.source.clue("The value enters here."), query.clue("The query runs here.")];
+    Some(finding.suggest("Put a placeholder in the query and pass the value as a parameter."))
+}
+
+/// A parameter that names a table or a column is usually the program's own choice.
+fn stands_as_value(splice: Node<'_>) -> bool {
+    let statement = splice.statement();
+    let before = statement.text().get(..splice.range().start - statement.range().start).unwrap_or_default();
+    let after_comparison = pattern!(r#"(?i)(?:\w ?[=<>]|\blike|\bvalues ?\(|',) ?\\?['"]?%?(?:\$?\{|["'`] *[+.] *|$)$"#);
+    let is_formatted = pattern!(r#"(?:'%s'|= ?%s|'\{\w*\}'|= ?\{\w*\})[^\n]*["'] ?(?:% ?\(?|\.format\((?:\w+=)?)$"#);
+    (after_comparison.is_match(before) && before.contains(['"', '\'', '`'])) || is_formatted.is_match(before)
+}

@@ -1,0 +1,63 @@
+use super::flow::{self, Input, Use};
+use super::routes::{self, Route};
+use crate::layers::Rule;
+use crate::layers::syntax::{Kind, Node, Project, pattern};
+use crate::record::{Finding, Layer, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "trusted-price",
+    layer: Layer::Security,
+    severity: Severity::Error,
+    summary: "The server charges the price that the browser sends.",
+    explanation: "A checkout or order route takes a price or a total from the request and charges or stores it, \
+        so a visitor can name their own price.\n\nA price that the server looks up or compares with its own, a \
+        donation, a top-up and an admin's price list stay quiet. Send product ids and quantities, and work out \
+        the price on the server.",
+};
+
+pub fn check(project: &Project) -> Vec<Finding> {
+    let sign = pattern!(r"(?i)checkout|order|\bpay|purchase|charge|\bbuy|booking|stripe");
+    let routes = routes::matching(project, sign);
+    let sells = |route: &&Route<'_>| {
+        let is_sale = pattern!(r"(?i)checkout|order|pay(?:ment|\b)|purchase|charge|buy|booking").is_match(&route.path)
+            || route.mentions(pattern!("^(?:paymentIntents|PaymentIntent|unit_amount|charges)$"));
+        let is_chosen = pattern!(r"(?i)donat|\btips?\b|top[_-]?up|deposit|wallet|refund|admin|webhook|recharge|pledge|callback");
+        is_sale && matches!(&*route.method, "POST" | "") && !is_chosen.is_match(&route.path) && !route.mentions(is_chosen)
+    };
+    routes.iter().filter(sells).filter_map(|route| trusted(project, route)).collect()
+}
+
+fn is_price(name: &str) -> bool {
+    pattern!(r"(?i)(?:price|total|amount|cost)(?:_?(?:in_?)?cents)?$").is_match(name)
+}
+
+fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
+    let from_request = |value: Node<'a>| {
+        let flows = flow::trace(project, value, Use::Fact).flows;
+        flows.into_iter().find(|flow| flow.input == Input::Request && is_price(flow.key()))
+    };
+    let is_verified = route.handler.all(Kind::Binary).any(|test| {
+        let compares = test.is_equality() || matches!(test.operator(), "<" | ">" | "<=" | ">=" | "-");
+        let is_own = |other: Node<'a>| other.descendants().any(|part| is_price(part.name()) || part.name().contains("expected")) && from_request(other).is_none();
+        compares && test.children().any(|sent| sent.opposite().is_some_and(is_own) && from_request(sent).is_some())
+    });
+    if is_verified {
+        return None;
+    }
+    let keeps = |call: &Node<'_>| {
+        pattern!(r"(?i)create|insert|save|charge|^(?:push|append|add|values|run|query|execute|bind_param|mysqli_query|writeFile\w*)$|order|pay").is_match(call.name())
+    };
+    let given = route.handler.all(Kind::Call).filter(keeps).flat_map(Node::arguments);
+    let given = given.flat_map(|argument| argument.descendants().chain(argument.value().descendants()));
+    let held = given.flat_map(|part| [part, part.value()]).flat_map(Node::descendants);
+    let mut values = held.filter(|part| matches!(part.kind(), Kind::Name | Kind::Member | Kind::Index | Kind::Call) && part.write().is_none());
+    let (used, flow) = values.find_map(|value| Some((value, from_request(value)?)))?;
+    let failure = format!(
+        "{} takes `{}` from the request and never checks it, so a visitor can name their own price.",
+        route.label(),
+        flow.key()
+    );
+    let mut finding = RULE.finding(&route.cause(), used.location(), failure);
+    finding.evidence.trace = vec![flow.source.clue("The price comes from the request here.")];
+    Some(finding.suggest("Work out the price on the server, from its own price list."))
+}
