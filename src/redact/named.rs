@@ -51,11 +51,24 @@ impl Named<'_> {
 
     /// Whether it is a secret that the app chooses for itself, to sign sessions with.
     pub fn signs(&self) -> bool {
-        let own = ["jwt", "jwtsecret", "secretkey", "session", "signing", "cookie", "token", "auth", "nextauth", "encryption", "app"];
+        let own = [
+            "jwt",
+            "jwtsecret",
+            "secretkey",
+            "session",
+            "signing",
+            "cookie",
+            "token",
+            "auth",
+            "nextauth",
+            "encryption",
+            "app",
+        ];
         let words = words(self.name);
         let mut telling = words.iter().filter(|word| !["secret", "key"].contains(&word.as_str())).peekable();
         let is_own = telling.peek().is_none() || telling.any(|word| own.contains(&word.as_str()));
-        let is_phrase = self.value.matches(' ').count() > 2 || self.value.starts_with(char::is_uppercase) && self.value.contains(' ');
+        let is_phrase = self.value.matches(' ').count() > 2
+            || self.value.starts_with(char::is_uppercase) && self.value.contains(' ');
         self.class == Class::Secret && is_own && self.value.len() >= 3 && !is_phrase
     }
 
@@ -159,7 +172,8 @@ fn in_calls(text: &str) -> impl Iterator<Item = Named<'_>> {
         let signing = format!(r"(jwt\.(?:sign|verify|encode|decode))\([ \t\r\n]*{argument}");
         let connecting = format!(r"(mysqli_connect|mysql_connect|new mysqli|new PDO)\({argument}{argument}");
         let mailing = format!(r"((?:smtp|server)\.login)\({argument}");
-        Regex::new(&format!(r#"(?:{signing}|{connecting}|{mailing})["']([^"'\r\n]+)["']"#)).expect("valid pattern")
+        Regex::new(&format!(r#"(?:{signing}|{connecting}|{mailing})["']([^"'\r\n]+)["']"#))
+            .expect("valid pattern")
     });
     CALL.captures_iter(text).filter_map(|call| {
         let (name, value) = (call.get(1).or(call.get(2)).or(call.get(3))?.as_str(), call.get(4)?);

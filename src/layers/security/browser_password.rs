@@ -31,22 +31,33 @@ pub fn check(project: &Project) -> Vec<Finding> {
 /// Whether `finding` is this rule's, and already shows the line on which `credential` stands.
 pub fn explains(finding: &Finding, credential: &Finding) -> bool {
     let shows = |clue: &crate::record::Clue| clue.file == credential.file && clue.line == credential.line;
-    finding.rule == RULE.id && credential.rule == hard_coded::RULE.id && finding.evidence.trace.iter().any(shows)
+    finding.rule == RULE.id
+        && credential.rule == hard_coded::RULE.id
+        && finding.evidence.trace.iter().any(shows)
 }
 
 /// Whether it holds a password, by its name or by the field or question that it was read from.
 pub fn is_password(node: Node<'_>) -> bool {
     let names = |name: &str| {
-        class_of(name) == Some(Class::Password) || pattern!(r"(?i)pass(?:word|code)[_-]?(?:input|field|ref|el|hash)\w*$|^pin$").is_match(name)
+        class_of(name) == Some(Class::Password)
+            || pattern!(r"(?i)pass(?:word|code)[_-]?(?:input|field|ref|el|hash)\w*$|^pin$").is_match(name)
     };
-    let is_step = |node: &Node<'_>| node.is_named("value val trim current toLowerCase") && node.receiver().is_some();
-    let read = std::iter::successors(Some(node), |node| node.receiver().filter(|_| is_step(node))).last().unwrap_or(node);
+    let is_step =
+        |node: &Node<'_>| node.is_named("value val trim current toLowerCase") && node.receiver().is_some();
+    let read = std::iter::successors(Some(node), |node| node.receiver().filter(|_| is_step(node)))
+        .last()
+        .unwrap_or(node);
     let asks = |call: Node<'_>| {
         let question = call.argument(0).filter(|_| call.calls("prompt getElementById querySelector $ get"));
-        question.is_some_and(|question| pattern!(r"(?i)pass(?:word|code)|pwd|\bpass\b").is_match(question.text()))
+        question
+            .is_some_and(|question| pattern!(r"(?i)pass(?:word|code)|pwd|\bpass\b").is_match(question.text()))
     };
     let source = read.value();
-    let is_copy = source != read && !source.is(Kind::String) && source.receiver().is_some_and(|field| asks(field.value()) || asks(field.origin()) || field.receiver().is_some_and(asks));
+    let is_copy = source != read
+        && !source.is(Kind::String)
+        && source.receiver().is_some_and(|field| {
+            asks(field.value()) || asks(field.origin()) || field.receiver().is_some_and(asks)
+        });
     !read.is(Kind::String) && ((!read.is(Kind::Call) && names(read.name())) || asks(source) || is_copy)
 }
 
@@ -58,27 +69,47 @@ fn expected(entered: Node<'_>) -> Option<Node<'_>> {
     if entered.value().is(Kind::String) || entered.is(Kind::Unary) || entered.is(Kind::Constant) {
         return None;
     }
-    let is_built_in = known.literal().is_some_and(|text| text.len() > 2 && !pattern!(r"^(?:string|undefined|\W+)$").is_match(text))
+    let is_built_in = known
+        .literal()
+        .is_some_and(|text| text.len() > 2 && !pattern!(r"^(?:string|undefined|\W+)$").is_match(text))
         || pattern!(r"^(?:import\.meta|process)\.env\.").is_match(known.text());
     if is_built_in {
-        let is_field_name = other.name() != known.name() && redact::named::words(known.name()).iter().any(|word| word == "password") && !is_password(entered) && !known.name().contains(|c: char| c.is_ascii_digit());
+        let is_field_name = other.name() != known.name()
+            && redact::named::words(known.name()).iter().any(|word| word == "password")
+            && !is_password(entered)
+            && !known.name().contains(|c: char| c.is_ascii_digit());
         return (is_password(entered) || (is_password(other) && !is_field_name)).then_some(known);
     }
     let is_retyped = |node: Node<'_>| {
-        pattern!(r"(?i)confirm|repeat|again|verif|retype|new|old|current[^.]|prev|original|initial|2").is_match(node.text())
+        pattern!(r"(?i)confirm|repeat|again|verif|retype|new|old|current[^.]|prev|original|initial|2")
+            .is_match(node.text())
     };
-    let holder = other.receiver().filter(|_| class_of(other.name()) == Some(Class::Password)).or(other.of(Kind::Index).and_then(Node::left));
+    let holder = other
+        .receiver()
+        .filter(|_| class_of(other.name()) == Some(Class::Password))
+        .or(other.of(Kind::Index).and_then(Node::left));
     let is_account = holder.is_some_and(|holder| {
-        let is_searched = holder.function().and_then(Node::passed_to).is_some_and(|call| call.is_named("find some filter findIndex"));
-        is_searched || words(holder.text()).iter().any(|word| pattern!("^(?:users?|accounts?|admin|credentials|creds|stored|saved|found)$").is_match(word))
+        let is_searched = holder
+            .function()
+            .and_then(Node::passed_to)
+            .is_some_and(|call| call.is_named("find some filter findIndex"));
+        is_searched
+            || words(holder.text()).iter().any(|word| {
+                pattern!("^(?:users?|accounts?|admin|credentials|creds|stored|saved|found)$").is_match(word)
+            })
     });
     let is_saved = known.calls("getItem");
-    (is_password(entered) && (is_account || is_saved) && !is_retyped(entered) && !is_retyped(other)).then_some(known)
+    (is_password(entered) && (is_account || is_saved) && !is_retyped(entered) && !is_retyped(other))
+        .then_some(known)
 }
 
 fn finding(entered: Node<'_>, expected: Node<'_>) -> Finding {
     if let Some(password) = expected.literal() {
-        hard_coded::conceal(expected.code.text(), expected.left().unwrap_or(expected).range().start, password);
+        hard_coded::conceal(
+            expected.code.text(),
+            expected.left().unwrap_or(expected).range().start,
+            password,
+        );
     }
     let cause = format!("{} {}", entered.code.path, entered.body().name());
     let failure = "The password is checked in the browser, so any visitor can read it in the page's code or skip the check.";

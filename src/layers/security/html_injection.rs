@@ -43,7 +43,11 @@ fn sink(node: Node<'_>) -> Option<Sink<'_>> {
     let likely = |value| Some(Sink { value, needs_tags: true });
     let on = |names: &str| node.receiver().is_some_and(|receiver| receiver.origin().is_named(names));
     match (node.code.language, node.kind()) {
-        (Language::JavaScript, Kind::Member) if node.is_named("innerHTML outerHTML srcdoc") && !is_inert(node) => certain(node.assigned()?),
+        (Language::JavaScript, Kind::Member)
+            if node.is_named("innerHTML outerHTML srcdoc") && !is_inert(node) =>
+        {
+            certain(node.assigned()?)
+        }
         (Language::JavaScript, Kind::Pair) if node.is_named("__html") => certain(node.right()?),
         (Language::JavaScript, Kind::Attribute) if node.is_named("v-html") => certain(node.right()?),
         (Language::JavaScript, Kind::Element) if node.text().starts_with("{@html") => certain(node.left()?),
@@ -54,31 +58,50 @@ fn sink(node: Node<'_>) -> Option<Sink<'_>> {
             "append" | "prepend" if on("$ jQuery") => certain(node.argument(0)?),
             // Express answers any string as HTML.
             "send" if on("res response") && !sets_other_type(node) => node.argument(0).and_then(|body| {
-                if matches!(body.value().kind(), Kind::String | Kind::Binary) { certain(body) } else { likely(body) }
+                if matches!(body.value().kind(), Kind::String | Kind::Binary) {
+                    certain(body)
+                } else {
+                    likely(body)
+                }
             }),
-            "send" | "end" | "write" if on("res response reply") && !sets_other_type(node) => likely(node.argument(0)?),
+            "send" | "end" | "write" if on("res response reply") && !sets_other_type(node) => {
+                likely(node.argument(0)?)
+            }
             "Response" | "NextResponse" if node.text().contains("text/html") => certain(node.argument(0)?),
             _ => None,
         },
         (Language::Python, Kind::Call) => match node.name() {
             "render_template_string" | "Markup" | "mark_safe" | "HTMLResponse" => certain(node.argument(0)?),
-            "HttpResponse" | "make_response" | "Response" if !sets_other_type(node) => likely(node.argument(0)?),
+            "HttpResponse" | "make_response" | "Response" if !sets_other_type(node) => {
+                likely(node.argument(0)?)
+            }
             _ => None,
         },
         (Language::Python, Kind::Return) => {
             let route = super::routes::decorator(node.function()?)?;
             let answers_html = route.text().contains("HTMLResponse") || node.code.text().contains("flask");
-            likely(node.left().filter(|value| answers_html && !value.calls("make_response Response render_template_string"))?)
+            likely(node.left().filter(|value| {
+                answers_html && !value.calls("make_response Response render_template_string")
+            })?)
         }
         (Language::Php, Kind::Echo) if !sets_other_type(node) => certain(node.left()?),
-        (Language::Php, Kind::Statement) if node.code.text()[..node.range().start].trim_end().ends_with("<?=") => certain(node.left()?),
+        (Language::Php, Kind::Statement)
+            if node.code.text()[..node.range().start].trim_end().ends_with("<?=") =>
+        {
+            certain(node.left()?)
+        }
         _ => None,
     }
 }
 
 fn sets_other_type(answer: Node<'_>) -> bool {
-    let nearby = if answer.code.language == Language::Php { answer.body() } else { answer.statement().parent().unwrap_or(answer) };
-    pattern!(r#"text/(?:plain|csv|xml|event)|application/(?:json|xml)|\.type\(['"](?:text|txt|json)['"]"#).is_match(nearby.text())
+    let nearby = if answer.code.language == Language::Php {
+        answer.body()
+    } else {
+        answer.statement().parent().unwrap_or(answer)
+    };
+    pattern!(r#"text/(?:plain|csv|xml|event)|application/(?:json|xml)|\.type\(['"](?:text|txt|json)['"]"#)
+        .is_match(nearby.text())
 }
 
 /// A textarea that is made only to decode entities runs nothing.
@@ -93,8 +116,14 @@ fn finding(flow: &Flow<'_>, written: Node<'_>) -> Finding {
         _ => "a crafted link or request runs script in the visitor's browser",
     };
     let at = flow.splice.filter(|splice| written.contains(*splice)).unwrap_or(written);
-    let cause = format!("{} {} {}", written.code.path, written.body().name(), crate::text::one_line(written.statement().text()));
-    let failure = format!("`{}` is written into HTML unescaped, so {result}.", flow.label().replace(".decoded", ""));
+    let cause = format!(
+        "{} {} {}",
+        written.code.path,
+        written.body().name(),
+        crate::text::one_line(written.statement().text())
+    );
+    let failure =
+        format!("`{}` is written into HTML unescaped, so {result}.", flow.label().replace(".decoded", ""));
     let mut finding = RULE.finding(&cause, at.location(), failure).detail(at.brief());
     finding.evidence.trace = vec![flow.source.clue("The value enters here.")];
     finding.suggest("Write the value as text, or escape it first.")

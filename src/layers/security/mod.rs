@@ -64,9 +64,13 @@ pub async fn run_served(context: &Context, live: Live<'_>) -> Outcome {
 }
 
 fn audit(project: &Project) -> Outcome {
-    let (mut outcome, findings): (_, Vec<Finding>) =
-        rayon::join(|| secrets::scan(project), || CHECKS.par_iter().flat_map(|check| check(project)).collect());
-    outcome.findings.retain(|credential| !findings.iter().any(|other| browser_password::explains(other, credential)));
+    let (mut outcome, findings): (_, Vec<Finding>) = rayon::join(
+        || secrets::scan(project),
+        || CHECKS.par_iter().flat_map(|check| check(project)).collect(),
+    );
+    outcome
+        .findings
+        .retain(|credential| !findings.iter().any(|other| browser_password::explains(other, credential)));
     outcome.findings.extend(findings);
     let files = text::count(project.own_files().count(), "source file");
     outcome.covered.push(format!("{files} checked for injection and for trust in the browser"));

@@ -25,7 +25,9 @@ const IDLE_CALLS: &str = "preventDefault stopPropagation setTimeout Promise reso
 pub fn check(project: &Project) -> Vec<Finding> {
     let sign = pattern!(r"(?i)log_?-?in\b|sign[_-]?in\b|authenticate");
     let mut findings = project.search(sign, |code| in_browser(project, code));
-    let logins = routes::matching(project, sign).into_iter().filter(|route| pattern!(r"(?i)(?:log|sign)[_/-]?in(?:\.php)?/?$").is_match(&route.path));
+    let logins = routes::matching(project, sign)
+        .into_iter()
+        .filter(|route| pattern!(r"(?i)(?:log|sign)[_/-]?in(?:\.php)?/?$").is_match(&route.path));
     findings.extend(logins.filter_map(|route| on_server(&route)));
     findings
 }
@@ -36,18 +38,23 @@ fn in_browser<'a>(project: &'a Project, code: &'a Code) -> Vec<Finding> {
     }
     let open = |function: Node<'a>| {
         let takes_password = function.parameters().flat_map(Node::descendants).any(is_password);
-        let has_field = || code.all(Kind::Attribute).any(|kind| kind.name().ends_with("type") && kind.text().contains("password"));
+        let has_field = || {
+            code.all(Kind::Attribute)
+                .any(|kind| kind.name().ends_with("type") && kind.text().contains("password"))
+        };
         let is_asked = takes_password || function.descendants().any(is_password) || has_field();
         let grant = function.descendants().find(|node| grants_in_browser(*node))?;
         let is_open = is_asked && !verifies(function) && function.all(Kind::Call).all(is_idle);
-        (is_open && side::is_browser(project, code)).then(|| finding(&format!("{} {}", code.path, function.name()), function, grant))
+        (is_open && side::is_browser(project, code))
+            .then(|| finding(&format!("{} {}", code.path, function.name()), function, grant))
     };
     code.all(Kind::Function).filter(|function| is_login(*function)).filter_map(open).collect()
 }
 
 fn is_login(function: Node<'_>) -> bool {
     let about_login = |text: &str| pattern!(r"(?i)log[_-]?in|sign[_-]?in").is_match(text);
-    let listener = function.passed_to().filter(|call| call.argument(0).is_some_and(|event| event.is_named("submit")));
+    let listener =
+        function.passed_to().filter(|call| call.argument(0).is_some_and(|event| event.is_named("submit")));
     let is_submit = listener.is_some() || function.is_named("handleSubmit onSubmit submit");
     let holder = function.function().map_or("", Node::name);
     pattern!(r"(?i)^(?:handle|do|on|mock|fake|perform)?_?(?:admin|user)?(?:log_?in|sign_?in|authenticate)(?:user|submit)?$").is_match(function.name()) && !function.name().starts_with(char::is_uppercase)
@@ -56,18 +63,38 @@ fn is_login(function: Node<'_>) -> bool {
 
 fn is_idle(call: Node<'_>) -> bool {
     let is_callback = pattern!(r"^on[A-Z]|^emit$|^dispatch$").is_match(call.name());
-    let holds_no_input = || call.arguments().flat_map(Node::descendants).all(|part| !pattern!(r"(?i)^(?:form\w*|data|values|credentials)$").is_match(part.text()));
-    let is_request = call.is_named("get") && call.argument(0).is_some_and(|address| address.text().contains('/'));
-    (call.is_named(IDLE_CALLS) && !is_request) || pattern!(r"^(?:set|show|hide|render|update)[A-Z]").is_match(call.name()) || (is_callback && holds_no_input())
+    let holds_no_input = || {
+        call.arguments()
+            .flat_map(Node::descendants)
+            .all(|part| !pattern!(r"(?i)^(?:form\w*|data|values|credentials)$").is_match(part.text()))
+    };
+    let is_request =
+        call.is_named("get") && call.argument(0).is_some_and(|address| address.text().contains('/'));
+    (call.is_named(IDLE_CALLS) && !is_request)
+        || pattern!(r"^(?:set|show|hide|render|update)[A-Z]").is_match(call.name())
+        || (is_callback && holds_no_input())
 }
 
 fn grants_in_browser(node: Node<'_>) -> bool {
-    let signed_in = pattern!(r"(?i)^(?:set_?)?(?:is_?)?(?:(?:current|auth)?_?user|logged_?in|auth\w*|admin|session|token)$|^on(?:login|signin|success)");
+    let signed_in = pattern!(
+        r"(?i)^(?:set_?)?(?:is_?)?(?:(?:current|auth)?_?user|logged_?in|auth\w*|admin|session|token)$|^on(?:login|signin|success)"
+    );
     let is_something = |value: Node<'_>| !matches!(value.text(), "false" | "null" | "''" | "\"\"");
-    let is_inside = |place: Node<'_>| place.literal().is_some_and(|path| !pattern!(r"(?i)log-?in|sign-?(?:in|up)|regist|verif|otp|auth|^https?:").is_match(path));
+    let is_inside = |place: Node<'_>| {
+        place.literal().is_some_and(|path| {
+            !pattern!(r"(?i)log-?in|sign-?(?:in|up)|regist|verif|otp|auth|^https?:").is_match(path)
+        })
+    };
     match node.kind() {
-        Kind::Call if node.is_named("setItem") => node.argument(0).is_some_and(|key| pattern!("(?i)user|auth|logged|token|admin|session").is_match(key.text())),
-        Kind::Call if node.is_named("navigate goto") || (node.is_named("push") && node.text().contains("router")) => node.argument(0).is_some_and(is_inside),
+        Kind::Call if node.is_named("setItem") => node
+            .argument(0)
+            .is_some_and(|key| pattern!("(?i)user|auth|logged|token|admin|session").is_match(key.text())),
+        Kind::Call
+            if node.is_named("navigate goto")
+                || (node.is_named("push") && node.text().contains("router")) =>
+        {
+            node.argument(0).is_some_and(is_inside)
+        }
         Kind::Call => signed_in.is_match(node.name()) && node.argument(0).is_none_or(is_something),
         Kind::Member if node.is_named("href location") => node.assigned().is_some_and(is_inside),
         Kind::Member | Kind::Name => {
@@ -82,33 +109,57 @@ fn grants_in_browser(node: Node<'_>) -> bool {
 fn verifies(handler: Node<'_>) -> bool {
     let is_checked = |password: Node<'_>| {
         let whole = std::iter::successors(Some(password), |node| node.access()).last().unwrap_or(password);
-        let is_compared = whole.parent().is_some_and(|test| test.is_equality() || test.operator().ends_with("in") || test.is(Kind::Index))
-            && !whole.is_named("length")
-            && whole.opposite().is_none_or(|other| !matches!(other.text(), "''" | "\"\"" | "null" | "undefined"));
-        let mut calls = whole.ancestors().take_while(|node| !node.is(Kind::Block)).filter(|node| node.is(Kind::Call));
-        let is_handed = calls.any(|call| !call.is_named("log trim len strlen isset empty print Boolean String"));
-        let is_copied = whole.inside(Kind::Assign).and_then(Node::left).is_some_and(|copy| copy != whole && !is_password(copy) && !whole.is_named("length"));
-        is_compared || is_handed || is_copied || whole.inside(Kind::String).is_some() || matches!(whole.parent().map(Node::operator), Some("+" | "." | "%"))
+        let is_compared = whole.parent().is_some_and(|test| {
+            test.is_equality() || test.operator().ends_with("in") || test.is(Kind::Index)
+        }) && !whole.is_named("length")
+            && whole
+                .opposite()
+                .is_none_or(|other| !matches!(other.text(), "''" | "\"\"" | "null" | "undefined"));
+        let mut calls =
+            whole.ancestors().take_while(|node| !node.is(Kind::Block)).filter(|node| node.is(Kind::Call));
+        let is_handed =
+            calls.any(|call| !call.is_named("log trim len strlen isset empty print Boolean String"));
+        let is_copied = whole
+            .inside(Kind::Assign)
+            .and_then(Node::left)
+            .is_some_and(|copy| copy != whole && !is_password(copy) && !whole.is_named("length"));
+        is_compared
+            || is_handed
+            || is_copied
+            || whole.inside(Kind::String).is_some()
+            || matches!(whole.parent().map(Node::operator), Some("+" | "." | "%"))
     };
-    let is_declared = |node: Node<'_>| node.write().is_some_and(|write| !matches!(write.binding, Binding::Each(_)));
-    handler.descendants().filter(|node| !node.is(Kind::Property) && is_password(*node) && !is_declared(*node)).any(is_checked)
+    let is_declared =
+        |node: Node<'_>| node.write().is_some_and(|write| !matches!(write.binding, Binding::Each(_)));
+    handler
+        .descendants()
+        .filter(|node| !node.is(Kind::Property) && is_password(*node) && !is_declared(*node))
+        .any(is_checked)
 }
 
 fn on_server(route: &Route<'_>) -> Option<Finding> {
     let handler = route.handler;
     let grants = |node: &Node<'_>| match node.kind() {
         Kind::Call => node.is_named("sign cookie set_cookie setcookie login_user create_access_token"),
-        Kind::Member | Kind::Index => node.assigned().is_some() && pattern!("(?i)session").is_match(node.text()),
-        Kind::Pair => node.is_named("token access_token") || (node.is_named("success ok authenticated") && pattern!("(?i)true$").is_match(node.text())),
+        Kind::Member | Kind::Index => {
+            node.assigned().is_some() && pattern!("(?i)session").is_match(node.text())
+        }
+        Kind::Pair => {
+            node.is_named("token access_token")
+                || (node.is_named("success ok authenticated") && pattern!("(?i)true$").is_match(node.text()))
+        }
         _ => false,
     };
     let grant = handler.descendants().find(grants)?;
     let hands_on_request = handler.all(Kind::Arguments).flat_map(Node::children).any(|argument| {
-        argument.is_named("req request body data form _POST POST credentials payload") && !argument.passed_to().is_some_and(|call| call.is_named("parse log readBody"))
+        argument.is_named("req request body data form _POST POST credentials payload")
+            && !argument.passed_to().is_some_and(|call| call.is_named("parse log readBody"))
     });
-    let is_delegated = route.before.iter().any(|before| pattern!(r"(?i)passport|auth|verif|check").is_match(before.text()));
+    let is_delegated =
+        route.before.iter().any(|before| pattern!(r"(?i)passport|auth|verif|check").is_match(before.text()));
     let is_asked = handler.descendants().any(is_password);
-    (is_asked && !verifies(handler) && !hands_on_request && !is_delegated).then(|| finding(&route.cause(), route.at, grant))
+    (is_asked && !verifies(handler) && !hands_on_request && !is_delegated)
+        .then(|| finding(&route.cause(), route.at, grant))
 }
 
 fn finding(cause: &str, login: Node<'_>, grant: Node<'_>) -> Finding {

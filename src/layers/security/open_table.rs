@@ -30,15 +30,27 @@ pub fn check(project: &Project) -> Vec<Finding> {
     let is_sql = |path: &&String| path.ends_with(".sql") && Standing::of_path(path) == Standing::Own;
     let scripts: Vec<_> = project.tree.files().iter().filter(is_sql).collect();
     let has_folder = scripts.iter().any(|path| path.contains("supabase"));
-    let has_client = || project.own_files().any(|file| pattern!(r"@supabase/|supabase\.co|supabase\.createClient").is_match(file.text()));
+    let has_client = || {
+        project
+            .own_files()
+            .any(|file| pattern!(r"@supabase/|supabase\.co|supabase\.createClient").is_match(file.text()))
+    };
     if scripts.is_empty() || !(has_folder || has_client()) {
         return Vec::new();
     }
     let mut schema = Schema::default();
     for path in scripts.into_iter().filter(|path| !has_folder || path.contains("supabase")) {
         let Ok(source) = project.source(path) else { continue };
-        let blank = |comment: &regex::Captures<'_>| if comment[0].starts_with('\'') { comment[0].replace(';', ",") } else { " ".repeat(comment[0].len()) };
-        let sql = pattern!(r"(?s)'[^'\n]*'|--[^\n]*|/\*.*?\*/").replace_all(source.text(), blank).to_ascii_lowercase();
+        let blank = |comment: &regex::Captures<'_>| {
+            if comment[0].starts_with('\'') {
+                comment[0].replace(';', ",")
+            } else {
+                " ".repeat(comment[0].len())
+            }
+        };
+        let sql = pattern!(r"(?s)'[^'\n]*'|--[^\n]*|/\*.*?\*/")
+            .replace_all(source.text(), blank)
+            .to_ascii_lowercase();
         // Another database's dialect: Supabase never ran this file.
         if pattern!(r"auto_?increment|engine ?=").is_match(&sql) {
             continue;
@@ -63,20 +75,34 @@ fn public_table(written: &str) -> Option<String> {
 impl Schema {
     fn apply(&mut self, statement: &str, at: Location) {
         let table_in = |found: Option<regex::Captures<'_>>| public_table(&found?[1]);
-        let named = table_in(pattern!(r#"\b(?:create|alter|drop)\s+table\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?([\w."]+)"#).captures(statement));
+        let named = table_in(
+            pattern!(
+                r#"\b(?:create|alter|drop)\s+table\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?([\w."]+)"#
+            )
+            .captures(statement),
+        );
         let switch = pattern!(r"\b(en|dis)able\s+row\s+level\s+security").captures(statement);
         let enables = switch.as_ref().map(|switch| &switch[1] == "en");
         let revokes = pattern!(r"^\s*revoke\s+all\b[^;]*\banon\b").is_match(statement);
         // A loop that secures tables by computed names may secure any of them.
-        if (enables == Some(true) && statement.contains("execute")) || (revokes && statement.contains("all tables")) {
+        if (enables == Some(true) && statement.contains("execute"))
+            || (revokes && statement.contains("all tables"))
+        {
             self.open.clear();
         } else if revokes {
-            table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement)).map(|table| self.open.remove(&table));
-        } else if let Some(policy) = pattern!(r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+"|\w+)\s+on\s+([\w."]+)([^;]*)"#).captures(statement) {
+            table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement))
+                .map(|table| self.open.remove(&table));
+        } else if let Some(policy) = pattern!(
+            r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+"|\w+)\s+on\s+([\w."]+)([^;]*)"#
+        )
+        .captures(statement)
+        {
             let Some(table) = public_table(&policy[3]) else { return };
             let key = (table, policy[2].trim_matches('"').to_owned());
             self.policies.remove(&key);
-            let lets_anyone_write = pattern!(r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)");
+            let lets_anyone_write = pattern!(
+                r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)"
+            );
             if &policy[1] == "create" && lets_anyone_write.is_match(&policy[4]) {
                 self.policies.insert(key, at);
             }

@@ -42,8 +42,12 @@ impl<'a> Route<'a> {
     /// Whether a name or a string in the handler, or in what runs before it, matches.
     pub fn mentions(&self, sign: &Regex) -> bool {
         let nodes = self.before.iter().chain([&self.handler]).flat_map(|node| node.descendants());
-        let mut words = nodes.filter(|node| matches!(node.kind(), Kind::Name | Kind::Property | Kind::Text | Kind::Constant));
-        words.any(|word| word.role() != "name" && sign.is_match(word.text()) || word.is(Kind::Property) && sign.is_match(word.text()))
+        let mut words = nodes
+            .filter(|node| matches!(node.kind(), Kind::Name | Kind::Property | Kind::Text | Kind::Constant));
+        words.any(|word| {
+            word.role() != "name" && sign.is_match(word.text())
+                || word.is(Kind::Property) && sign.is_match(word.text())
+        })
     }
 }
 
@@ -91,34 +95,58 @@ fn exported(function: Node<'_>) -> Option<Route<'_>> {
     let (file, statement) = (&function.code.path, function.statement());
     let wrapper = function.passed_to();
     let name = wrapper.and_then(|call| call.inside(Kind::Assign)?.left()).unwrap_or(function).name();
-    let is_exported = statement.is(Kind::Export) || statement.text().starts_with("exports.") || statement.text().starts_with("module.exports");
+    let is_exported = statement.is(Kind::Export)
+        || statement.text().starts_with("exports.")
+        || statement.text().starts_with("module.exports");
     let is_function_file = pattern!(r"(?:^|/)(?:api|functions)/").is_match(file);
     let takes_request = function.parameters().next().is_some_and(|first| first.is_named("req request event"));
     let method = match () {
         () if function.function().is_some() => return None,
         () if is_exported && among(name, "GET POST PUT PATCH DELETE") => name,
-        () if is_function_file && takes_request && (is_exported || wrapper.is_some_and(|call| call.is_named("serve"))) => "",
+        () if is_function_file
+            && takes_request
+            && (is_exported || wrapper.is_some_and(|call| call.is_named("serve"))) =>
+        {
+            ""
+        }
         () => return None,
     };
     let path = pattern!(r"^(?:.*/)??(?:app|pages|routes|server|functions)/|\([^/]*\)/|(?:/(?:route|\+server|index))?(?:\.\w+)+$")
         .replace_all(file, "");
     let before = wrapper.and_then(Node::left).into_iter().collect();
-    Some(Route { method: method.to_owned(), path: format!("/{path}"), at: function, handler: function, before })
+    Some(Route {
+        method: method.to_owned(),
+        path: format!("/{path}"),
+        at: function,
+        handler: function,
+        before,
+    })
 }
 
 /// Node's own server: `if (req.url === "/orders") { … }`.
 fn branch(choice: Node<'_>) -> Option<Route<'_>> {
     let condition = choice.condition()?;
     let is_path_test = |string: &Node<'_>| {
-        let subject = string.opposite().filter(|_| string.parent().is_some_and(|test| test.operator().starts_with("==")));
-        let subject = subject.or_else(|| string.passed_to().filter(|call| call.is_named("startsWith"))?.receiver());
+        let subject = string
+            .opposite()
+            .filter(|_| string.parent().is_some_and(|test| test.operator().starts_with("==")));
+        let subject =
+            subject.or_else(|| string.passed_to().filter(|call| call.is_named("startsWith"))?.receiver());
         string.name().starts_with('/') && subject.is_some_and(|subject| subject.is_named("url path pathname"))
     };
     let path = condition.all(Kind::String).find(is_path_test)?.name().to_owned();
-    let method = condition.all(Kind::String).map(Node::name).find(|text| among(text, "GET POST PUT PATCH DELETE"));
-    let earlier = choice.function()?.all(Kind::If).filter(|other| other.precedes(choice)).filter_map(Node::condition);
+    let method =
+        condition.all(Kind::String).map(Node::name).find(|text| among(text, "GET POST PUT PATCH DELETE"));
+    let earlier =
+        choice.function()?.all(Kind::If).filter(|other| other.precedes(choice)).filter_map(Node::condition);
     let before = earlier.filter(|test| !test.text().contains("==")).chain([condition]).collect();
-    Some(Route { method: method.unwrap_or_default().to_owned(), path, at: choice, handler: choice.consequence()?, before })
+    Some(Route {
+        method: method.unwrap_or_default().to_owned(),
+        path,
+        at: choice,
+        handler: choice.consequence()?,
+        before,
+    })
 }
 
 /// The decorator that makes a Flask or FastAPI route of a function.
@@ -128,14 +156,22 @@ pub fn decorator(function: Node<'_>) -> Option<Node<'_>> {
 }
 
 pub fn is_django_view(function: Node<'_>) -> bool {
-    function.parameters().take(2).any(|first| first.name() == "request") && function.code.path.contains("views")
+    function.parameters().take(2).any(|first| first.name() == "request")
+        && function.code.path.contains("views")
 }
 
 fn python(function: Node<'_>) -> Option<Route<'_>> {
     let Some(call) = decorator(function) else {
-        let (path, before) = (format!("/{}", function.name().replace('_', "/")), function.decorators().collect());
+        let (path, before) =
+            (format!("/{}", function.name().replace('_', "/")), function.decorators().collect());
         let is_view = is_django_view(function) && function.inside(Kind::Block).is_none();
-        return is_view.then_some(Route { method: String::new(), path, at: function, handler: function, before });
+        return is_view.then_some(Route {
+            method: String::new(),
+            path,
+            at: function,
+            handler: function,
+            before,
+        });
     };
     let listed = call.all(Kind::Array).flat_map(Node::children).map(Node::name).last();
     let method = if call.is_named("route") { listed.unwrap_or("GET") } else { call.name() }.to_uppercase();
@@ -147,9 +183,19 @@ fn python(function: Node<'_>) -> Option<Route<'_>> {
 /// A plain PHP page is its own route.
 fn php(code: &Code) -> Option<Route<'_>> {
     let script = code.root().left()?;
-    let acts = |node: &Node<'_>| node.function().is_none() && (node.is(Kind::Echo) || pattern!(r"^\$_(?:GET|POST|REQUEST)$|^php://input$").is_match(node.text()));
+    let acts = |node: &Node<'_>| {
+        node.function().is_none()
+            && (node.is(Kind::Echo)
+                || pattern!(r"^\$_(?:GET|POST|REQUEST)$|^php://input$").is_match(node.text()))
+    };
     let at = script.descendants().find(acts)?;
-    Some(Route { method: String::new(), path: format!("/{}", code.path), at, handler: script, before: Vec::new() })
+    Some(Route {
+        method: String::new(),
+        path: format!("/{}", code.path),
+        at,
+        handler: script,
+        before: Vec::new(),
+    })
 }
 
 /// Adds the prefix and the middleware that `call` puts in front of a route.
@@ -161,10 +207,16 @@ fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
     let is_router = |node: Node<'a>| {
         let source = node.origin().only_write().map_or(node, |write| write.name.statement());
         let is_same = router.is_some_and(|router| router.namesakes().any(|name| name == node));
-        is_same || (node.code.path != route.at.code.path && source.descendants().any(|part| !part.is(Kind::Call) && stem(part.name()) == own_file))
+        is_same
+            || (node.code.path != route.at.code.path
+                && source.descendants().any(|part| !part.is(Kind::Call) && stem(part.name()) == own_file))
     };
-    let option = call.arguments().find(|option| option.is(Kind::Pair) && option.is_named("prefix url_prefix"));
-    let prefix = option.and_then(Node::right).or(call.argument(0).filter(|_| call.is_named("use"))).and_then(Node::literal);
+    let option =
+        call.arguments().find(|option| option.is(Kind::Pair) && option.is_named("prefix url_prefix"));
+    let prefix = option
+        .and_then(Node::right)
+        .or(call.argument(0).filter(|_| call.is_named("use")))
+        .and_then(Node::literal);
     let subject = match call.name() {
         "use" => call.arguments().last(),
         "include_router" => call.argument(0),
@@ -174,8 +226,15 @@ fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
     if subject.is_some_and(is_router) {
         route.path = format!("{}{}", prefix.unwrap_or_default().trim_end_matches('/'), route.path);
         route.before.extend(others.filter(|other| Some(*other) != subject && Some(*other) != option));
-    } else if call.is_named("use") && prefix.is_none_or(|prefix| route.path.starts_with(prefix.trim_end_matches('*'))) {
-        let is_middleware = |node: &Node<'_>| !pattern!(r"(?i)^\w*rout|^(?:cors|session|express|cookie|bodyParser|helmet)").is_match(node.text());
-        route.before.extend(others.filter(is_middleware).filter(|_| route.at.is(Kind::Call) && !route.at.precedes(call) || call.code.path != route.at.code.path));
+    } else if call.is_named("use")
+        && prefix.is_none_or(|prefix| route.path.starts_with(prefix.trim_end_matches('*')))
+    {
+        let is_middleware = |node: &Node<'_>| {
+            !pattern!(r"(?i)^\w*rout|^(?:cors|session|express|cookie|bodyParser|helmet)")
+                .is_match(node.text())
+        };
+        route.before.extend(others.filter(is_middleware).filter(|_| {
+            route.at.is(Kind::Call) && !route.at.precedes(call) || call.code.path != route.at.code.path
+        }));
     }
 }

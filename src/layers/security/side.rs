@@ -26,7 +26,8 @@ pub fn of_script(path: &str, text: &str) -> Option<Side> {
     let browser_code = pattern!(
         r#"\b(?:document|window|localStorage|sessionStorage)\.\w|\blocation\.(?:search|hash|href)|\buse(?:State|Effect|Navigate)\b|import\.meta\.env\.VITE_|from ['"](?:vue|pinia|zustand|svelte/store)['"]|\b(?:prompt|alert)\("#
     );
-    let server_path = pattern!(r"(?:^|/)(?:server|backend|functions|pages/api|app/api)/|[.+]server\.|^api/|\.config\.");
+    let server_path =
+        pattern!(r"(?:^|/)(?:server|backend|functions|pages/api|app/api)/|[.+]server\.|^api/|\.config\.");
     let is_view = matches!(extension(path), "jsx" | "tsx");
     // Below `app`, Next.js renders on the server unless it is told otherwise.
     let is_server_view = is_view && pattern!(r"(?:^|/)app/(?:.*/)?(?:page|layout)\.").is_match(path);
@@ -46,7 +47,8 @@ pub fn is_browser(project: &Project, code: &Code) -> bool {
         let endings = ["'", "\"", ".js"].map(|ending| format!("{name}{ending}"));
         let mut loaders = project.own_files().filter(|file| {
             let file_name = code.path.rsplit('/').next().unwrap_or_default();
-            endings.iter().any(|ending| file.text().contains(ending)) || (file.is_markup() && file.text().contains(file_name))
+            endings.iter().any(|ending| file.text().contains(ending))
+                || (file.is_markup() && file.text().contains(file_name))
         });
         loaders.any(|file| file.is_markup() || of_script(&file.path, file.text()) == Some(Side::Browser))
     };

@@ -23,7 +23,9 @@ const QUERIES: &str = "query execute exec run all get each prepare unsafe execut
 const FRAGMENTS: &str = "whereRaw orWhereRaw havingRaw orderByRaw selectRaw raw RawSQL";
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    let sign = pattern!(r"(?i)(?:query|execute\w*|exec|prepare|raw\w*|unsafe|sql\w*)(?:<[^\n]*>)?\(|\bselect\b[^;<>]{1,200}\bfrom\s|\b(?:insert into|delete from)\s|\bupdate \w+ set\b");
+    let sign = pattern!(
+        r"(?i)(?:query|execute\w*|exec|prepare|raw\w*|unsafe|sql\w*)(?:<[^\n]*>)?\(|\bselect\b[^;<>]{1,200}\bfrom\s|\b(?:insert into|delete from)\s|\bupdate \w+ set\b"
+    );
     project.search(sign, |code| {
         let queries = code.all(Kind::Call).filter(|call| call.is_named(QUERIES) || call.is_named(FRAGMENTS));
         queries.flat_map(|query| injections(project, query)).collect()
@@ -32,9 +34,13 @@ pub fn check(project: &Project) -> Vec<Finding> {
 
 fn injections<'a>(project: &'a Project, query: Node<'a>) -> Vec<Finding> {
     // PHP's plain functions take the connection first.
-    let takes_connection = query.name().starts_with("mysqli_") || (query.is_named("pg_query") && query.argument(1).is_some());
+    let takes_connection =
+        query.name().starts_with("mysqli_") || (query.is_named("pg_query") && query.argument(1).is_some());
     let Some(given) = query.argument(usize::from(takes_connection)) else { return Vec::new() };
-    let option = given.value().of(Kind::Object).and_then(|options| options.children().find(|key| key.is_named("text sql")));
+    let option = given
+        .value()
+        .of(Kind::Object)
+        .and_then(|options| options.children().find(|key| key.is_named("text sql")));
     let traced = flow::trace(project, option.unwrap_or(given), Use::Sql);
     let statement = pattern!(
         r"(?is)(?:^|[(;]|  )\s*(?:select\s.*\bfrom\b|insert\s+(?:or \w+ |ignore )?into\b|replace into\b|update\s.*\bset\s|delete\s+from\b|(?:drop|alter|create)\s+table\b|with\s.*\bselect\b)"
@@ -53,10 +59,15 @@ fn finding(flow: &Flow<'_>, query: Node<'_>) -> Option<Finding> {
         _ => "a visitor",
     };
     let statement = splice.statement();
-    let cause = format!("{} {} {}", splice.code.path, splice.body().name(), crate::text::one_line(statement.text()));
-    let failure = format!("`{}` is written into the text of a SQL query, so {who} can change what the query does.", flow.label());
+    let cause =
+        format!("{} {} {}", splice.code.path, splice.body().name(), crate::text::one_line(statement.text()));
+    let failure = format!(
+        "`{}` is written into the text of a SQL query, so {who} can change what the query does.",
+        flow.label()
+    );
     let mut finding = RULE.finding(&cause, splice.location(), failure).detail(splice.brief());
-    finding.evidence.trace = vec![flow.source.clue("The value enters here."), query.clue("The query runs here.")];
+    finding.evidence.trace =
+        vec![flow.source.clue("The value enters here."), query.clue("The query runs here.")];
     Some(finding.suggest("Put a placeholder in the query and pass the value as a parameter."))
 }
 
@@ -64,7 +75,9 @@ fn finding(flow: &Flow<'_>, query: Node<'_>) -> Option<Finding> {
 fn stands_as_value(splice: Node<'_>) -> bool {
     let statement = splice.statement();
     let before = statement.text().get(..splice.range().start - statement.range().start).unwrap_or_default();
-    let after_comparison = pattern!(r#"(?i)(?:\w ?[=<>]|\blike|\bvalues ?\(|',) ?\\?['"]?%?(?:\$?\{|["'`] *[+.] *|$)$"#);
-    let is_formatted = pattern!(r#"(?:'%s'|= ?%s|'\{\w*\}'|= ?\{\w*\})[^\n]*["'] ?(?:% ?\(?|\.format\((?:\w+=)?)$"#);
+    let after_comparison =
+        pattern!(r#"(?i)(?:\w ?[=<>]|\blike|\bvalues ?\(|',) ?\\?['"]?%?(?:\$?\{|["'`] *[+.] *|$)$"#);
+    let is_formatted =
+        pattern!(r#"(?:'%s'|= ?%s|'\{\w*\}'|= ?\{\w*\})[^\n]*["'] ?(?:% ?\(?|\.format\((?:\w+=)?)$"#);
     (after_comparison.is_match(before) && before.contains(['"', '\'', '`'])) || is_formatted.is_match(before)
 }

@@ -22,18 +22,28 @@ pub fn check(project: &Project) -> Vec<Finding> {
     let Some(first) = gates.first() else { return Vec::new() };
     let routes = routes::matching(project, pattern!(""));
     if routes.is_empty() {
-        let has_backend = project.own_files().any(|file| pattern!("supabase|firebase|Authorization").is_match(file.text()));
+        let has_backend =
+            project.own_files().any(|file| pattern!("supabase|firebase|Authorization").is_match(file.text()));
         let failure = "The admin area opens for any visitor who sets a value in their own browser's storage.";
         let finding = RULE.finding(&first.code.path, first.location(), failure);
-        let doubt = finding.undecided("The project holds no server, so whether one guards the data is unknown.");
+        let doubt =
+            finding.undecided("The project holds no server, so whether one guards the data is unknown.");
         return if has_backend { Vec::new() } else { vec![doubt] };
     }
     let is_behind = |route: &Route<'_>, gate: Node<'_>| {
-        let is_requested = || gate.code.all(Kind::String).any(|address| route.answers(address.text().trim_matches(['"', '\'', '`'])));
+        let is_requested = || {
+            gate.code
+                .all(Kind::String)
+                .any(|address| route.answers(address.text().trim_matches(['"', '\'', '`'])))
+        };
         let is_admin_page = pattern!("(?i)admin").is_match(&gate.code.path);
-        route.path.contains("admin") || ((route.method == "DELETE" || (is_admin_page && route.method != "GET")) && is_requested())
+        route.path.contains("admin")
+            || ((route.method == "DELETE" || (is_admin_page && route.method != "GET")) && is_requested())
     };
-    let open: Vec<_> = routes.iter().filter(|route| gates.iter().any(|gate| is_behind(route, *gate)) && !is_guarded(project, route)).collect();
+    let open: Vec<_> = routes
+        .iter()
+        .filter(|route| gates.iter().any(|gate| is_behind(route, *gate)) && !is_guarded(project, route))
+        .collect();
     if open.is_empty() {
         return Vec::new();
     }
@@ -55,13 +65,19 @@ pub fn check(project: &Project) -> Vec<Finding> {
 fn is_gate(read: Node<'_>) -> bool {
     let is_storage = read.receiver().is_some_and(|store| store.is_named("localStorage sessionStorage"));
     let key = match read.kind() {
-        Kind::Call if is_storage && read.is_named("getItem") => read.argument(0).map_or("", |key| key.value().name()),
+        Kind::Call if is_storage && read.is_named("getItem") => {
+            read.argument(0).map_or("", |key| key.value().name())
+        }
         Kind::Member | Kind::Index if is_storage && read.assigned().is_none() => read.name(),
         _ => return false,
     };
-    let says_admin = pattern!(r"(?i)^(?:\w*[_-])?(?:is[_-]?)?admin[_-]?(?:auth\w*|logged[_-]?in|session|mode|access|user)?$").is_match(key);
+    let says_admin = pattern!(
+        r"(?i)^(?:\w*[_-])?(?:is[_-]?)?admin[_-]?(?:auth\w*|logged[_-]?in|session|mode|access|user)?$"
+    )
+    .is_match(key);
     let holds_role = pattern!(r"(?i)role|user$|^(?:is_?)?(?:logged_?in|auth\w*ed)$").is_match(key)
-        && (pattern!(r#"(?i)==\s*['"]admin['"]|\.is_?admin"#).is_match(read.body().text()) || pattern!("(?i)admin").is_match(&read.code.path));
+        && (pattern!(r#"(?i)==\s*['"]admin['"]|\.is_?admin"#).is_match(read.body().text())
+            || pattern!("(?i)admin").is_match(&read.code.path));
     says_admin || holds_role
 }
 
@@ -71,11 +87,24 @@ fn is_guarded(project: &Project, route: &Route<'_>) -> bool {
     );
     let has_own_guard = route.mentions(guard)
         || route.handler.text().contains("req.user")
-        || route.before.iter().any(|before| pattern!("(?i)admin").is_match(before.name()) || project.function(*before).is_some_and(|check| pattern!(r"\b40[13]\b").is_match(check.text())))
-        || (route.at.code.language == Language::Php && route.handler.all(Kind::Call).any(|call| call.is_named("header") && call.text().contains("Location")));
+        || route.before.iter().any(|before| {
+            pattern!("(?i)admin").is_match(before.name())
+                || project
+                    .function(*before)
+                    .is_some_and(|check| pattern!(r"\b40[13]\b").is_match(check.text()))
+        })
+        || (route.at.code.language == Language::Php
+            && route
+                .handler
+                .all(Kind::Call)
+                .any(|call| call.is_named("header") && call.text().contains("Location")));
     let guards_all = |path: &str, text: &str| {
-        (pattern!(r"(?:^|/)(?:middleware|proxy|hooks\.server)\.[jt]s$").is_match(path) && guard.is_match(text))
-            || pattern!(r"\.before_(?:app_)?request|\.addHook\(|LoginRequiredMiddleware|FastAPI\([^)]*dependencies").is_match(text)
+        (pattern!(r"(?:^|/)(?:middleware|proxy|hooks\.server)\.[jt]s$").is_match(path)
+            && guard.is_match(text))
+            || pattern!(
+                r"\.before_(?:app_)?request|\.addHook\(|LoginRequiredMiddleware|FastAPI\([^)]*dependencies"
+            )
+            .is_match(text)
     };
     has_own_guard
         || pattern!(r"(?i)log-?(?:in|out)|sign-?(?:in|out)").is_match(&route.path)

@@ -19,10 +19,16 @@ pub fn check(project: &Project) -> Vec<Finding> {
     let sign = pattern!(r"(?i)checkout|order|\bpay|purchase|charge|\bbuy|booking|stripe");
     let routes = routes::matching(project, sign);
     let sells = |route: &&Route<'_>| {
-        let is_sale = pattern!(r"(?i)checkout|order|pay(?:ment|\b)|purchase|charge|buy|booking").is_match(&route.path)
+        let is_sale = pattern!(r"(?i)checkout|order|pay(?:ment|\b)|purchase|charge|buy|booking")
+            .is_match(&route.path)
             || route.mentions(pattern!("^(?:paymentIntents|PaymentIntent|unit_amount|charges)$"));
-        let is_chosen = pattern!(r"(?i)donat|\btips?\b|top[_-]?up|deposit|wallet|refund|admin|webhook|recharge|pledge|callback");
-        is_sale && matches!(&*route.method, "POST" | "") && !is_chosen.is_match(&route.path) && !route.mentions(is_chosen)
+        let is_chosen = pattern!(
+            r"(?i)donat|\btips?\b|top[_-]?up|deposit|wallet|refund|admin|webhook|recharge|pledge|callback"
+        );
+        is_sale
+            && matches!(&*route.method, "POST" | "")
+            && !is_chosen.is_match(&route.path)
+            && !route.mentions(is_chosen)
     };
     routes.iter().filter(sells).filter_map(|route| trusted(project, route)).collect()
 }
@@ -38,8 +44,12 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
     };
     let is_verified = route.handler.all(Kind::Binary).any(|test| {
         let compares = test.is_equality() || matches!(test.operator(), "<" | ">" | "<=" | ">=" | "-");
-        let is_own = |other: Node<'a>| other.descendants().any(|part| is_price(part.name()) || part.name().contains("expected")) && from_request(other).is_none();
-        compares && test.children().any(|sent| sent.opposite().is_some_and(is_own) && from_request(sent).is_some())
+        let is_own = |other: Node<'a>| {
+            other.descendants().any(|part| is_price(part.name()) || part.name().contains("expected"))
+                && from_request(other).is_none()
+        };
+        compares
+            && test.children().any(|sent| sent.opposite().is_some_and(is_own) && from_request(sent).is_some())
     });
     if is_verified {
         return None;
@@ -50,7 +60,9 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
     let given = route.handler.all(Kind::Call).filter(keeps).flat_map(Node::arguments);
     let given = given.flat_map(|argument| argument.descendants().chain(argument.value().descendants()));
     let held = given.flat_map(|part| [part, part.value()]).flat_map(Node::descendants);
-    let mut values = held.filter(|part| matches!(part.kind(), Kind::Name | Kind::Member | Kind::Index | Kind::Call) && part.write().is_none());
+    let mut values = held.filter(|part| {
+        matches!(part.kind(), Kind::Name | Kind::Member | Kind::Index | Kind::Call) && part.write().is_none()
+    });
     let (used, flow) = values.find_map(|value| Some((value, from_request(value)?)))?;
     let failure = format!(
         "{} takes `{}` from the request and never checks it, so a visitor can name their own price.",

@@ -146,13 +146,19 @@ impl Builder {
                 treatment = Treatment::Drop;
             }
             match above.last() {
-                Some((Treatment::First, _, length)) if *length < self.entries.len() => treatment = Treatment::Drop,
+                Some((Treatment::First, _, length)) if *length < self.entries.len() => {
+                    treatment = Treatment::Drop
+                }
                 Some((Treatment::First | Treatment::Unwrap, outer, _)) => field = outer,
                 _ => {}
             }
             let mut descend = treatment != Treatment::Drop;
             if let Treatment::Keep(kind) = treatment {
-                let kind = if kind == Kind::Name && self.names_a_property(grammar, field) { Kind::Property } else { kind };
+                let kind = if kind == Kind::Name && self.names_a_property(grammar, field) {
+                    Kind::Property
+                } else {
+                    kind
+                };
                 self.open(kind, grammar, field, offset + node.start_byte()..offset + node.end_byte());
                 descend = !matches!(kind, Kind::Name | Kind::Property | Kind::Text | Kind::Constant);
             }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{Code, Kind, Language, Node, Project, pattern};
 
-const SCRIPT_ENDINGS: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".json", ".vue", ".svelte", ".d.ts"];
+const SCRIPT_ENDINGS: &[&str] =
+    &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".json", ".vue", ".svelte", ".d.ts"];
 
 pub struct Import<'a> {
     /// The statement or call.
@@ -37,13 +38,17 @@ pub fn imports(code: &Code) -> Vec<Import<'_>> {
 fn module_of(node: Node<'_>) -> Option<Node<'_>> {
     match (node.code.language, node.kind()) {
         (Language::JavaScript, Kind::Import | Kind::Export) => node.field("source"),
-        (Language::JavaScript, Kind::Call) if matches!(node.left()?.text(), "require" | "import") => node.argument(0),
-        (Language::Python, Kind::Import) => {
-            node.field("module_name").or(node.field("name")).map(|module| module.field("name").unwrap_or(module))
+        (Language::JavaScript, Kind::Call) if matches!(node.left()?.text(), "require" | "import") => {
+            node.argument(0)
         }
+        (Language::Python, Kind::Import) => node
+            .field("module_name")
+            .or(node.field("name"))
+            .map(|module| module.field("name").unwrap_or(module)),
         (Language::Php, Kind::Other) if pattern!("^(?:require|include)_").is_match(node.grammar()) => {
             let path = node.left()?;
-            let from_here = path.is(Kind::Binary) && matches!(path.left()?.text(), "__DIR__" | "dirname(__FILE__)");
+            let from_here =
+                path.is(Kind::Binary) && matches!(path.left()?.text(), "__DIR__" | "dirname(__FILE__)");
             if from_here { path.right() } else { Some(path) }
         }
         _ => None,
@@ -100,11 +105,15 @@ impl<'a> Resolver<'a> {
         match code.language {
             Language::JavaScript => self.script(&code.path, specifier),
             Language::Python => self.python(here, specifier),
-            Language::Php if import.written.inside(Kind::Binary).is_some() => self.first(join(here, specifier), &[""]),
+            Language::Php if import.written.inside(Kind::Binary).is_some() => {
+                self.first(join(here, specifier), &[""])
+            }
             Language::Php if specifier.starts_with('/') => Target::Outside,
             // PHP also looks in the folder of whichever page included this file.
             Language::Php => match self.first(join(here, specifier), &[""]) {
-                Target::Missing(_) if self.has_ending(specifier.trim_start_matches(['.', '/'])) => Target::Outside,
+                Target::Missing(_) if self.has_ending(specifier.trim_start_matches(['.', '/'])) => {
+                    Target::Outside
+                }
                 target => target,
             },
         }
@@ -113,7 +122,9 @@ impl<'a> Resolver<'a> {
     /// The file that a page's `<script src>` loads.
     pub fn script_of_page(&self, page: &str, src: &str) -> Option<&'a str> {
         let src = src.split(['?', '#']).next()?;
-        let above = std::iter::successors(Some(folder_of(page)), |folder| (!folder.is_empty()).then(|| folder_of(folder)));
+        let above = std::iter::successors(Some(folder_of(page)), |folder| {
+            (!folder.is_empty()).then(|| folder_of(folder))
+        });
         let places = above.flat_map(|folder| [join(folder, src), join(folder, &format!("public/{src}"))]);
         match self.first(places.flatten(), &[""]) {
             Target::File(path) => Some(path),
@@ -143,7 +154,9 @@ impl<'a> Resolver<'a> {
         let path = format!("{}{}", "../".repeat(dots.saturating_sub(1)), name.replace('.', "/"));
         let places = [join(here, &path), join("", &path).filter(|_| dots == 0)];
         match self.first(places.into_iter().flatten(), &[".py", "/__init__.py", ".pyi", ".pyx"]) {
-            Target::Missing(place) if dots == 0 || name.is_empty() || self.has_folder(&place) => Target::Outside,
+            Target::Missing(place) if dots == 0 || name.is_empty() || self.has_folder(&place) => {
+                Target::Outside
+            }
             target => target,
         }
     }
@@ -153,7 +166,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn has_folder(&self, folder: &str) -> bool {
-        self.files.values().flatten().any(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
+        self.files
+            .values()
+            .flatten()
+            .any(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
     }
 
     fn first(&self, places: impl IntoIterator<Item = String>, endings: &[&str]) -> Target<'a> {
@@ -180,12 +196,15 @@ impl<'a> Resolver<'a> {
 fn aliases(path: &str, config: &str) -> Vec<Alias> {
     let here = folder_of(path);
     let scope = if here.is_empty() { String::new() } else { format!("{here}/") };
-    let alias = |prefix: &str, folder: Option<String>| Some(Alias { scope: scope.clone(), prefix: prefix.to_owned(), folder: folder? });
+    let alias = |prefix: &str, folder: Option<String>| {
+        Some(Alias { scope: scope.clone(), prefix: prefix.to_owned(), folder: folder? })
+    };
     if path.contains("svelte.config") {
         return alias("$lib/", join(here, "src/lib")).into_iter().collect();
     }
     if path.contains("vite.config") {
-        let entries = pattern!(r#"['"]([@~]\w*)['"]:[^'"\n]*((?:['"][\w./-]+['"],?\s*)+)"#).captures_iter(config);
+        let entries =
+            pattern!(r#"['"]([@~]\w*)['"]:[^'"\n]*((?:['"][\w./-]+['"],?\s*)+)"#).captures_iter(config);
         let folder = |parts: &str| join(here, &parts.replace(['\'', '"', ',', ' ', '\n', '\r'], "/"));
         return entries.filter_map(|entry| alias(&format!("{}/", &entry[1]), folder(&entry[2]))).collect();
     }

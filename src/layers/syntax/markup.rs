@@ -23,7 +23,8 @@ pub fn read(builder: &mut Builder, text: &str, extension: &str) {
     let is_component = matches!(extension, "vue" | "svelte");
     let bytes = text.as_bytes();
     let mut at = 0;
-    while let Some(start) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'<', b'{', rest)).map(|n| at + n) {
+    while let Some(start) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'<', b'{', rest)).map(|n| at + n)
+    {
         at = match &bytes[start..] {
             [b'<', b'!', b'-', b'-', ..] => after(text, start, "-->"),
             [b'<', b'?', ..] => after(text, start, "?>"),
@@ -66,7 +67,8 @@ fn interpolation(builder: &mut Builder, text: &str, start: usize, extension: &st
 
 fn tag(builder: &mut Builder, text: &str, start: usize, extension: &str) -> usize {
     let bytes = text.as_bytes();
-    let name = start + 1..run(bytes, start + 1, |byte| !byte.is_ascii_whitespace() && !b"/><".contains(&byte));
+    let name =
+        start + 1..run(bytes, start + 1, |byte| !byte.is_ascii_whitespace() && !b"/><".contains(&byte));
     let (attributes, end) = attributes(text, name.end);
     let lower = text[name.clone()].to_ascii_lowercase();
     let is_code = |attribute: &Attribute| {
@@ -104,7 +106,8 @@ fn tag(builder: &mut Builder, text: &str, start: usize, extension: &str) -> usiz
     };
     let runs = pattern!("(?i)^$|module|script|babel|jsx").is_match(value_of("type"));
     if lower == "script" && runs && !text[end..body_end].trim().is_empty() {
-        let dialect = if value_of("lang").starts_with("ts") { Dialect::TypeScript } else { Dialect::JavaScript };
+        let dialect =
+            if value_of("lang").starts_with("ts") { Dialect::TypeScript } else { Dialect::JavaScript };
         match extension {
             "vue" | "svelte" => builder.script(dialect, &text[end..body_end], end),
             _ => builder.script(dialect, &without_slots(&text[end..body_end]), end),
@@ -120,7 +123,8 @@ fn add_attribute(builder: &mut Builder, text: &str, attribute: &Attribute, is_co
         match value.clone() {
             Some(value) if is_code => builder.expression(&without_slots(&text[value.clone()]), value.start),
             Some(value) => {
-                builder.within(Kind::String, value.clone(), |builder| builder.within(Kind::Text, value, |_| {}));
+                builder
+                    .within(Kind::String, value.clone(), |builder| builder.within(Kind::Text, value, |_| {}));
             }
             None => {}
         }
@@ -144,7 +148,8 @@ fn attributes(text: &str, mut at: usize) -> (Vec<Attribute>, usize) {
             [b'<', b'%', ..] => after(text, at, "%>"),
             [b'{', ..] => after_braces(bytes, at),
             _ => {
-                let name = at..run(bytes, at + 1, |byte| !byte.is_ascii_whitespace() && !b"=>/<{".contains(&byte));
+                let name =
+                    at..run(bytes, at + 1, |byte| !byte.is_ascii_whitespace() && !b"=>/<{".contains(&byte));
                 let equals = run(bytes, name.end, |byte| byte.is_ascii_whitespace());
                 let (value, end) = match bytes.get(equals) {
                     Some(b'=') => value(text, run(bytes, equals + 1, |byte| byte.is_ascii_whitespace())),

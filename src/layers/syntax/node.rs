@@ -134,7 +134,8 @@ impl<'a> Node<'a> {
 
     /// The statement that it is part of.
     pub fn statement(self) -> Self {
-        let stands_alone = |node: &Self| node.parent().is_none_or(|p| matches!(p.kind(), Kind::Block | Kind::Script));
+        let stands_alone =
+            |node: &Self| node.parent().is_none_or(|p| matches!(p.kind(), Kind::Block | Kind::Script));
         std::iter::once(self).chain(self.ancestors()).find(stands_alone).unwrap_or(self)
     }
 

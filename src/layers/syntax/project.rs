@@ -83,7 +83,11 @@ impl Standing {
         match Self::of_path(path) {
             Self::Own if !is_page && (source.is_minified() || path.contains(".min.")) => Self::Minified,
             Self::Own if text.len() > LARGEST_CODE * if is_page { 8 } else { 1 } => Self::Huge,
-            Self::Own if !is_page && text.len() > 10_000 && pattern!(r"/\*!|@license|@preserve|@generated").is_match(head) => {
+            Self::Own
+                if !is_page
+                    && text.len() > 10_000
+                    && pattern!(r"/\*!|@license|@preserve|@generated").is_match(head) =>
+            {
                 Self::Foreign
             }
             standing => standing,
@@ -117,11 +121,17 @@ impl Project {
         let read = |path: &String| match tree.read(path) {
             Ok(source) => {
                 let standing = Standing::of(path, &source);
-                rayon::iter::Either::Left(File { path: path.clone(), source, standing, code: OnceLock::new() })
+                rayon::iter::Either::Left(File {
+                    path: path.clone(),
+                    source,
+                    standing,
+                    code: OnceLock::new(),
+                })
             }
             Err(why) => rayon::iter::Either::Right((path.clone(), why)),
         };
-        let (files, unread) = tree.files().par_iter().filter(is_code).filter(|_| !deadline.passed()).partition_map(read);
+        let (files, unread) =
+            tree.files().par_iter().filter(is_code).filter(|_| !deadline.passed()).partition_map(read);
         Self { tree, files, deadline, unread }
     }
 
@@ -139,14 +149,22 @@ impl Project {
     }
 
     /// What `find` finds in the project's own code. Only files in which `sign` matches are parsed.
-    pub fn search<'a, T: Send>(&'a self, sign: &Regex, find: impl Fn(&'a Code) -> Vec<T> + Send + Sync) -> Vec<T> {
-        let wanted = |file: &&File| file.standing == Standing::Own && !self.deadline.passed() && sign.is_match(file.text());
+    pub fn search<'a, T: Send>(
+        &'a self,
+        sign: &Regex,
+        find: impl Fn(&'a Code) -> Vec<T> + Send + Sync,
+    ) -> Vec<T> {
+        let wanted = |file: &&File| {
+            file.standing == Standing::Own && !self.deadline.passed() && sign.is_match(file.text())
+        };
         self.files.par_iter().filter(wanted).flat_map_iter(File::code).flat_map_iter(find).collect()
     }
 
     /// The project's own code in which this word stands.
     pub fn code_with<'a>(&'a self, word: &str) -> impl Iterator<Item = &'a Code> {
-        self.own_files().filter(move |file| word_offsets(file.text(), word).next().is_some()).flat_map(File::code)
+        self.own_files()
+            .filter(move |file| word_offsets(file.text(), word).next().is_some())
+            .flat_map(File::code)
     }
 
     /// The function that a callee or a handler means: in its own file, or the only one of that name that
@@ -157,17 +175,22 @@ impl Project {
         }
         let origin = reference.origin().of(Kind::Name)?;
         let import = origin.only_write().map(|write| write.name.statement().text());
-        let import = import.filter(|statement| pattern!(r"^(?:import|from)\b|\brequire\(").is_match(statement))?;
+        let import =
+            import.filter(|statement| pattern!(r"^(?:import|from)\b|\brequire\(").is_match(statement))?;
         let module = pattern!(r#"['"]([^'"]+)['"]|^(?:from|import) ([\w.]+)"#).captures(import)?;
         let module = match module.get(1) {
-            Some(path) => stem(Some(path.as_str()).filter(|path| pattern!(r"^(?:\.|[@~]/|\$lib)").is_match(path))?),
+            Some(path) => {
+                stem(Some(path.as_str()).filter(|path| pattern!(r"^(?:\.|[@~]/|\$lib)").is_match(path))?)
+            }
             None => module[2].rsplit('.').next()?,
         };
         let files = self.own_files().filter(|file| stem(&file.path) == module);
         let functions = files.flat_map(File::code).flat_map(|code| code.all(Kind::Function));
         let is_method = reference != origin;
         let mut functions = functions.filter(|function| {
-            function.name() == reference.name() && function.function().is_none() && (is_method || function.naming().is_some_and(|name| !name.is(Kind::Property)))
+            function.name() == reference.name()
+                && function.function().is_none()
+                && (is_method || function.naming().is_some_and(|name| !name.is(Kind::Property)))
         });
         functions.next().filter(|_| functions.next().is_none())
     }
@@ -189,9 +212,15 @@ impl Project {
             groups.entry(format!("not read ({why})")).or_default().push(path);
         }
         let mut lines: Vec<_> = groups.into_iter().collect();
-        let others = self.tree.files().iter().filter(|path| among(extension(path), "rb go java kt cs rs ex astro"));
-        lines.push(("not analysed as code (another language)".to_owned(), others.map(String::as_str).collect()));
-        let line = |(why, paths): (String, Vec<&str>)| format!("{} {why}: {}", text::count(paths.len(), "file"), text::list(&paths, 8));
+        let others =
+            self.tree.files().iter().filter(|path| among(extension(path), "rb go java kt cs rs ex astro"));
+        lines.push((
+            "not analysed as code (another language)".to_owned(),
+            others.map(String::as_str).collect(),
+        ));
+        let line = |(why, paths): (String, Vec<&str>)| {
+            format!("{} {why}: {}", text::count(paths.len(), "file"), text::list(&paths, 8))
+        };
         lines.into_iter().filter(|(_, paths)| !paths.is_empty()).map(line).collect()
     }
 }
@@ -214,8 +243,10 @@ pub fn stem(path: &str) -> &str {
 /// Where `word` stands in `text` as a whole word.
 pub fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> {
     let in_word = |at: Option<usize>| {
-        at.and_then(|at| text.as_bytes().get(at)).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        at.and_then(|at| text.as_bytes().get(at))
+            .is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
     };
     let places = memchr::memmem::find_iter(text.as_bytes(), word);
-    places.filter(move |at| !word.is_empty() && !in_word(at.checked_sub(1)) && !in_word(Some(at + word.len())))
+    places
+        .filter(move |at| !word.is_empty() && !in_word(at.checked_sub(1)) && !in_word(Some(at + word.len())))
 }

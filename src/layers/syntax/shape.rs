@@ -33,7 +33,8 @@ impl<'a> Node<'a> {
     /// What gives a function its name: its own, or the variable or key that it is put in.
     pub fn naming(self) -> Option<Self> {
         let wrapper = self.passed_to().filter(|call| call.is_named("useCallback memo forwardRef"));
-        let holder = wrapper.unwrap_or(self).parent().filter(|node| matches!(node.kind(), Kind::Assign | Kind::Pair));
+        let holder =
+            wrapper.unwrap_or(self).parent().filter(|node| matches!(node.kind(), Kind::Assign | Kind::Pair));
         holder.and_then(Self::left).or(self.field("name"))
     }
 
@@ -104,7 +105,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_async(self) -> bool {
-        self.is(Kind::Function) && pattern!(r"^(?:(?:public|private|protected|static) )*async\b").is_match(self.text())
+        self.is(Kind::Function)
+            && pattern!(r"^(?:(?:public|private|protected|static) )*async\b").is_match(self.text())
     }
 
     /// A Python function's decorators.
@@ -124,13 +126,15 @@ impl<'a> Node<'a> {
 
     /// What an `if` or a conditional expression does when its test holds.
     pub fn consequence(self) -> Option<Self> {
-        let first = self.left().filter(|_| self.is(Kind::Conditional) && self.code.language == Language::Python);
+        let first =
+            self.left().filter(|_| self.is(Kind::Conditional) && self.code.language == Language::Python);
         first.or(self.field("consequence")).or(self.field("body"))
     }
 
     /// The `if` or conditional expression whose test it is part of.
     pub fn tested_by(self) -> Option<Self> {
-        let mut nearby = self.ancestors().take_while(|node| !matches!(node.kind(), Kind::Block | Kind::Script));
+        let mut nearby =
+            self.ancestors().take_while(|node| !matches!(node.kind(), Kind::Block | Kind::Script));
         nearby.find(|node| node.condition().is_some_and(|condition| condition.contains(self)))
     }
 

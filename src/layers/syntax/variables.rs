@@ -37,7 +37,8 @@ pub enum Binding<'a> {
 
 impl Variables {
     fn of(code: &Code) -> Self {
-        let declared: HashSet<_> = code.all(Kind::Name).filter_map(|name| Some((name.scope()?, name.text()))).collect();
+        let declared: HashSet<_> =
+            code.all(Kind::Name).filter_map(|name| Some((name.scope()?, name.text()))).collect();
         let mut variables = Self { of_name: HashMap::new(), names: Vec::new() };
         let mut numbers = HashMap::new();
         for name in code.all(Kind::Name) {
@@ -50,7 +51,8 @@ impl Variables {
                 }
                 _ => false,
             };
-            let scope = name.scope().unwrap_or_else(|| name.ancestors().find(owns).map_or(0, |scope| scope.index));
+            let scope =
+                name.scope().unwrap_or_else(|| name.ancestors().find(owns).map_or(0, |scope| scope.index));
             let number = *numbers.entry((scope, name.text())).or_insert(variables.names.len());
             variables.names.resize(variables.names.len().max(number + 1), Vec::new());
             variables.names[number].push(name.index);
@@ -78,9 +80,7 @@ impl<'a> Node<'a> {
 
     /// The one place that gives this variable a value, if there is only one.
     pub fn only_write(self) -> Option<Write<'a>> {
-        let is_bare = |write: &Write<'_>| {
-            matches!(write.binding, Binding::Assigned(node) if node.is(Kind::Assign) && node.right().is_none())
-        };
+        let is_bare = |write: &Write<'_>| matches!(write.binding, Binding::Assigned(node) if node.is(Kind::Assign) && node.right().is_none());
         let mut writes = self.writes().filter(|write| !is_bare(write));
         writes.next().filter(|_| writes.next().is_none())
     }
@@ -91,7 +91,8 @@ impl<'a> Node<'a> {
             Kind::Name => node.direct_value(),
             Kind::Member | Kind::Index => {
                 let object = node.left()?.direct_value()?.of(Kind::Object)?;
-                let entry = object.children().find(|entry| !node.name().is_empty() && entry.name() == node.name())?;
+                let entry =
+                    object.children().find(|entry| !node.name().is_empty() && entry.name() == node.name())?;
                 entry.of(Kind::Function).or(entry.right())
             }
             Kind::Call if node.is_named("useCallback") => node.argument(0),
@@ -113,7 +114,10 @@ impl<'a> Node<'a> {
     pub fn state(self) -> Option<(Self, Self)> {
         let write = self.only_write()?;
         let Binding::Assigned(assign) = write.binding else { return None };
-        let pair = assign.left()?.of(Kind::Array).filter(|_| assign.right().is_some_and(|hook| hook.calls("useState")))?;
+        let pair = assign
+            .left()?
+            .of(Kind::Array)
+            .filter(|_| assign.right().is_some_and(|hook| hook.calls("useState")))?;
         Some((pair.left()?, pair.right()?))
     }
 
@@ -160,9 +164,10 @@ impl<'a> Node<'a> {
             Binding::Parameter(function, _) => Some(function.index),
             Binding::Caught => nearest(self, &[Kind::Catch]),
             // A method is reached through its object, never by its bare name.
-            Binding::Defined(method) if !is_script => nearest(method, &[Kind::Function, Kind::Class]).map(|scope| {
-                if self.at(scope).is(Kind::Class) { self.index } else { scope }
-            }),
+            Binding::Defined(method) if !is_script => {
+                nearest(method, &[Kind::Function, Kind::Class])
+                    .map(|scope| if self.at(scope).is(Kind::Class) { self.index } else { scope })
+            }
             Binding::Defined(definition) => nearest(definition, &[Kind::Function]),
             _ if !is_script => nearest(self, &[Kind::Function]),
             Binding::Imported(_) => Some(0),

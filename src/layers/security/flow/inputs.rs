@@ -17,12 +17,16 @@ pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: U
         Binding::Parameter(function, _) => Some(function),
         _ => None,
     });
-    let is_given = function.is_some() || node.writes().all(|write| matches!(write.binding, Binding::Imported(_)));
+    let is_given =
+        function.is_some() || node.writes().all(|write| matches!(write.binding, Binding::Imported(_)));
     let is_request = match node.code.language {
         Language::Php => php(node, &path),
         Language::Python => {
-            let request = pattern!(r"^(?:self\.)?request\.(?:args|form|values|json|get_json|GET|POST|data|body|cookies|COOKIES|headers|query_params|path_params)\b");
-            (is_given && request.is_match(&path)) || function.is_some_and(|function| is_route_parameter(project, node, function, keys, purpose))
+            let request = pattern!(
+                r"^(?:self\.)?request\.(?:args|form|values|json|get_json|GET|POST|data|body|cookies|COOKIES|headers|query_params|path_params)\b"
+            );
+            (is_given && request.is_match(&path))
+                || function.is_some_and(|function| is_route_parameter(project, node, function, keys, purpose))
         }
         Language::JavaScript => {
             let browser = in_browser(project, node, &path, keys, is_given);
@@ -36,32 +40,58 @@ pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: U
 }
 
 fn php(node: Node<'_>, path: &str) -> bool {
-    let global = pattern!(r"^_(?:GET|POST|REQUEST|COOKIE)\b|^_SERVER\.(?:PHP_SELF|QUERY_STRING|HTTP_USER_AGENT|HTTP_REFERER)");
-    let reads = pattern!(r"^(?:\$request|request\(\))->(?:input|get|query|post|all)\(|^file_get_contents\(.php://input");
+    let global = pattern!(
+        r"^_(?:GET|POST|REQUEST|COOKIE)\b|^_SERVER\.(?:PHP_SELF|QUERY_STRING|HTTP_USER_AGENT|HTTP_REFERER)"
+    );
+    let reads = pattern!(
+        r"^(?:\$request|request\(\))->(?:input|get|query|post|all)\(|^file_get_contents\(.php://input"
+    );
     let is_unfiltered = node.calls("filter_input") && node.argument(2).is_none();
     global.is_match(path) || is_unfiltered || (node.is(Kind::Call) && reads.is_match(node.text()))
 }
 
 /// Flask, FastAPI and Django pass parts of the address and the body as parameters, converted by their types.
-fn is_route_parameter(project: &Project, name: Node<'_>, function: Node<'_>, keys: &[&str], purpose: Use) -> bool {
-    let Some(declared) = function.parameters().find(|parameter| parameter.name() == name.name()) else { return false };
+fn is_route_parameter(
+    project: &Project,
+    name: Node<'_>,
+    function: Node<'_>,
+    keys: &[&str],
+    purpose: Use,
+) -> bool {
+    let Some(declared) = function.parameters().find(|parameter| parameter.name() == name.name()) else {
+        return false;
+    };
     let is_routed = routes::decorator(function).is_some() || routes::is_django_view(function);
-    if !is_routed || name.is_named("self request response") || pattern!(r"Depends|Security|Session").is_match(declared.text()) {
+    if !is_routed
+        || name.is_named("self request response")
+        || pattern!(r"Depends|Security|Session").is_match(declared.text())
+    {
         return false;
     }
     let declares = |word: &str, test: &dyn Fn(&str, &str) -> bool| {
         let python = project.own_files().filter(|file| file.path.ends_with(".py"));
-        python.map(|file| file.text()).any(|text| word_offsets(text, word).any(|at| test(&text[..at], &text[at + word.len()..])))
+        python
+            .map(|file| file.text())
+            .any(|text| word_offsets(text, word).any(|at| test(&text[..at], &text[at + word.len()..])))
     };
-    let is_text = |annotation: &str| pattern!(r"^: *(?:(?:Optional|Annotated|Union|[Ll]ist)\[)*(?:str|dict|Dict|Any)\b").is_match(annotation);
+    let is_text = |annotation: &str| {
+        pattern!(r"^: *(?:(?:Optional|Annotated|Union|[Ll]ist)\[)*(?:str|dict|Dict|Any)\b")
+            .is_match(annotation)
+    };
     let annotation = declared.text().strip_prefix(name.name()).filter(|rest| rest.starts_with(':'));
     match (annotation, keys.last(), routes::decorator(function)) {
         _ if purpose == Use::Fact => true,
-        (Some(annotation), ..) if is_text(annotation) => !annotation.contains("pattern=") && !annotation.contains("regex="),
+        (Some(annotation), ..) if is_text(annotation) => {
+            !annotation.contains("pattern=") && !annotation.contains("regex=")
+        }
         (Some(_), Some(key), _) => declares(key, &|before, after| before.ends_with("    ") && is_text(after)),
         (Some(_), None, _) => false,
-        (None, _, Some(route)) => !["int", "float", "uuid"].iter().any(|kind| route.text().contains(&format!("<{kind}:{}>", name.name()))),
-        (None, ..) => declares(name.name(), &|before, after| after.starts_with('>') && ["<", "<str:", "<path:"].iter().any(|lead| before.ends_with(lead))),
+        (None, _, Some(route)) => !["int", "float", "uuid"]
+            .iter()
+            .any(|kind| route.text().contains(&format!("<{kind}:{}>", name.name()))),
+        (None, ..) => declares(name.name(), &|before, after| {
+            after.starts_with('>') && ["<", "<str:", "<path:"].iter().any(|lead| before.ends_with(lead))
+        }),
     }
 }
 
@@ -73,18 +103,32 @@ fn on_server(node: Node<'_>, path: &str, function: Option<Node<'_>>) -> bool {
         && pattern!(r"(?i)body|json").is_match(node.name())
         && node.argument(0).is_some_and(|first| first.is_named("req request"));
     let is_handed = |function: Node<'_>| {
-        let is_handler = function.is_named("GET POST PUT PATCH DELETE load loader action getServerSideProps") || among(stem(&node.code.path), "page +page.server");
+        let is_handler = function.is_named("GET POST PUT PATCH DELETE load loader action getServerSideProps")
+            || among(stem(&node.code.path), "page +page.server");
         let is_chunk = function.passed_to().is_some_and(|call| call.text().starts_with("req.on("));
-        let is_action = node.code.text().contains("use server") && (function.statement().is(Kind::Export) || node.is_named("formData"));
-        let declared = function.parameters().find(|parameter| parameter.descendants().any(|part| part.text() == node.text()));
-        let is_decorated = declared.is_some_and(|declared| pattern!(r"^@(?:Query|Body|Param)\([^,]*$").is_match(declared.text()));
+        let is_action = node.code.text().contains("use server")
+            && (function.statement().is(Kind::Export) || node.is_named("formData"));
+        let declared = function
+            .parameters()
+            .find(|parameter| parameter.descendants().any(|part| part.text() == node.text()));
+        let is_decorated = declared
+            .is_some_and(|declared| pattern!(r"^@(?:Query|Body|Param)\([^,]*$").is_match(declared.text()));
         let is_number = declared.is_some_and(|declared| declared.text().ends_with("number"));
-        is_chunk || (!is_number && (is_action || is_decorated)) || (is_handler && pattern!(r"^(?:props\.)?(?:params|searchParams|query|url\.searchParams)\b").is_match(path))
+        is_chunk
+            || (!is_number && (is_action || is_decorated))
+            || (is_handler
+                && pattern!(r"^(?:props\.)?(?:params|searchParams|query|url\.searchParams)\b").is_match(path))
     };
     request.is_match(path) || is_read_body || function.is_some_and(is_handed)
 }
 
-fn in_browser<'a>(project: &'a Project, node: Node<'a>, path: &str, keys: &[&str], is_given: bool) -> Option<Input> {
+fn in_browser<'a>(
+    project: &'a Project,
+    node: Node<'a>,
+    path: &str,
+    keys: &[&str],
+    is_given: bool,
+) -> Option<Input> {
     // The browser itself encodes the rest of the address.
     let address = pattern!(
         r"^(?:(?:window|document)\.)?location\.(?:search|hash|(?:href\.|pathname\.)?(?:searchParams|decoded))\b|^document\.URL\.(?:searchParams|decoded)|^use(?:Search)?Params\(\)|^useLocation\(\)\.(?:search|hash)|^(?:useRouter?\(\)|(?:this\.)?\$route)\.(?:query|params|hash)\b|^\$?page\.(?:url\.(?:searchParams|hash)|params)\b"
@@ -93,16 +137,24 @@ fn in_browser<'a>(project: &'a Project, node: Node<'a>, path: &str, keys: &[&str
         return Some(Input::Address);
     }
     let is_bound = || {
-        let bindings = node.code.all(Kind::Attribute).filter(|bound| bound.is_named("v-model v-model.trim bind:value"));
+        let bindings =
+            node.code.all(Kind::Attribute).filter(|bound| bound.is_named("v-model v-model.trim bind:value"));
         let wanted = path.trim_start_matches("this.").trim_end_matches(".value");
-        bindings.filter(|bound| bound.right().is_some_and(|value| value.text() == wanted)).filter_map(Node::parent).any(takes_text)
+        bindings
+            .filter(|bound| bound.right().is_some_and(|value| value.text() == wanted))
+            .filter_map(Node::parent)
+            .any(takes_text)
     };
     let is_typed = match keys {
         _ if node.calls("prompt") => node.receiver().is_none_or(|object| object.is_named("window")),
         _ if node.code.is_component() && node.is(Kind::Name) && is_bound() => true,
         [name, ..] if node.calls("FormData") => named_field(project, "name", name).is_some_and(takes_text),
-        ["target" | "currentTarget", "value"] | ["value"] if is_given && node.is(Kind::Name) => listened_to(project, node, keys).is_some_and(takes_text),
-        [.., name, "value"] if *name != "current" && (node.is(Kind::Call) || keys[0] == "target") => named_field(project, "name", name).is_some_and(takes_text),
+        ["target" | "currentTarget", "value"] | ["value"] if is_given && node.is(Kind::Name) => {
+            listened_to(project, node, keys).is_some_and(takes_text)
+        }
+        [.., name, "value"] if *name != "current" && (node.is(Kind::Call) || keys[0] == "target") => {
+            named_field(project, "name", name).is_some_and(takes_text)
+        }
         ["value"] => looked_up(project, node).is_some_and(takes_text),
         _ => false,
     };
@@ -111,17 +163,24 @@ fn in_browser<'a>(project: &'a Project, node: Node<'a>, path: &str, keys: &[&str
 
 fn takes_text(tag: Node<'_>) -> bool {
     let is_free = among(tag.attribute_text("type").unwrap_or("text"), "text search email url tel password");
-    pattern!("(?i)^(?:input|textarea)$").is_match(tag.name()) && is_free && tag.attribute("readonly").is_none()
+    pattern!("(?i)^(?:input|textarea)$").is_match(tag.name())
+        && is_free
+        && tag.attribute("readonly").is_none()
 }
 
 fn named_field<'a>(project: &'a Project, attribute: &str, value: &str) -> Option<Node<'a>> {
     let mut tags = project.code_with(value).flat_map(|code| code.all(Kind::Tag));
-    tags.find(|tag| tag.attribute_text(attribute).or(tag.attribute_text("id")).is_some_and(|text| text.split(' ').any(|word| word == value)))
+    tags.find(|tag| {
+        tag.attribute_text(attribute)
+            .or(tag.attribute_text("id"))
+            .is_some_and(|text| text.split(' ').any(|word| word == value))
+    })
 }
 
 /// The tag that `getElementById` or `querySelector` finds.
 fn looked_up<'a>(project: &'a Project, call: Node<'a>) -> Option<Node<'a>> {
-    let selector = call.argument(0).filter(|_| call.calls("getElementById querySelector $ jQuery"))?.literal()?;
+    let selector =
+        call.argument(0).filter(|_| call.calls("getElementById querySelector $ jQuery"))?.literal()?;
     let last = pattern!(r#"(?:([#.])|\[(name)=['"]?|^| )([\w-]+)['"]?\]?$"#).captures(selector)?;
     let value = last.get(3)?.as_str();
     match last.get(1).or(last.get(2)).map(|mark| mark.as_str()) {

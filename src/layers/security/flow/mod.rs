@@ -152,10 +152,15 @@ impl<'a> Tracer<'a> {
         match node.operator() {
             "+" | "." => {
                 // A long sum leans left; walking it in a loop keeps the trail short.
-                let sums = std::iter::successors(Some(node), |sum| sum.left().filter(|left| left.operator() == node.operator()));
+                let sums = std::iter::successors(Some(node), |sum| {
+                    sum.left().filter(|left| left.operator() == node.operator())
+                });
                 let sums: Vec<_> = sums.collect();
                 let first = sums.last().and_then(|sum| sum.left());
-                self.follow_spliced(first.into_iter().chain(sums.iter().rev().filter_map(|sum| sum.right())), trail);
+                self.follow_spliced(
+                    first.into_iter().chain(sums.iter().rev().filter_map(|sum| sum.right())),
+                    trail,
+                );
             }
             "%" if node.left().is_some_and(|format| format.value().is(Kind::String)) => {
                 self.format(node.left(), node.right(), trail);
@@ -168,7 +173,12 @@ impl<'a> Tracer<'a> {
     }
 
     /// `%d` and its kin let only numbers through.
-    fn format(&mut self, format: Option<Node<'a>>, values: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+    fn format(
+        &mut self,
+        format: Option<Node<'a>>,
+        values: impl IntoIterator<Item = Node<'a>>,
+        trail: &Trail<'a>,
+    ) {
         self.follow_all(format, trail);
         let text = format.map_or("", |format| format.value().text());
         let slots: Vec<_> = pattern!(r"%[\d.]*[sdifu]").find_iter(text).map(|slot| slot.as_str()).collect();
@@ -212,7 +222,8 @@ impl<'a> Tracer<'a> {
             if access.is(Kind::Call) && among(access.name(), "push unshift append extend") {
                 self.follow_all(access.arguments(), trail);
             } else if let Some(value) = access.assigned().filter(|value| !value.contains(name)) {
-                let rest = if access.right().is_none() { Some(trail.clone()) } else { trail.past(access.name()) };
+                let rest =
+                    if access.right().is_none() { Some(trail.clone()) } else { trail.past(access.name()) };
                 rest.into_iter().for_each(|rest| self.follow(value, rest));
             }
         }
@@ -241,7 +252,9 @@ fn reaching(name: Node<'_>) -> Vec<Write<'_>> {
             }
             let statement = assign.statement();
             let is_plain = !matches!(statement.kind(), Kind::If | Kind::Loop) && assign.operator().is_empty();
-            if is_plain && statement.parent().is_some_and(|block| block.is(Kind::Script) || block.contains(name)) {
+            if is_plain
+                && statement.parent().is_some_and(|block| block.is(Kind::Script) || block.contains(name))
+            {
                 writes.clear();
             }
         }

@@ -18,7 +18,8 @@ pub fn is_vetted(value: Node<'_>) -> bool {
 
 fn vets(checked: Node<'_>, used: Node<'_>) -> bool {
     let Some(parent) = checked.parent() else { return false };
-    let is_earlier = checked.precedes(used) || checked.tested_by().is_some_and(|choice| choice.contains(used));
+    let is_earlier =
+        checked.precedes(used) || checked.tested_by().is_some_and(|choice| choice.contains(used));
     if !is_earlier || !checked.body().contains(used) {
         return false;
     }
@@ -30,8 +31,11 @@ fn vets(checked: Node<'_>, used: Node<'_>) -> bool {
     );
     // `Number(id)` may stand between the value and its check.
     let mut calls = std::iter::successors(checked.passed_to(), |call| call.passed_to());
-    let own_method = checked.access().filter(|call| call.is(Kind::Call) && !call.is_named("includes indexOf"));
-    if calls.any(|call| check.is_match(call.name())) || own_method.is_some_and(|call| check.is_match(call.name())) {
+    let own_method =
+        checked.access().filter(|call| call.is(Kind::Call) && !call.is_named("includes indexOf"));
+    if calls.any(|call| check.is_match(call.name()))
+        || own_method.is_some_and(|call| check.is_match(call.name()))
+    {
         return true;
     }
     let Some(choice) = checked.tested_by() else { return false };

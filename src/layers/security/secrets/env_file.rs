@@ -23,7 +23,10 @@ pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding 
     let line = source.line_of(credential.start());
     let variable = source.line(line).and_then(|line| pattern!(r"(\w+) *=").captures(line));
     let variable = variable.as_ref().map_or("a variable", |variable| &variable[1]);
-    let failure = format!("{path} is not ignored by git and holds {} in `{variable}`, so anyone who reads the repository can use it.", credential.what);
+    let failure = format!(
+        "{path} is not ignored by git and holds {} in `{variable}`, so anyone who reads the repository can use it.",
+        credential.what
+    );
     let finding = RULE.finding(path, Location::line(path, line), failure).detail(variable);
     finding.suggest("Revoke the secrets, remove the file from git and add it to .gitignore.")
 }

@@ -27,9 +27,13 @@ pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding 
     };
     let failure = match name {
         Some(name) if *is_fallback => {
-            format!("`{name}` falls back to {what} that is written here, so anyone who reads the code can use it wherever the variable is not set.")
+            format!(
+                "`{name}` falls back to {what} that is written here, so anyone who reads the code can use it wherever the variable is not set."
+            )
         }
-        Some(name) => format!("`{name}` holds {what} in plain text, so anyone who reads the code can use it."),
+        Some(name) => {
+            format!("`{name}` holds {what} in plain text, so anyone who reads the code can use it.")
+        }
         None => format!("The file holds {what} in plain text, so anyone who reads it can use it."),
     };
     let finding = RULE.finding(&cause, Location::line(path, source.line_of(credential.start())), failure);

@@ -37,21 +37,35 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
     let text = source.text();
     let standing = Standing::of(path, source);
     let is_prose = among(extension(path), "md mdx rst txt adoc");
-    let is_template = pattern!(r"(?i)example|sample|template|\.dist$|compose|\.github/|gitlab-ci|\.test$").is_match(path.rsplit_once("src/").map_or(path, |(_, name)| name));
+    let is_template = pattern!(r"(?i)example|sample|template|\.dist$|compose|\.github/|gitlab-ci|\.test$")
+        .is_match(path.rsplit_once("src/").map_or(path, |(_, name)| name));
     let is_live = standing == Standing::Own && !is_prose && !is_template;
     let keys = shapes::find(text);
     let by_shape = |key: &Key| {
-        let what = shaped(key, text, is_live).filter(|_| standing != Standing::Sample || is_serious(key, text))?;
+        let what =
+            shaped(key, text, is_live).filter(|_| standing != Standing::Sample || is_serious(key, text))?;
         Some(Credential { what: what.to_owned(), parts: key.parts.clone(), name: None, is_fallback: false })
     };
     let mut found: Vec<_> = keys.iter().filter_map(by_shape).collect();
     let holds_settings = is_env_file(path)
         || path.ends_with("Dockerfile")
-        || among(extension(path), "js jsx mjs cjs ts tsx vue svelte html htm py php rb go java json yml yaml toml ini cfg conf properties sh");
-    let is_data = pattern!(r"(?i)(?:^|/)(?:locales?|i18n|lang|languages|translations?|messages)[/.]|lock\.|openapi|swagger").is_match(path);
+        || among(
+            extension(path),
+            "js jsx mjs cjs ts tsx vue svelte html htm py php rb go java json yml yaml toml ini cfg conf properties sh",
+        );
+    let is_data = pattern!(
+        r"(?i)(?:^|/)(?:locales?|i18n|lang|languages|translations?|messages)[/.]|lock\.|openapi|swagger"
+    )
+    .is_match(path);
     if is_live && holds_settings && !is_data {
-        let is_shaped = |named: &Named<'_>| keys.iter().any(|key| key.whole.start < named.range.end && named.range.start < key.whole.end);
-        found.extend(named::find(text).filter(|named| !is_shaped(named)).filter_map(|named| by_name(&named, path, text)));
+        let is_shaped = |named: &Named<'_>| {
+            keys.iter().any(|key| key.whole.start < named.range.end && named.range.start < key.whole.end)
+        };
+        found.extend(
+            named::find(text)
+                .filter(|named| !is_shaped(named))
+                .filter_map(|named| by_name(&named, path, text)),
+        );
     }
     found
 }
@@ -59,18 +73,24 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
 /// Tests hold keys that were made for them, but a provider's live key is a leak anywhere.
 fn is_serious(key: &Key, text: &str) -> bool {
     let whole = &text[key.whole.clone()];
-    key.kind == Kind::Secret && !whole.starts_with("Bearer") && !pattern!("(?i)test|fake|mock|dummy|hooks|abcdef|12345").is_match(whole)
+    key.kind == Kind::Secret
+        && !whole.starts_with("Bearer")
+        && !pattern!("(?i)test|fake|mock|dummy|hooks|abcdef|12345").is_match(whole)
 }
 
 fn around<'a>(text: &'a str, range: &Range<usize>, reach: usize) -> &'a str {
-    &text[text.floor_char_boundary(range.start.saturating_sub(reach))..text.floor_char_boundary(range.end + reach)]
+    &text[text.floor_char_boundary(range.start.saturating_sub(reach))
+        ..text.floor_char_boundary(range.end + reach)]
 }
 
 /// What the key is, unless it is public by design. `is_live` is false in documents, templates and bundles,
 /// where only an unmistakable key counts.
 pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
     let whole = &text[key.whole.clone()];
-    let line_before = text[..key.whole.start].rsplit('\n').next().map_or("", |line| &line[line.floor_char_boundary(line.len().saturating_sub(80))..]);
+    let line_before = text[..key.whole.start]
+        .rsplit('\n')
+        .next()
+        .map_or("", |line| &line[line.floor_char_boundary(line.len().saturating_sub(80))..]);
     match key.kind {
         Kind::Secret if whole.starts_with("Bearer") => is_live.then_some(key.what),
         // A signed link names the key that signed it, which is no secret.
@@ -78,7 +98,9 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
         Kind::PrivateKey => Some(key.what),
         Kind::Google => {
             let gemini = pattern!(r"(?i)gemini|generative[-_]?(?:ai|language)|gen_?ai");
-            let public = pattern!(r"(?i)firebase|authDomain|projectId|maps|places|youtube|current_key|GOOGLE_APP_ID|fonts|recaptcha");
+            let public = pattern!(
+                r"(?i)firebase|authDomain|projectId|maps|places|youtube|current_key|GOOGLE_APP_ID|fonts|recaptcha"
+            );
             match () {
                 () if gemini.is_match(line_before) => Some("a Gemini API key"),
                 () if public.is_match(around(text, &key.whole, 300)) => None,
@@ -93,17 +115,31 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
                 _ if claims["iss"] == "supabase-demo" || claims["sub"] == "1234567890" => None,
                 Some("service_role") => Some("a Supabase service-role key"),
                 Some("anon") => None,
-                _ if claims["exp"].as_u64().is_some_and(|end| end < now) || claims.get("url").is_some() => None,
-                _ => (is_live && pattern!(r"(?i)bearer |(?:token|key|secret|jwt)\W{1,6}$").is_match(line_before) && !pattern!(r"(?i)public|anon|[?&]\w+=$").is_match(line_before)).then_some(key.what),
+                _ if claims["exp"].as_u64().is_some_and(|end| end < now) || claims.get("url").is_some() => {
+                    None
+                }
+                _ => (is_live
+                    && pattern!(r"(?i)bearer |(?:token|key|secret|jwt)\W{1,6}$").is_match(line_before)
+                    && !pattern!(r"(?i)public|anon|[?&]\w+=$").is_match(line_before))
+                .then_some(key.what),
             }
         }
         Kind::Address => {
             let password = &text[key.parts.first()?.clone()];
             let host = whole.rsplit('@').next()?.split([':', '/']).next()?;
-            let is_local = !host.contains('.') || pattern!(r"^(?:127\.|0\.0)|example\.|xxx|your|\$|\{").is_match(host);
+            let is_local =
+                !host.contains('.') || pattern!(r"^(?:127\.|0\.0)|example\.|xxx|your|\$|\{").is_match(host);
             let is_stock = value::is_placeholder(password) || pattern!(r"(?i)^(?:my|db|strong|secure)?[_-]?(?:pass(?:word|wd)?|pwd|pw|secret|token|postgres|root|test)$").is_match(password);
-            let is_real = if is_live { !is_local || value::is_distinctive(password) } else { !is_local && value::is_distinctive(password) };
-            (is_real && !is_stock).then_some(if whole.starts_with("http") { key.what } else { "a database password" })
+            let is_real = if is_live {
+                !is_local || value::is_distinctive(password)
+            } else {
+                !is_local && value::is_distinctive(password)
+            };
+            (is_real && !is_stock).then_some(if whole.starts_with("http") {
+                key.what
+            } else {
+                "a database password"
+            })
         }
     }
 }
@@ -112,26 +148,61 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
     let Named { name, class, form, value, .. } = *named;
     let before = &text[..named.range.start];
     let line = before.rsplit('\n').next().filter(|line| line.len() < 400)?;
-    let is_config = is_env_file(path) || among(extension(path), "yml yaml toml ini cfg conf properties sh") || path.ends_with("Dockerfile");
+    let is_config = is_env_file(path)
+        || among(extension(path), "yml yaml toml ini cfg conf properties sh")
+        || path.ends_with("Dockerfile");
     let is_comment = pattern!(r"^\s*(?://|#|\*|/\*|<!--|>>>|\.\.\.)").is_match(line);
-    let is_outside_script = || among(extension(path), "html htm") && before.rfind("<script") <= before.rfind("</script");
+    let is_outside_script =
+        || among(extension(path), "html htm") && before.rfind("<script") <= before.rfind("</script");
     let is_public = pattern!(r"(?i)public_?(?:api_?)?(?:key|token)|publishable|anon|site_?key|captcha|search|client_?(?:key|token)|csrf|firebase|maps|posthog|verification").is_match(name)
         || pattern!(r"^(?:pk[_.]|phc_|sb_publishable_|rzp_|0x|6L|G-|\$2[aby]\$|\$argon|pbkdf2|scrypt:|sha\d+[-:]|data:|eyJ)").is_match(value);
     let is_random = value::is_random(value) && !value::is_placeholder(value) && !value.contains("://");
-    if is_public || (form == Form::Bare && !is_config && !line.ends_with('=')) || (is_comment && !is_random) || !named.needs_mask() {
+    if is_public
+        || (form == Form::Bare && !is_config && !line.ends_with('='))
+        || (is_comment && !is_random)
+        || !named.needs_mask()
+    {
         return None;
     }
     let is_chosen = !named.is_label() && !value::is_placeholder(value) && (form != Form::Bare || is_config);
     let what = match class {
-        Class::Key if is_random && value.len() >= 20 && names_a_credential(name) && !is_widget(around(text, &named.range, 400)) => "an API key",
+        Class::Key
+            if is_random
+                && value.len() >= 20
+                && names_a_credential(name)
+                && !is_widget(around(text, &named.range, 400)) =>
+        {
+            "an API key"
+        }
         // Whatever stands here signs real sessions, even if it says "change me".
-        Class::Secret if named.signs() && form != Form::Bare && form != Form::Compared && !is_config && (name != "secret" || pattern!("(?i)jwt|session").is_match(text)) => "a signing secret",
+        Class::Secret
+            if named.signs()
+                && form != Form::Bare
+                && form != Form::Compared
+                && !is_config
+                && (name != "secret" || pattern!("(?i)jwt|session").is_match(text)) =>
+        {
+            "a signing secret"
+        }
         Class::Secret if is_random || (is_chosen && value::is_distinctive(value)) => "a secret",
-        Class::Password if is_chosen && (value::is_distinctive(value) || named.is_app_password() || form == Form::Compared || pattern!("(?i)^(?:admin|master|root)").is_match(name)) => "a password",
+        Class::Password
+            if is_chosen
+                && (value::is_distinctive(value)
+                    || named.is_app_password()
+                    || form == Form::Compared
+                    || pattern!("(?i)^(?:admin|master|root)").is_match(name)) =>
+        {
+            "a password"
+        }
         _ => return None,
     };
     let parts = vec![named.range.clone()];
-    (!is_outside_script()).then(|| Credential { what: what.to_owned(), parts, name: Some(name.to_owned()), is_fallback: form == Form::Fallback })
+    (!is_outside_script()).then(|| Credential {
+        what: what.to_owned(),
+        parts,
+        name: Some(name.to_owned()),
+        is_fallback: form == Form::Fallback,
+    })
 }
 
 /// A list's `key` or a storage key can be random too.
@@ -140,7 +211,11 @@ fn names_a_credential(name: &str) -> bool {
     let has = |listed: &str| words.iter().any(|word| among(word, listed));
     let is_shouted = !name.contains(char::is_lowercase) && words.len() > 1;
     !has("storage cache cookie idempotency page row object file asset index")
-        && (is_shouted || has("api apikey access accesskey auth authtoken accesstoken private service admin master token license subscription") || name == "appid")
+        && (is_shouted
+            || has(
+                "api apikey access accesskey auth authtoken accesstoken private service admin master token license subscription",
+            )
+            || name == "appid")
 }
 
 /// Services whose browser keys are meant to be published.

@@ -18,7 +18,9 @@ use crate::text;
 
 /// Searches every text file.
 pub fn scan(project: &Project) -> Outcome {
-    let is_media = pattern!(r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm)$");
+    let is_media = pattern!(
+        r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm)$"
+    );
     let search = |path: &String| {
         if is_media.is_match(path) {
             return Err(Unreadable::Binary);
@@ -44,7 +46,9 @@ pub fn scan(project: &Project) -> Outcome {
     outcome.findings.extend(copies.into_iter().filter(|copy| !written.contains(&copy.id)));
     let searched = text::count(results.len() - binary.len() - unread.len(), "text file");
     outcome.covered.push(format!("{searched} searched for credentials"));
-    for (noun, paths) in [("binary file", binary), ("file", unread)].iter().filter(|(_, paths)| !paths.is_empty()) {
+    for (noun, paths) in
+        [("binary file", binary), ("file", unread)].iter().filter(|(_, paths)| !paths.is_empty())
+    {
         let (number, paths) = (text::count(paths.len(), noun), text::list(paths, 8));
         outcome.not_covered.push(format!("{number} not searched for credentials: {paths}"));
     }

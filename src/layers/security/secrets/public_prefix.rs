@@ -18,10 +18,12 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    let mut findings = project.search(pattern!(r"VITE_|PUBLIC_|REACT_APP_|VUE_APP_|GATSBY_|\bdefine:"), in_code);
+    let mut findings =
+        project.search(pattern!(r"VITE_|PUBLIC_|REACT_APP_|VUE_APP_|GATSBY_|\bdefine:"), in_code);
     for path in project.tree.files().iter().filter(|path| is_env_file(path)) {
         let Ok(source) = project.source(path) else { continue };
-        for entry in pattern!(r#"(?m)^(?:export )?(\w+) *= *["']?([^"' \r\n]+)"#).captures_iter(source.text()) {
+        for entry in pattern!(r#"(?m)^(?:export )?(\w+) *= *["']?([^"' \r\n]+)"#).captures_iter(source.text())
+        {
             let (name, written) = (&entry[1], &entry[2]);
             let keys = shapes::find(&entry[0]);
             let holds_secret = match keys.first() {
@@ -40,15 +42,21 @@ fn in_code(code: &Code) -> Vec<Finding> {
     let is_server = side::evident(code) == Some(Side::Server);
     let exposed = |read: Node<'_>| {
         let is_variable = read.receiver().is_some_and(|object| object.is_named("env"))
-            || read.write().is_some_and(|write| pattern!(r"\$env/|= (?:import\.meta|process)\.env").is_match(write.name.statement().text()) && !write.name.statement().text().contains("env."));
+            || read.write().is_some_and(|write| {
+                pattern!(r"\$env/|= (?:import\.meta|process)\.env").is_match(write.name.statement().text())
+                    && !write.name.statement().text().contains("env.")
+            });
         if !is_variable || !names_a_secret(read.name()) {
             return None;
         }
-        let is_defined = code.path.contains("vite.config") && read.ancestors().any(|option| option.is(Kind::Pair) && option.is_named("define"));
+        let is_defined = code.path.contains("vite.config")
+            && read.ancestors().any(|option| option.is(Kind::Pair) && option.is_named("define"));
         let finding = finding(read.name(), read.location());
         match is_public(read.name()) {
             _ if is_defined => Some(finding),
-            true if is_server => Some(finding.undecided("Only a server reads it today; one use in a page would publish it.")),
+            true if is_server => {
+                Some(finding.undecided("Only a server reads it today; one use in a page would publish it."))
+            }
             is_public => is_public.then_some(finding),
         }
     };
@@ -63,10 +71,14 @@ fn names_a_secret(name: &str) -> bool {
     let secret = pattern!(
         r"(?:SECRET|SECRET_(?:\w+_)?KEY|SERVICE_(?:ROLE|ROLE_KEY|KEY)|PRIVATE_KEY|PASSWORD|_PASS|(?:POSTGRES|MYSQL|MONGO|MONGODB|REDIS|NEON)_(?:\w+_)?UR[LI]|(?:VITE|PUBLIC|APP)_DATABASE_URL|(?:OPEN_?AI|ANTHROPIC|CLAUDE|GEMINI|GROQ|OPENROUTER|DEEPSEEK|MISTRAL|COHERE|PERPLEXITY|REPLICATE|HUGGING_?FACE|ELEVEN_?LABS|SENDGRID|RESEND|MAILGUN|TWILIO|AIRTABLE|NOTION|GITHUB|BOT)_(?:API_|AUTH_|ACCESS_)?(?:KEY|TOKEN))$"
     );
-    secret.is_match(name) && !pattern!("_(?:ENABLE|SHOW|USE|ALLOW|REQUIRE|DISABLE|FORGOT|RESET)_").is_match(name)
+    secret.is_match(name)
+        && !pattern!("_(?:ENABLE|SHOW|USE|ALLOW|REQUIRE|DISABLE|FORGOT|RESET)_").is_match(name)
 }
 
 fn finding(name: &str, at: Location) -> Finding {
-    let failure = format!("`{name}` is a secret, but the build copies it into the code that every visitor downloads.");
-    RULE.finding(name, at, failure).suggest("Keep the secret on a server, under a name without the public prefix, and make the call from there.")
+    let failure =
+        format!("`{name}` is a secret, but the build copies it into the code that every visitor downloads.");
+    RULE.finding(name, at, failure).suggest(
+        "Keep the secret on a server, under a name without the public prefix, and make the call from there.",
+    )
 }

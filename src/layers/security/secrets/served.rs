@@ -59,15 +59,19 @@ pub async fn check(context: &Context, live: Live<'_>) -> Outcome {
 fn search(tree: &Arc<Tree>, url: &Url, served: &Source) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in shapes::find(served.text()) {
-        let (Some(what), Some(part)) = (judge::shaped(&key, served.text(), false), key.parts.first()) else { continue };
+        let (Some(what), Some(part)) = (judge::shaped(&key, served.text(), false), key.parts.first()) else {
+            continue;
+        };
         let secret = &served.text()[part.clone()];
         key.parts.iter().for_each(|part| redact::register(&served.text()[part.clone()]));
         let finding = as_written(tree, secret).unwrap_or_else(|| {
             let failure = format!("{} holds {what}, so every visitor can read and use it.", url.path());
             let cause = if what.contains("password") { what } else { secret };
-            RULE.finding(cause, Location::file(url.path()), failure).suggest("Revoke it, and make the call from a server.")
+            RULE.finding(cause, Location::file(url.path()), failure)
+                .suggest("Revoke it, and make the call from a server.")
         });
-        findings.push(finding.on_page(url.as_str()).observed(format!("The site serves it in {}.", url.path())));
+        findings
+            .push(finding.on_page(url.as_str()).observed(format!("The site serves it in {}.", url.path())));
     }
     findings
 }
