@@ -101,6 +101,13 @@ pub fn digest(parts: &[&str]) -> String {
     hash.finalize().iter().take(6).map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// A name that is safe in a ref, a path and a shell command.
+pub fn slug(name: &str) -> String {
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if name.is_ascii() && !words.is_empty() { words.join("-") } else { digest(&[name]) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

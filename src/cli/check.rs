@@ -108,6 +108,13 @@ impl Args {
         if self.url.is_some() || self.site.is_some() {
             (settings.url, settings.site) = (self.url.clone(), absolute(&self.site)?);
         }
+        if let Some(plan) = self.plan.as_ref().filter(|plan| !plan.is_file()) {
+            return Err(UsageError(format!(
+                "--plan names {}, which is no file. Check its path.",
+                plan.display()
+            ))
+            .into());
+        }
         settings.plan = absolute(&self.plan)?.or(settings.plan);
         settings.layers = self.layers.clone().unwrap_or(settings.layers);
         settings.model = self.model.clone().or(settings.model);

@@ -4,6 +4,7 @@ mod action;
 mod check;
 mod console;
 mod explain;
+mod init;
 mod merge;
 mod replay;
 
@@ -33,6 +34,8 @@ enum Command {
     Check(Box<check::Args>),
     /// Run one finding's script again
     Replay(replay::Args),
+    /// Write a workflow and a config for a project
+    Init(init::Args),
     /// Say what a rule means, or list them all
     Explain(explain::Args),
     /// Join the records of a run's shards
@@ -61,6 +64,7 @@ async fn run(command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Check(args) => check::run(*args).await,
         Command::Replay(args) => replay::run(args).await,
+        Command::Init(args) => init::run(args).await,
         Command::Explain(args) => explain::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Action => action::run().await,

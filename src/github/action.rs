@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::api::Api;
 use super::checkout::Checkout;
 use super::event::Event;
-use super::fixes::{SideBranch, slug};
+use super::fixes::SideBranch;
 use super::inputs::{Fix, Inputs};
 use super::plans;
 use super::preview::{Finder, Preview};
@@ -23,6 +23,7 @@ use crate::record::{Progress, Record, Verdict};
 use crate::repo::side_branch;
 use crate::report::{self, wording::Group};
 use crate::site::SiteError;
+use crate::text::slug;
 
 const DEFAULT_OUT: &str = "thirdbutton-report";
 

@@ -32,7 +32,7 @@ struct Offer {
 
 impl<'a> SideBranch<'a> {
     pub fn new(job: &'a Job, pull: &'a PullRequest, history: &'a History, project: Option<&str>) -> Self {
-        let project = project.map(|project| format!("-{}", slug(project))).unwrap_or_default();
+        let project = project.map(|project| format!("-{}", text::slug(project))).unwrap_or_default();
         Self { name: format!("{}pr-{}{project}", side_branch::PREFIX, pull.number), job, pull, history }
     }
 
@@ -173,11 +173,4 @@ fn with_remedy(error: anyhow::Error) -> anyhow::Error {
         "Check the repository's rules for that branch, and that the job has `contents: write`.".to_owned()
     };
     anyhow::anyhow!("{}. {remedy}", message.trim_end_matches('.'))
-}
-
-/// Safe in a ref, a path and a shell command.
-pub fn slug(name: &str) -> String {
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if name.is_ascii() && !words.is_empty() { words.join("-") } else { text::digest(&[name]) }
 }

@@ -33,7 +33,7 @@ impl Terms<'_> {
         if let Some(site) = self.inputs.site.as_ref().or(settings.site.as_ref()) {
             settings.site = Some(self.checkout.locate("site", site, has_pages)?);
         }
-        if let Some(plan) = self.inputs.plan.as_ref().or(settings.plan.as_ref()) {
+        if let Some(plan) = &self.inputs.plan {
             settings.plan = Some(self.checkout.locate("plan", plan, Path::is_file)?);
         }
         if settings.given.api_key.is_some() && settings.model.is_none() {

@@ -240,7 +240,8 @@ impl Report<'_> {
                 PromiseStatus::NotChecked => "➖&nbsp;not&nbsp;checked",
             };
             let cell = |text: &str| markdown(&text::clip(text, 200));
-            let detail = cell(promise.reason.as_deref().unwrap_or(&promise.claim));
+            let why = promise.reason.as_deref().map(|reason| format!("<br>{}", cell(reason)));
+            let detail = cell(&promise.claim) + &why.unwrap_or_default();
             format!(
                 "\n| {mark} | {} | {}:{} | {detail} |",
                 cell(&promise.quote),
@@ -249,7 +250,7 @@ impl Report<'_> {
             )
         });
         let table =
-            format!("| Result | Promise | Where | Detail |\n|---|---|---|---|{}", rows.collect::<String>());
+            format!("| Result | Promise | Where | Checked |\n|---|---|---|---|{}", rows.collect::<String>());
         (!promises.is_empty())
             .then(|| folded(&format!("Promises: {}", wording::promise_tally(self.record)), &table))
     }

@@ -164,10 +164,8 @@ impl<'a> Node<'a> {
             Binding::Parameter(function, _) => Some(function.index),
             Binding::Caught => nearest(self, &[Kind::Catch]),
             // A method is reached through its object, never by its bare name.
-            Binding::Defined(method) if !is_script => {
-                nearest(method, &[Kind::Function, Kind::Class])
-                    .map(|scope| if self.at(scope).is(Kind::Class) { self.index } else { scope })
-            }
+            Binding::Defined(method) if !is_script => nearest(method, &[Kind::Function, Kind::Class])
+                .map(|scope| if self.at(scope).is(Kind::Class) { self.index } else { scope }),
             Binding::Defined(definition) => nearest(definition, &[Kind::Function]),
             _ if !is_script => nearest(self, &[Kind::Function]),
             Binding::Imported(_) => Some(0),

@@ -1,0 +1,15 @@
+//! `thirdbutton action` through the real binary and real git, against a strict stand-in for GitHub.
+
+#[path = "../support/github/mod.rs"]
+mod github;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod base;
+mod delivery;
+mod events;
+mod image;
+mod job;
+mod posting;
+mod previews;
+mod trust;
