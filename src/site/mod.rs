@@ -93,6 +93,11 @@ impl Site {
         self.server.as_ref().map(|server| &*server.folder)
     }
 
+    /// Whether someone else serves it, so that what is served may differ from the project's files.
+    pub fn is_hosted(&self) -> bool {
+        self.server.is_none()
+    }
+
     /// An address as a router sees it: its hash route, or its path below the base.
     pub fn route_of(&self, url: &Url) -> String {
         let below_base =

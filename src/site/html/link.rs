@@ -1,13 +1,10 @@
 //! The addresses that a tag refers to.
 
-use serde::Deserialize;
-
 use super::Tag;
-use crate::driver::Element;
+use crate::driver::{CodePosition, Element};
 
 /// What an address is used for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Link,
     Frame,
@@ -43,7 +40,7 @@ pub enum LinkContext {
     /// A script added this element.
     Rendered(Element),
     /// A script or a style sheet made the browser ask for it.
-    Requested,
+    Requested(Vec<CodePosition>),
     /// It matters only where this CSS selector matches.
     Selector(String),
     /// One of the sources of a `@font-face`, which are told from the next one's by `face`.
@@ -88,13 +85,9 @@ pub fn links_of(tag: &Tag) -> Vec<Link> {
         }
     }
     links.retain(|link| !link.written.is_empty());
-    let handles = |name: &str| {
-        name == "onclick" || name.ends_with("toggle") || name.ends_with("slide") || name == "aria-controls"
-    };
-    if tag.name == "a"
-        && (tag.attributes.iter().any(|it| handles(&it.name))
-            || matches!(tag.value("role"), "button" | "tab"))
-    {
+    let cancels = ["return false", "preventDefault"].iter().any(|code| tag.value("onclick").contains(code));
+    let is_control = tag.attributes.iter().any(|it| it.name.ends_with("toggle") || it.name == "data-method");
+    if tag.name == "a" && (cancels || is_control) {
         links = links.into_iter().map(|link| link.within(LinkContext::Handled)).collect();
     }
     links

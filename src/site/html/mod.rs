@@ -1,12 +1,14 @@
 //! What a page's HTML says: its links, anchors and metadata.
 
 pub mod css;
+mod head;
 mod link;
 pub mod tokens;
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+pub use head::{Head, Meta};
 pub use link::{Kind, Link, LinkContext, links_of};
 pub use tokens::Tag;
 use tokens::Token;
@@ -18,31 +20,6 @@ use crate::text;
 const TEXT_LIMIT: usize = 20_000;
 const LABEL_LIMIT: usize = 60;
 
-/// A value of the page's head, and its line in the served text.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Meta {
-    pub value: String,
-    /// Absent if a script set it.
-    pub line: Option<u32>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Head {
-    pub title: Option<Meta>,
-    /// Every `<meta>` that has a `name` or `property`, which is in lower case.
-    pub metas: Vec<(String, Meta)>,
-    pub canonical: Option<Meta>,
-    pub has_icon: bool,
-    /// Whether it sends the visitor on to another page.
-    pub refreshes: bool,
-}
-
-impl Head {
-    pub fn meta(&self, name: &str) -> Option<&Meta> {
-        self.metas.iter().find(|(key, _)| key == name).map(|(_, meta)| meta)
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Document {
     pub links: Vec<Link>,
@@ -52,8 +29,6 @@ pub struct Document {
     pub font_uses: Vec<(String, String)>,
     pub head: Head,
     pub appearance: Appearance,
-    /// Whether it is a whole page rather than a part of one.
-    pub is_whole: bool,
     pub has_scripts: bool,
     pub has_password: bool,
     /// The ids of its empty containers, which scripts may fill.
@@ -129,7 +104,6 @@ impl Reader {
         }
         let document = &mut self.document;
         match name {
-            "html" | "head" | "body" => document.is_whole = true,
             "a" if document.links.len() > first_link => self.label = Some((first_link, String::new())),
             "h1" => self.in_heading = document.appearance.heading.is_empty(),
             "script" => document.has_scripts |= is_code(tag.value("type")),
@@ -171,31 +145,15 @@ impl Reader {
     }
 
     fn note_head(&mut self, tag: &Tag) {
-        let head = &mut self.document.head;
-        let meta = |name: &str| {
-            let line = tag.attribute(name).map_or(tag.line, |attribute| attribute.line);
-            Meta { value: text::one_line(tag.value(name)), line: Some(line) }
-        };
+        let document = &mut self.document;
         match tag.name.as_str() {
-            "base" if self.document.base.is_none() => {
-                self.document.base = tag.attribute("href").map(|href| href.value.trim().to_owned())
+            "base" if document.base.is_none() => {
+                document.base = tag.attribute("href").map(|href| href.value.trim().to_owned())
             }
-            "title" if self.svg == 0 && head.title.is_none() => {
-                head.title = Some(Meta { value: String::new(), line: Some(tag.line) })
+            "title" if self.svg == 0 && document.head.title.is_none() => {
+                document.head.title = Some(Meta { value: String::new(), line: Some(tag.line) });
             }
-            "meta" if tag.value("http-equiv").eq_ignore_ascii_case("refresh") => {
-                head.refreshes = link::refresh_target(tag.value("content")).is_some();
-            }
-            "meta" if head.metas.len() < 100 => {
-                let names =
-                    [tag.value("name"), tag.value("property")].into_iter().filter(|name| !name.is_empty());
-                head.metas.extend(names.map(|name| (name.to_ascii_lowercase(), meta("content"))));
-            }
-            "link" if tag.value("rel").eq_ignore_ascii_case("canonical") => {
-                head.canonical.get_or_insert(meta("href"));
-            }
-            "link" => head.has_icon |= tag.value("rel").to_ascii_lowercase().contains("icon"),
-            _ => {}
+            _ => document.head.note(tag),
         }
     }
 
@@ -261,7 +219,7 @@ impl Reader {
         code.for_each(|link| link.written.rsplit('/').next().hash(&mut template));
         (document.has_scripts, self.kinds).hash(&mut template);
         document.template = template.finish();
-        document.is_whole |= document.head.title.is_some();
+
         document.appearance.heading = text::one_line(&document.appearance.heading);
         self.document
     }

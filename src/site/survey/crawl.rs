@@ -7,9 +7,10 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
 use url::Url;
 
-use super::frontier::{self, Frontier};
+use super::frontier::Frontier;
 use super::graph::{Answer, Graph, Id, PageFacts, Reference};
 use crate::config::Settings;
+use crate::driver::Fence;
 use crate::driver::not_found::{self, Appearance};
 use crate::site::address::{self, Production};
 use crate::site::html::css::Sheet;
@@ -33,6 +34,8 @@ pub(super) struct Crawl<'a> {
     pub home: Id,
     /// Why the crawl gave up.
     pub stopped: Option<String>,
+    /// Whether the home page sends visitors to a sign-in.
+    pub signed_out: bool,
     /// The first address under which each page was served, by its key and content.
     spellings: HashMap<(String, u64), Id>,
 }
@@ -66,6 +69,7 @@ impl<'a> Crawl<'a> {
             made_up: None,
             home,
             stopped: None,
+            signed_out: false,
             spellings,
         }
     }
@@ -202,10 +206,7 @@ impl<'a> Crawl<'a> {
         document.mounts.hash(&mut behaviour);
         let facts = PageFacts {
             is_shell: document.is_shell(),
-            is_aside: !is_home
-                && (!document.is_whole
-                    || document.head.refreshes
-                    || not_found::names_an_error_page(url.path())),
+            is_aside: !is_home && (document.head.refreshes || not_found::names_an_error_page(url.path())),
             in_doubt: in_doubt || url.fragment().is_some(),
             head: document.head,
             anchors: document.anchors,
@@ -213,13 +214,24 @@ impl<'a> Crawl<'a> {
             is_rendered: false,
             template: document.template,
             behaviour: behaviour.finish(),
+            served: self
+                .graph
+                .page(if in_doubt { self.graph.end(self.home) } else { first })
+                .map_or(0..0, |page| page.served.clone()),
         };
         self.answer(id, Answer::Page(Box::new(facts)));
         self.graph.classes.extend(document.classes);
         self.graph.font_uses.extend(document.font_uses);
         // What a stand-in holds was read where it really lives.
         if first == id && !in_doubt {
+            let is_filled_in_later = |link: &Link| {
+                document.has_scripts && ["{{", "${", "<%"].iter().any(|mark| link.written.contains(mark))
+            };
+            document.links.retain(|link| !is_filled_in_later(link));
+            let start = self.graph.references.len();
             self.refer(id, document.base.as_deref(), document.links);
+            let served = start..self.graph.references.len();
+            self.graph.page_mut(id).into_iter().for_each(|page| page.served = served.clone());
         }
     }
 
@@ -261,10 +273,15 @@ impl<'a> Crawl<'a> {
         {
             return id;
         }
+        if url.fragment().is_some() {
+            let mut document = url.clone();
+            document.set_fragment(None);
+            self.enter(document, want, parent);
+        }
         let id = self.graph.intern(url.clone());
         if !self.site.client.owns(&url) {
             self.answer(id, Answer::Outside);
-        } else if self.site.folder().is_some() || !frontier::has_effects(&url) {
+        } else if self.site.folder().is_some() || !Fence::is_irreversible(&url) {
             self.frontier.offer(id, &url, want, parent);
         }
         id

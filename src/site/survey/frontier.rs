@@ -92,15 +92,3 @@ fn repeats(url: &Url) -> bool {
     url.as_str().len() > 2000
         || segments.last().is_some_and(|last| segments.iter().filter(|it| *it == last).count() > 4)
 }
-
-/// Whether merely asking for this address may end a session or remove something.
-pub(super) fn has_effects(url: &Url) -> bool {
-    static ACTION: LazyLock<Regex> = LazyLock::new(|| {
-        let removal = r"(delete|remove|destroy|unsubscribe)";
-        Regex::new(&format!(
-            r"(?i)[/=](log|sign)[-_]?(out|off)\b|/{removal}(\.\w+)?(\?|/\d)|\d/{removal}\b|={removal}\b"
-        ))
-        .expect("valid pattern")
-    });
-    ACTION.is_match(&url[url::Position::BeforePath..])
-}

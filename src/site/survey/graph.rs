@@ -19,6 +19,8 @@ pub struct Graph {
     pub font_uses: Vec<(String, String)>,
     /// The assets that the browser asked for.
     pub requested: HashSet<Id>,
+    /// Those of them that no page or style sheet names.
+    pub(super) requested_only: HashSet<Id>,
     pub robots: Option<Robots>,
     ids: HashMap<Url, Id>,
 }
@@ -77,13 +79,15 @@ pub struct PageFacts {
     pub is_shell: bool,
     /// Whether it is served as a made-up address is, so that only rendering tells if it is real.
     pub in_doubt: bool,
-    /// Whether it is a part of a page, or the site's own not-found page: only its links count.
+    /// Whether it is only framed, only sends visitors on, or is the site's not-found page: only its links count.
     pub is_aside: bool,
     pub is_rendered: bool,
     /// The same for pages that are made from one template.
     pub template: u64,
     /// The same for pages that run the same scripts.
     pub behaviour: u64,
+    /// The references of its served HTML.
+    pub served: std::ops::Range<usize>,
 }
 
 impl Graph {
@@ -120,13 +124,20 @@ impl Graph {
     }
 }
 
+impl Answer {
+    pub(super) fn may_mean_the_site_is_down(&self) -> bool {
+        matches!(self, Self::Failed(Failure::Connection(_) | Failure::TimedOut) | Self::Status(500..))
+    }
+}
+
 impl Reference {
     /// The name that the link expects its page to have an element for.
     pub fn fragment(&self) -> Option<String> {
         let fragment = self.link.written.split_once('#')?.1.split(":~:").next()?;
         let is_state = fragment.starts_with(['/', '!', '?']) || fragment.contains(['=', '&']);
-        (!fragment.is_empty() && !fragment.eq_ignore_ascii_case("top") && !is_state)
-            .then(|| fragment.to_owned())
+        let is_placeholder =
+            matches!(&*fragment.to_ascii_lowercase(), "" | "top" | "0" | "_" | "#" | "." | "null" | "void");
+        (!is_placeholder && !is_state).then(|| fragment.to_owned())
     }
 }
 

@@ -3,9 +3,13 @@
 mod crawl;
 mod frontier;
 pub mod graph;
+mod judge;
 mod production;
+mod render;
+mod sample;
 mod seeds;
 mod sitemap;
+mod view;
 
 use std::collections::BTreeSet;
 
@@ -14,13 +18,15 @@ use url::Url;
 
 use self::crawl::Crawl;
 use self::graph::{Answer, Graph, Id};
+use self::render::Rendering;
 use super::html::Kind;
 use super::http::Failure;
-use super::{Site, Tracer};
+use super::{Site, Tracer, address};
 use crate::config::Settings;
 use crate::driver::{Browser, Page};
 use crate::process::Deadline;
 use crate::repo::Change;
+use crate::text;
 
 /// Called with each distinct, real page once it has loaded and settled and its links were read.
 pub type PageVisitor<'a> = dyn for<'p> Fn(&'p Page, &'p Url) -> BoxFuture<'p, ()> + Sync + 'a;
@@ -40,7 +46,10 @@ pub struct Survey {
     pub not_covered: Vec<String>,
     /// Why it could not finish; this leaves every site layer incomplete.
     pub incomplete: Option<String>,
+    /// How many of `unrendered` another shard renders.
+    pub left_to_other_shards: usize,
     pub graph: Graph,
+    /// The page on which a visitor arrives.
     pub home: Id,
 }
 
@@ -64,38 +73,139 @@ pub struct SurveyPlan<'a> {
     pub deadline: Deadline,
 }
 
+impl SurveyPlan<'_> {
+    fn changes(&self, page: &Url) -> bool {
+        self.change
+            .is_some_and(|change| self.tracer.may_be_behind(page).iter().any(|file| change.touches(file)))
+    }
+}
+
 impl Survey {
     pub async fn take(plan: SurveyPlan<'_>) -> Self {
+        if let Some(cookies) = plan.browser.and_then(|browser| browser.cookie_header(&plan.site.home)) {
+            plan.site.client.add_cookies(&cookies);
+        }
         let mut crawl = Crawl::new(plan.site, plan.settings, plan.tracer);
-        let finished = plan.deadline.race(crawl.cover()).await;
-        let is_lost = |answer: &Answer| {
-            matches!(
-                answer,
-                Answer::Failed(Failure::Connection(_) | Failure::TimedOut) | Answer::Status(500..)
-            )
+        let mut rendering = Rendering::new(&plan);
+        let work = async {
+            crawl.cover().await;
+            if let Some(browser) = plan.browser {
+                rendering.run(&mut crawl, &plan, browser).await;
+            }
+            let has_lost = crawl.graph.targets.iter().any(|target| target.answer.may_mean_the_site_is_down());
+            if crawl.stopped.is_none() && (has_lost || !rendering.failures.is_empty()) {
+                crawl.check_pulse().await;
+            }
         };
-        if finished.is_some() && crawl.graph.targets.iter().any(|target| is_lost(&target.answer)) {
-            plan.deadline.race(crawl.check_pulse()).await;
-        }
-        let mut survey =
-            Self { incomplete: crawl.stopped.clone(), home: crawl.graph.end(crawl.home), ..Self::default() };
-        survey.incomplete = survey.incomplete.or(finished.is_none().then(|| plan.deadline.reason()));
+        let overrun = plan.deadline.race(Box::pin(work)).await.is_none().then(|| plan.deadline.reason());
+        let incomplete = crawl.stopped.take().or(overrun).or_else(|| trouble(&plan, &crawl, &rendering));
+        let mut survey = Self { incomplete, home: crawl.graph.end(crawl.home), ..Self::default() };
         survey.not_covered.extend(crawl.frontier.not_covered());
-        let graph = crawl.graph;
-        for (id, facts) in graph.pages().filter(|(_, facts)| !facts.in_doubt) {
-            let title = facts.head.title.clone().unwrap_or_default().value;
-            survey.unrendered.push(SurveyedPage {
-                url: graph.targets[id].url.clone(),
-                title,
-                changed: false,
-            });
-        }
-        let scripts = graph.references.iter().filter(|reference| reference.link.kind == Kind::Script);
-        let scripts = scripts.map(|reference| &graph.targets[graph.end(reference.to)]);
-        survey.scripts = scripts
-            .filter(|target| matches!(target.answer, Answer::File))
-            .map(|target| target.url.clone())
-            .collect();
-        Self { graph, ..survey }
+        survey.graph = crawl.graph;
+        survey.sort_pages(&plan, &rendering);
+        survey.note_gaps(&plan, &rendering, crawl.signed_out);
+        let graph = &survey.graph;
+        let linked = graph.references.iter().filter(|reference| reference.link.kind == Kind::Script);
+        let linked = linked.map(|reference| &graph.targets[graph.end(reference.to)]);
+        let linked =
+            linked.filter(|target| matches!(target.answer, Answer::File)).map(|target| target.url.clone());
+        survey.scripts = linked.chain(rendering.scripts).collect();
+        survey
     }
+
+    fn sort_pages(&mut self, plan: &SurveyPlan, rendering: &Rendering) {
+        let graph = &self.graph;
+        let surveyed = |id: Id| {
+            let url = graph.targets[id].url.clone();
+            let title = graph.page(id).and_then(|page| page.head.title.clone()).unwrap_or_default().value;
+            SurveyedPage { changed: plan.changes(&url), url, title }
+        };
+        let visited: BTreeSet<Id> = rendering.visited.iter().copied().collect();
+        let mut rendered: Vec<_> = visited.iter().map(|id| (*id, surveyed(*id))).collect();
+        rendered.sort_by_key(|(id, page)| (!page.changed, *id != self.home));
+        self.rendered = rendered.into_iter().map(|(_, page)| page).collect();
+        let others: Vec<Id> = graph
+            .pages()
+            .filter(|(id, page)| !page.in_doubt && !visited.contains(id))
+            .map(|(id, _)| id)
+            .collect();
+        if plan.settings.given.shard.is_some() {
+            self.left_to_other_shards = others.iter().filter(|id| rendering.sample.has_chosen(**id)).count();
+        }
+        self.unrendered = others.into_iter().map(surveyed).collect();
+        let locked =
+            (0..graph.targets.len()).filter(|id| matches!(graph.targets[*id].answer, Answer::SignIn));
+        self.behind_sign_in = locked.map(surveyed).collect();
+    }
+
+    fn note_gaps(&mut self, plan: &SurveyPlan, rendering: &Rendering, signed_out: bool) {
+        let graph = &self.graph;
+        let shown = |id: Id| text::clip(&address::shown(&graph.targets[id].url), 80);
+        let left_out: Vec<_> = graph
+            .pages()
+            .filter(|(id, _)| !rendering.sample.has_chosen(*id))
+            .map(|(id, _)| shown(id))
+            .collect();
+        if rendering.sample.is_full() && !left_out.is_empty() {
+            self.not_covered.push(format!(
+                "{} past `max-pages` ({}), checked over HTTP but not rendered: {}",
+                text::count(left_out.len(), "page"),
+                plan.settings.max_pages,
+                text::list(&left_out, 20)
+            ));
+        }
+        let locked: Vec<_> = self.behind_sign_in.iter().map(|page| address::shown(&page.url)).collect();
+        let remedy =
+            if plan.settings.sign_in.is_some() { "" } else { "; name a `sign-in` journey to check them" };
+        if !locked.is_empty() {
+            let count = text::count(locked.len(), "page");
+            self.not_covered.push(format!("{count} behind a sign-in: {}{remedy}", text::list(&locked, 5)));
+        } else if signed_out {
+            self.not_covered
+                .push(format!("The pages behind the sign-in that the home page leads to{remedy}"));
+        }
+    }
+}
+
+/// Why a survey that ran to its end still did not see what it should have.
+fn trouble(plan: &SurveyPlan, crawl: &Crawl, rendering: &Rendering) -> Option<String> {
+    let graph = &crawl.graph;
+    let shown = |id: Id| address::shown(&graph.targets[id].url);
+    if let Some((id, error)) = rendering.failures.first() {
+        return Some(format!("{} could not be rendered: {error}.", shown(*id)));
+    }
+    if plan.browser.is_some_and(Browser::is_gone) {
+        return Some("The browser ended before every page was rendered.".to_owned());
+    }
+    let home = graph.end(crawl.home);
+    match &graph.targets[home].answer {
+        Answer::Page(_) => {}
+        Answer::SignIn => {
+            return Some(
+                "The home page asks for a sign-in that was not passed. Name or mend the `sign-in` journey."
+                    .to_owned(),
+            );
+        }
+        Answer::Failed(failure) => return Some(format!("The home page {failure}, so no page was checked.")),
+        Answer::Outside => {
+            return Some("The home page sends visitors to another site, so no page was checked.".to_owned());
+        }
+        _ => return Some("The home page could not be read, so no page was checked.".to_owned()),
+    }
+    let is_cut_short = |id: &Id| {
+        matches!(graph.targets[*id].answer, Answer::Failed(Failure::TimedOut | Failure::TooLarge(_)))
+    };
+    let linked = graph
+        .references
+        .iter()
+        .filter(|reference| reference.link.kind == Kind::Link)
+        .map(|reference| graph.end(reference.to));
+    if let Some((id, Answer::Failed(failure))) =
+        linked.filter(is_cut_short).min().map(|id| (id, &graph.targets[id].answer))
+    {
+        return Some(format!("{} {failure}, so it could not be checked.", shown(id)));
+    }
+    let unseen =
+        graph.pages().find(|(_, page)| plan.browser.is_none() && (page.is_shell || page.in_doubt))?;
+    Some(format!("Scripts make what {} shows, and there is no browser to run them.", shown(unseen.0)))
 }

@@ -11,6 +11,7 @@ use crate::driver::not_found::{Appearance, MADE_UP};
 use crate::site::address;
 use crate::site::html::{Document, Kind, Link};
 use crate::site::http::{Reply, Want};
+use crate::site::routes::Routes;
 use crate::site::trace::project;
 
 const SITEMAP_LIMIT: usize = 200;
@@ -29,13 +30,15 @@ impl Crawl<'_> {
             self.refer(sitemap, None, entries);
         }
         self.run().await;
-        for url in self.declared_routes().into_iter().chain(self.unlinked_files()) {
+        self.seed_routes(self.tracer.routes());
+        for url in self.unlinked_files() {
             self.enter(url, Want::Page, None);
         }
-        if let Ok(icon) = self.site.base.join("favicon.ico") {
+        for icon in ["favicon.ico", "/favicon.ico"].iter().filter_map(|name| self.site.base.join(name).ok()) {
             self.enter(icon, Want::Asset, None);
         }
         self.run().await;
+        self.set_frames_aside();
     }
 
     async fn document(&self, address: &str) -> Option<Document> {
@@ -125,13 +128,30 @@ impl Crawl<'_> {
         named
     }
 
-    fn declared_routes(&self) -> Vec<Url> {
-        let fixed = self.tracer.routes().0.iter().filter(|route| route.is_fixed());
-        let address = |route: &crate::site::routes::Route| match route.in_hash {
-            true => self.site.home.join(&format!("#{}", route.pattern)).ok(),
-            false => self.site.base.join(&format!(".{}", route.pattern)).ok(),
-        };
-        fixed.filter_map(address).collect()
+    pub(super) fn seed_routes(&mut self, routes: &Routes) {
+        let routes_by_hash = self.graph.targets.iter().any(|target| target.url.fragment().is_some());
+        for route in routes.0.iter().filter(|route| route.is_fixed()) {
+            let address = match route.in_hash || routes_by_hash {
+                true => self.site.home.join(&format!("#{}", route.pattern)),
+                false => self.site.base.join(&format!(".{}", route.pattern)),
+            };
+            if let Ok(url) = address {
+                self.enter(url, Want::Page, None);
+            }
+        }
+    }
+
+    /// A page that is only ever framed is checked as a part of its parent.
+    fn set_frames_aside(&mut self) {
+        let mut only_framed = std::collections::HashMap::new();
+        for reference in &self.graph.references {
+            *only_framed.entry(self.graph.end(reference.to)).or_insert(true) &=
+                reference.link.kind == Kind::Frame;
+        }
+        only_framed.remove(&self.graph.end(self.home));
+        for (id, _) in only_framed.into_iter().filter(|(_, only_framed)| *only_framed) {
+            self.graph.page_mut(id).into_iter().for_each(|page| page.is_aside = true);
+        }
     }
 
     /// Whole pages of the folder that nothing links to. Templates, tests and other people's pages are no pages of the site.

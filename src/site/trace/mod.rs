@@ -76,6 +76,14 @@ impl Tracer {
         }
     }
 
+    /// The files that a page is most likely made from, judging by names alone.
+    pub fn may_be_behind(&self, page: &Url) -> Vec<&str> {
+        let route = self.site.route_of(page);
+        let routed = self.routes().find(&route).and_then(|route| route.file.as_deref());
+        let name = format!("{}/index.html", address::page_key(&route));
+        self.project.behind(name.trim_start_matches('/')).into_iter().take(1).chain(routed).collect()
+    }
+
     /// The file behind any address of the site; failing that, the served path.
     pub async fn file(&self, url: &Url) -> Location {
         Location::file(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::{Tracer, imports, search};
-use crate::driver::Element;
+use crate::driver::{CodePosition, Element};
 use crate::record::Location;
 use crate::site::address;
 
@@ -57,6 +57,30 @@ impl Tracer {
         let served = as_written.zip(line).map(|(origin, line)| Location::line(&origin.file, line));
         let file = origin.filter(|_| line.is_some()).map(|origin| Location::file(origin.file));
         search::agreed(&places).or(markup).or(served).or(file).unwrap_or(page)
+    }
+
+    /// As [`Tracer::value`], for a link in served HTML, whose text tells it from others to the same address.
+    pub async fn link(&self, holder: &Url, href: &str, line: Option<u32>, label: &str) -> Location {
+        let attributes = vec![("href".to_owned(), href.to_owned())];
+        let element =
+            Element { tag: "a".to_owned(), attributes, text: label.to_owned(), ..Element::default() };
+        self.value(holder, href, line, Some(&element)).await
+    }
+
+    /// Where the address of a file that a script asked for is written; failing that, the code that asked.
+    pub async fn request(&self, page: &Url, path: &str, stack: &[CodePosition]) -> Location {
+        let name = path.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or(path);
+        for spelling in [path, name, &format!("./{name}")] {
+            if let Some(place) = search::agreed(&self.places(spelling, true).await) {
+                return place;
+            }
+        }
+        for position in stack.iter().take(8) {
+            if let Some(place) = self.code(position).await {
+                return place;
+            }
+        }
+        self.page(page).await
     }
 
     /// A build may put the base, or a hash router's `#`, before what was written.

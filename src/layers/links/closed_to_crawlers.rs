@@ -1,0 +1,59 @@
+use super::{Audit, Rule};
+use crate::record::{Finding, Layer, Severity};
+use crate::repo::Source;
+
+pub const RULE: Rule = Rule {
+    id: "closed-to-crawlers",
+    layer: Layer::Links,
+    severity: Severity::Warning,
+    summary: "robots.txt shuts search engines out of the whole site.",
+    explanation: "With `Disallow: /` for every crawler, or for Google's, the site drops out of search results. Closing \
+        some folders, or the whole site to other crawlers, stays quiet. If only a hosted preview serves the rule and \
+        the project's own robots.txt lacks it, the finding is undecided, since hosts close previews on purpose.\n\n\
+        Remove the line, or dismiss the finding if the site is meant to be private.",
+};
+
+pub(super) async fn check(audit: Audit<'_>) -> Option<Finding> {
+    let robots = audit.graph.robots.as_ref()?;
+    let source = Source::new(robots.text.clone());
+    let lines: Vec<&str> =
+        (1..=source.line_count().min(20_000)).filter_map(|line| source.line(line)).map(str::trim).collect();
+    let rules = texting_robots::Robot::new("Googlebot", lines.join("\n").as_bytes()).ok()?;
+    if audit.pages().take(50).any(|(id, _)| rules.allowed(audit.url(id).as_str()))
+        || rules.allowed(audit.live.site.home.as_str())
+    {
+        return None;
+    }
+    let (index, rule) = closing_line(&lines)?;
+    let url = audit.url(robots.id);
+    let at = audit.live.tracer.value(url, rule, Some(index as u32 + 1), None).await;
+    let tree = &audit.context.tree;
+    let is_the_hosts = audit.live.site.is_hosted()
+        && tree.read(&at.file).is_ok_and(|own| !own.text().lines().any(|line| line.trim() == rule));
+    let failure = format!("robots.txt says `{rule}`, which shuts search engines out of the whole site.");
+    let finding = RULE.finding("", at, failure).on_page(url.as_str());
+    Some(if is_the_hosts {
+        finding.undecided("The project's own robots.txt lacks the rule; the host may add it to previews.")
+    } else {
+        finding
+    })
+}
+
+/// The widest `Disallow` in a group that speaks to search engines.
+fn closing_line<'a>(lines: &[&'a str]) -> Option<(usize, &'a str)> {
+    let (mut applies, mut in_agents) = (false, false);
+    let mut closing = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let Some((field, value)) = line.split('#').next().and_then(|line| line.split_once(':')) else {
+            continue;
+        };
+        let (field, value) = (field.trim().to_ascii_lowercase(), value.trim());
+        if field == "user-agent" {
+            applies = (applies && in_agents) || value == "*" || value.eq_ignore_ascii_case("googlebot");
+        } else if field == "disallow" && applies && !value.is_empty() {
+            closing.push((value.len(), index, *line));
+        }
+        in_agents = field == "user-agent";
+    }
+    closing.into_iter().min().map(|(_, index, line)| (index, line))
+}

@@ -1,0 +1,91 @@
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::fault::Fault;
+use super::{Audit, Rule};
+use crate::record::{Finding, Layer, Severity};
+use crate::site::html::{Kind, LinkContext};
+use crate::site::survey::graph::{Answer, Graph, Reference};
+
+pub const RULE: Rule = Rule {
+    id: "dead-asset",
+    layer: Layer::Links,
+    severity: Severity::Error,
+    summary: "An image, script, style sheet, font or media file of this site does not load.",
+    explanation: "Covers `src`, `srcset`, `<link>`, CSS `url()` and `@import`, and whatever the rendered page asks for. \
+        A web page served in a file's place counts as missing.\n\n\
+        It is only a warning where no visitor would notice: a style rule that matches nothing, a font format \
+        beside one that works, a preload or a manifest.\n\n\
+        Correct the address, letter case included, or add the file.",
+};
+
+pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
+    let noun = match fault.reference.link.kind {
+        Kind::Image => "image",
+        Kind::Script => "script",
+        Kind::Style => "style sheet",
+        Kind::Font => "font",
+        Kind::Media => "media file",
+        _ => "file",
+    };
+    let finding =
+        fault.finding_with_remedy(audit, &RULE, format!("The {noun} {} {}", fault.address, fault.what));
+    match harmless(audit.graph, fault.reference) {
+        Some(why) => finding.severity(Severity::Warning).observed(why),
+        None => finding,
+    }
+}
+
+/// Why no visitor notices that it is missing, if none does.
+fn harmless(graph: &Graph, reference: &Reference) -> Option<&'static str> {
+    match reference.link.context.as_deref() {
+        _ if reference.link.kind == Kind::Hint => Some("The page shows the same without it."),
+        Some(LinkContext::FontFace { face, .. }) if has_working_source(graph, reference, *face) => {
+            Some("Another format of the font loads.")
+        }
+        _ if graph.requested.contains(&reference.to) => None,
+        Some(LinkContext::Selector(selector)) if !may_match(graph, selector) => {
+            Some("No page has an element that its style rule matches.")
+        }
+        Some(LinkContext::FontFace { family, .. }) => {
+            let is_used = graph
+                .font_uses
+                .iter()
+                .any(|(fonts, selector)| fonts.contains(family) && may_match(graph, selector));
+            (!is_used).then_some("No page uses the font.")
+        }
+        _ => None,
+    }
+}
+
+fn has_working_source(graph: &Graph, dead: &Reference, face: u32) -> bool {
+    let is_sibling = |other: &&Reference| {
+        other.from == dead.from
+            && matches!(other.link.context.as_deref(), Some(LinkContext::FontFace { face: its, .. }) if *its == face)
+    };
+    let works = |other: &Reference| {
+        matches!(graph.targets[graph.end(other.to)].answer, Answer::File | Answer::Outside)
+    };
+    graph
+        .references
+        .iter()
+        .filter(is_sibling)
+        .any(|other| works(other) && !other.link.written.contains(".eot"))
+}
+
+/// Whether the site has every class and id that one of the selector's alternatives names.
+fn may_match(graph: &Graph, selector: &str) -> bool {
+    static ASIDE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\[[^\]]*\]|:(not|is|where|has)\([^)]*\)").expect("valid pattern"));
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([.#])((?:\\.|[\w-])+)").expect("valid pattern"));
+    let exists = |found: regex::Captures| {
+        let name = found[2].replace('\\', "");
+        match &found[1] {
+            "." => graph.classes.contains(&*name),
+            _ => graph.pages().any(|(_, page)| page.anchors.contains(&*name)),
+        }
+    };
+    ASIDE.replace_all(selector, "").split(',').any(|alternative| NAME.captures_iter(alternative).all(exists))
+}

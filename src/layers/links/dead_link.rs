@@ -1,0 +1,47 @@
+use super::fault::Fault;
+use super::{Audit, Rule};
+use crate::record::{Finding, Layer, Severity};
+use crate::site::html::{Kind, LinkContext};
+use crate::site::survey::graph::Answer;
+
+pub const RULE: Rule = Rule {
+    id: "dead-link",
+    layer: Layer::Links,
+    severity: Severity::Error,
+    summary: "A link or a frame leads to a page of this site that does not exist.",
+    explanation: "Links are read from the served HTML and from the rendered page, so an app's routes count too. \
+        A page that is served as a success but shows what a made-up address shows is dead as well. Absolute links \
+        to the production address are checked on the preview.\n\n\
+        A route of the app that works by a click but not on reload is a warning. Pages behind a sign-in stay quiet.\n\n\
+        Correct the address, or add the page. Where one page has nearly that name, repair corrects it with no model.",
+};
+
+pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
+    let link = &fault.reference.link;
+    let subject = match link.kind {
+        Kind::Frame => "A frame".to_owned(),
+        _ if link.label.is_empty() => "A link".to_owned(),
+        _ => format!("The link \"{}\"", link.label),
+    };
+    let failure = format!("{subject} leads to {}, which {}", fault.address, fault.what);
+    let is_routed = audit.graph.page(fault.reference.from).is_some_and(|page| page.is_shell)
+        && audit.live.tracer.routes().find(&audit.live.site.route_of(&fault.end.url)).is_some();
+    match link.context.as_deref() {
+        Some(LinkContext::Rendered(_)) if is_routed && matches!(fault.end.answer, Answer::Status(404)) => {
+            fault
+                .finding(
+                    &RULE,
+                    format!(
+                        "{} is a route of the app, but reloading it or opening it from outside gives a 404.",
+                        fault.address
+                    ),
+                )
+                .severity(Severity::Warning)
+                .suggest("Have the host answer every route with index.html.")
+        }
+        Some(LinkContext::Handled) => fault
+            .finding(&RULE, format!("{failure}."))
+            .undecided("A script handles its click, so visitors may never be sent there."),
+        _ => fault.finding_with_remedy(audit, &RULE, failure),
+    }
+}

@@ -1,0 +1,46 @@
+use super::fault::{self, Fault};
+use super::{Audit, Rule};
+use crate::record::{Finding, Layer, Severity};
+use crate::site::html::Kind;
+
+pub const RULE: Rule = Rule {
+    id: "dead-metadata-target",
+    layer: Layer::Links,
+    severity: Severity::Error,
+    summary: "A canonical address or an Open Graph target does not exist.",
+    explanation: "Search engines are told to prefer a dead page, or shared links show no picture. The production \
+        address is mapped onto the preview first; set `production-url` if it is not found by itself. A canonical \
+        that is a `file:` or `localhost` address is a warning.\n\nCorrect the address, or add the file.",
+};
+
+pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
+    let subject = if fault.reference.link.kind == Kind::Canonical {
+        "The canonical address"
+    } else {
+        "The Open Graph target"
+    };
+    fault.finding_with_remedy(audit, &RULE, format!("{subject} {} {}", fault.address, fault.what))
+}
+
+/// Canonicals that name the machine on which the site was built.
+pub(super) async fn check_canonicals(audit: Audit<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for reference in audit.graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical)
+    {
+        let written = reference.link.written.to_ascii_lowercase();
+        // A server that we started may name itself, and will name its real host in production.
+        let is_own = written.starts_with(&audit.live.site.home.origin().ascii_serialization());
+        let Some(kind) =
+            ["file:", "http://localhost"].into_iter().find(|start| written.starts_with(start) && !is_own)
+        else {
+            continue;
+        };
+        let failure = format!(
+            "The canonical address is {}, which no search engine can reach.",
+            crate::text::clip(&reference.link.written, 120)
+        );
+        let finding = RULE.finding(kind, fault::place_of(audit, reference).await, failure);
+        findings.push(finding.severity(Severity::Warning).on_page(audit.url(reference.from).as_str()));
+    }
+    findings
+}

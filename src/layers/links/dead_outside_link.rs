@@ -1,0 +1,118 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use url::Url;
+
+use super::outside::{self, Health, Visitor};
+use super::{Audit, Outcome, Rule, fault};
+use crate::driver::trackers;
+use crate::process::Deadline;
+use crate::record::{Layer, Severity};
+use crate::site::html::Kind;
+use crate::site::survey::graph::{Answer, Id, Reference};
+use crate::text;
+
+pub const RULE: Rule = Rule {
+    id: "dead-outside-link",
+    layer: Layer::Links,
+    severity: Severity::Warning,
+    summary: "A link to another site leads nowhere.",
+    explanation: "404, 410 and a host that does not exist are warnings, as is a `file:` address. A refusal (403, 429), a \
+        server's error or a time-out is undecided, since many sites turn crawlers away. Each host is asked for one \
+        address at a time. Private, loopback and link-local addresses are never contacted, and with `--offline` \
+        nothing outside the site is.\n\nCorrect or remove the link.",
+};
+
+const HOSTS_AT_ONCE: usize = 8;
+const PER_HOST: usize = 30;
+const PAUSE: Duration = Duration::from_millis(250);
+const TIME: Duration = Duration::from_secs(45);
+
+pub(super) async fn check(audit: Audit<'_>) -> Outcome {
+    let graph = audit.graph;
+    let mut targets: BTreeMap<Id, Vec<&Reference>> = BTreeMap::new();
+    for reference in
+        graph.references.iter().filter(|it| !matches!(it.link.kind, Kind::Hint | Kind::Canonical))
+    {
+        let id = graph.end(reference.to);
+        if matches!(graph.targets[id].answer, Answer::Outside) && !trackers::is_tracker(audit.url(id)) {
+            targets.entry(id).or_default().push(reference);
+        }
+    }
+    let (files, web): (Vec<Id>, Vec<Id>) = targets.keys().partition(|id| audit.url(**id).scheme() == "file");
+    let mut outcome = Outcome::default();
+    let mut results = visit(audit, &web, &mut outcome).await;
+    results.extend(
+        files.into_iter().map(|id| (id, Health::Dead("is a file on its author's machine".to_owned()))),
+    );
+    for (id, health) in results {
+        let url = audit.url(id);
+        let (Health::Dead(what) | Health::Doubtful(what)) = &health else { continue };
+        for reference in &targets[&id] {
+            let failure = format!("The outside address {} {what}.", text::clip(url.as_str(), 150));
+            // A host that turns us away does so for all of its addresses.
+            let cause = if matches!(health, Health::Dead(_)) {
+                url.as_str()
+            } else {
+                url.host_str().unwrap_or_default()
+            };
+            let finding = RULE.finding(cause, fault::place_of(audit, reference).await, failure);
+            let finding =
+                finding.on_page(audit.url(reference.from).as_str()).detail(&*reference.link.written);
+            outcome.findings.push(match health {
+                Health::Dead(_) => finding,
+                _ => finding
+                    .undecided("The host may turn crawlers away, or be busy, and still answer a visitor."),
+            });
+        }
+    }
+    outcome
+}
+
+async fn visit(audit: Audit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, Health)> {
+    let count = |number| text::count(number, "outside address");
+    if ids.is_empty() {
+        return Vec::new();
+    }
+    let Some(visitor) = (!audit.context.settings.offline).then(|| Visitor::new(outside::is_public)).flatten()
+    else {
+        outcome.not_covered.push(format!("{}, since the run is offline", count(ids.len())));
+        return Vec::new();
+    };
+    let mut by_host: BTreeMap<&str, Vec<(Id, &Url)>> = BTreeMap::new();
+    ids.iter().for_each(|id| {
+        by_host.entry(audit.url(*id).host_str().unwrap_or_default()).or_default().push((*id, audit.url(*id)))
+    });
+    let deadline = Deadline::after(TIME.min(audit.context.deadline.remaining() / 2));
+    let visits = by_host.into_values().map(|addresses| visit_host(&visitor, addresses, deadline));
+    let results: Vec<(Id, Health)> = stream::iter(visits).buffer_unordered(HOSTS_AT_ONCE).concat().await;
+    let private = results.iter().filter(|(_, health)| *health == Health::Private).count();
+    outcome.covered.extend((results.len() > private).then(|| count(results.len() - private)));
+    outcome.not_covered.extend((private > 0).then(|| {
+        format!("{} on a private network or this machine, which are never contacted", count(private))
+    }));
+    let left = ids.len() - results.len();
+    outcome.not_covered.extend(
+        (left > 0).then(|| format!("{}, past the limits on time and on requests to one host", count(left))),
+    );
+    results
+}
+
+async fn visit_host(visitor: &Visitor, addresses: Vec<(Id, &Url)>, deadline: Deadline) -> Vec<(Id, Health)> {
+    let mut results: Vec<(Id, Health)> = Vec::new();
+    for (id, url) in addresses.into_iter().take(PER_HOST) {
+        match results.last() {
+            Some((_, Health::Doubtful(_)))
+                if results.iter().filter(|(_, health)| matches!(health, Health::Doubtful(_))).count() > 1 =>
+            {
+                break;
+            }
+            Some((_, Health::Private)) | None => {}
+            Some(_) => tokio::time::sleep(PAUSE).await,
+        }
+        let Some(health) = deadline.race(visitor.visit(url)).await else { break };
+        results.push((id, health));
+    }
+    results
+}

@@ -1,0 +1,52 @@
+use std::collections::BTreeMap;
+
+use super::placeholder_metadata::is_placeholder;
+use super::{Audit, Rule, noindex};
+use crate::record::{Finding, Layer, Severity};
+use crate::site::address;
+use crate::site::html::{Kind, Meta};
+use crate::site::survey::graph::Id;
+use crate::text;
+
+pub const RULE: Rule = Rule {
+    id: "duplicate-metadata",
+    layer: Layer::Links,
+    severity: Severity::Warning,
+    summary: "Several pages have the same title or description.",
+    explanation: "Tabs, bookmarks and search results cannot tell them apart. Spellings of one address, and pages that \
+        are marked `noindex` or name another as canonical, stay quiet.\n\nGive each page its own.",
+};
+
+pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+    let graph = audit.graph;
+    let canonicals = graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical);
+    let copies: std::collections::HashSet<Id> = canonicals
+        .filter(|it| graph.end(it.to) != it.from && graph.page(graph.end(it.to)).is_some())
+        .map(|it| it.from)
+        .collect();
+    let mut sharing: BTreeMap<(&str, &str), BTreeMap<_, (Id, &Meta)>> = BTreeMap::new();
+    for (id, page) in
+        audit.pages().filter(|(id, page)| !copies.contains(id) && noindex::directive(&page.head).is_none())
+    {
+        let url = audit.url(id);
+        for (field, meta) in
+            [("title", page.head.title.as_ref()), ("description", page.head.meta("description"))]
+        {
+            if let Some(meta) = meta.filter(|meta| !meta.value.is_empty() && !is_placeholder(&meta.value, ""))
+            {
+                let place = (address::page_key(url.path()), url.fragment());
+                sharing.entry((field, &meta.value)).or_default().entry(place).or_insert((id, meta));
+            }
+        }
+    }
+    let mut findings = Vec::new();
+    for ((field, value), pages) in sharing.into_iter().filter(|(_, pages)| pages.len() > 1) {
+        let failure =
+            format!("{} share the {field} \"{}\".", text::count(pages.len(), "page"), text::clip(value, 80));
+        for (id, meta) in pages.into_values() {
+            let finding = RULE.finding(&format!("{field} {value}"), audit.place_of(id, meta).await, &failure);
+            findings.push(finding.on_page(audit.url(id).as_str()));
+        }
+    }
+    findings
+}

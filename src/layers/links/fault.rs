@@ -1,0 +1,165 @@
+//! References whose target is not there: what happened, how sure we are, and what was probably meant.
+
+use std::collections::HashMap;
+
+use super::near_match::{self, Known, Near};
+use super::{Audit, Rule};
+use crate::record::{Finding, Location};
+use crate::site::html::LinkContext;
+use crate::site::http::Failure;
+use crate::site::survey::graph::{Answer, Id, Reference, Target};
+use crate::site::{Found, address};
+
+/// Looking for a near match costs a pass over the whole site.
+const NEAR_MATCH_LIMIT: usize = 300;
+
+pub(super) struct Fault<'a> {
+    pub reference: &'a Reference,
+    /// Where its redirects, if any, ended.
+    pub end: &'a Target,
+    pub at: Location,
+    /// The address that is referred to, as shown.
+    pub address: String,
+    /// Completes "…, which".
+    pub what: String,
+    page: String,
+    doubt: Option<&'static str>,
+    near: Option<Near>,
+}
+
+pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
+    let graph = audit.graph;
+    let mut known = None;
+    let mut nearest: HashMap<Id, Option<Near>> = HashMap::new();
+    let mut faults = Vec::new();
+    for reference in &graph.references {
+        let end = &graph.targets[graph.end(reference.to)];
+        let Some((mut what, doubt)) = trouble(audit, end) else { continue };
+        let is_redirected =
+            address::page_key(end.url.path()) != address::page_key(audit.url(reference.to).path());
+        if is_redirected {
+            what = format!("redirects to {}, and that {what}", address::shown(&end.url));
+        }
+        let is_missing = matches!(
+            end.answer,
+            Answer::Status(404 | 410) | Answer::NotFoundPage { .. } | Answer::PageInstead
+        );
+        if is_missing && !is_redirected && nearest.len() < NEAR_MATCH_LIMIT {
+            let known = known.get_or_insert_with(|| Known::of(audit));
+            nearest
+                .entry(reference.to)
+                .or_insert_with(|| known.near(audit.url(reference.to), reference.link.kind));
+        }
+        faults.push(Fault {
+            at: place_of(audit, reference).await,
+            address: audit.shown(reference.to),
+            page: audit.url(reference.from).to_string(),
+            near: nearest.get(&reference.to).cloned().flatten(),
+            reference,
+            end,
+            what,
+            doubt,
+        });
+    }
+    faults
+}
+
+fn trouble(audit: Audit, target: &Target) -> Option<(String, Option<&'static str>)> {
+    let folder = audit.live.site.folder();
+    let path = target.url.path();
+    let (what, doubt) = match &target.answer {
+        Answer::Status(_) if folder.is_some_and(|folder| folder.find(path, true) == Found::OutsideRoot) => (
+            "is a symbolic link that leads out of the site's folder".to_owned(),
+            Some(
+                "Nothing outside the folder is served here; whether your host follows the link is not known.",
+            ),
+        ),
+        Answer::Status(404 | 410) | Answer::NotFoundPage { .. }
+            if folder.is_some_and(|folder| folder.is_left_to_host(path)) =>
+        {
+            (
+                "is not among the site's files".to_owned(),
+                Some("A function on your host may answer it. Check a deployed preview to know."),
+            )
+        }
+        Answer::Status(status @ (404 | 410)) => (format!("does not exist ({status})"), None),
+        Answer::Status(status @ (401 | 403 | 405 | 408 | 429 | 502..=504)) => (
+            format!("answers with status {status}"),
+            Some("The server may refuse a crawler, or be busy, and still answer a visitor."),
+        ),
+        Answer::Status(status) => (format!("answers with status {status}"), None),
+        Answer::NotFoundPage { certain: true } => {
+            ("does not exist (it shows the same as a made-up address)".to_owned(), None)
+        }
+        Answer::NotFoundPage { certain: false } => (
+            "shows the same as a made-up address".to_owned(),
+            Some("It may be a real address that shows the home page on purpose."),
+        ),
+        Answer::PageInstead => ("does not exist (a web page is served in its place)".to_owned(), None),
+        Answer::Failed(failure @ Failure::Loop(_)) => (failure.to_string(), None),
+        Answer::Failed(failure) => (failure.to_string(), Some("The server may have been busy.")),
+        _ => return None,
+    };
+    Some((what, doubt))
+}
+
+/// Where a reference is written.
+pub(super) async fn place_of(audit: Audit<'_>, reference: &Reference) -> Location {
+    let (tracer, link) = (audit.live.tracer, &reference.link);
+    let holder = audit.url(reference.from);
+    match link.context.as_deref() {
+        Some(LinkContext::Rendered(element)) => {
+            tracer.value(holder, &link.written, None, Some(element)).await
+        }
+        Some(LinkContext::Requested(stack)) => tracer.request(holder, &link.written, stack).await,
+        _ if link.label.is_empty() => tracer.value(holder, &link.written, link.line, None).await,
+        _ => tracer.link(holder, &link.written, link.line, &link.label).await,
+    }
+}
+
+impl Fault<'_> {
+    pub fn is_loop(&self) -> bool {
+        matches!(self.end.answer, Answer::Failed(Failure::Loop(_)))
+    }
+
+    /// One finding for each missing address, however it is spelled and whatever its query.
+    pub fn finding(&self, rule: &Rule, failure: String) -> Finding {
+        let (path, route) = self.address.split_once('#').unwrap_or((&self.address, ""));
+        let cause = format!("{}#{route}", address::page_key(path.split('?').next().unwrap_or(path)));
+        let finding = rule
+            .finding(&cause, self.at.clone(), failure)
+            .on_page(&self.page)
+            .detail(&*self.reference.link.written);
+        match self.doubt {
+            Some(reason) => finding.undecided(reason),
+            None => finding,
+        }
+    }
+
+    /// As [`Fault::finding`], with what was probably meant, and the edit if that is clear.
+    pub fn finding_with_remedy(&self, audit: Audit, rule: &Rule, failure: String) -> Finding {
+        let Some(near) = &self.near else { return self.finding(rule, format!("{failure}.")) };
+        let meant = address::shown(&near.url);
+        let finding = self
+            .finding(rule, format!("{failure}; the site has {meant}."))
+            .suggest(format!("Change it to {meant}."));
+        let written = &self.reference.link.written;
+        let new = near_match::rewritten(
+            written,
+            audit.url(self.reference.from),
+            audit.url(self.reference.to),
+            &near.url,
+        );
+        match new
+            .filter(|_| near.is_clear && self.doubt.is_none())
+            .and_then(|new| near_match::edit(&audit.context.tree, &self.at, written, &new))
+        {
+            Some(edit) => finding.edit(edit),
+            None => finding,
+        }
+    }
+
+    pub fn has_near_match(&self) -> bool {
+        self.near.is_some()
+    }
+}

@@ -1,0 +1,24 @@
+use super::Rule;
+use super::fault::Fault;
+use crate::record::{Finding, Layer, Severity};
+use crate::site::address;
+use crate::site::http::Failure;
+use crate::site::survey::graph::Answer;
+use crate::text;
+
+pub const RULE: Rule = Rule {
+    id: "redirect-loop",
+    layer: Layer::Links,
+    severity: Severity::Error,
+    summary: "An address of this site redirects without end.",
+    explanation: "Browsers give up after 20 redirects and show an error. A redirect that sets a cookie and then \
+        arrives stays quiet.\n\nThe evidence shows the way; remove or narrow one of the rules on it.",
+};
+
+pub(super) fn finding(fault: &Fault) -> Finding {
+    let finding =
+        fault.finding(&RULE, format!("{} redirects without end, so browsers show an error.", fault.address));
+    let Answer::Failed(Failure::Loop(chain)) = &fault.end.answer else { return finding };
+    let way: Vec<_> = chain.iter().take(4).map(|url| text::clip(&address::shown(url), 80)).collect();
+    finding.observed(format!("{} → …", way.join(" → ")))
+}

@@ -1,0 +1,134 @@
+//! Whether a rendered address is a page of its own.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::graph::Id;
+use super::view::View;
+use crate::driver::not_found::{self, Appearance, MADE_UP};
+use crate::driver::{self, Browser, lock};
+use crate::site::routes::Routes;
+use crate::site::{Site, Tracer, address};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    Real,
+    /// It shows what this page shows, and is meant to.
+    SameAs(Id),
+    /// Its scripts send the visitor on.
+    Moved(Url),
+    NotFound,
+    /// A hash route that shows what a made-up one shows, which is the page itself: a dead route or a filter.
+    Ineffective,
+    SignIn,
+}
+
+/// What is known of an address before it is rendered.
+pub(super) struct Case {
+    pub id: Id,
+    pub url: Url,
+    pub in_doubt: bool,
+    pub is_linked: bool,
+    /// Whether following its redirect would lead back to it.
+    pub is_last_stop: bool,
+    /// The addresses in its served HTML.
+    pub served: Vec<Box<str>>,
+    /// How other spellings of its path looked.
+    pub twins: Vec<(Id, Appearance)>,
+}
+
+pub(super) struct Judge<'a> {
+    pub site: &'a Site,
+    pub tracer: &'a Tracer,
+    pub browser: &'a Browser,
+    /// The page on which a visitor arrives, and its looks.
+    pub home: OnceLock<(Id, Appearance)>,
+    /// The router's table in the served scripts, for when the project's source has none.
+    pub bundled: OnceLock<Routes>,
+    made_up: Mutex<HashMap<Url, Arc<OnceCell<Option<Appearance>>>>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(site: &'a Site, tracer: &'a Tracer, browser: &'a Browser) -> Self {
+        Self {
+            site,
+            tracer,
+            browser,
+            home: OnceLock::new(),
+            bundled: OnceLock::new(),
+            made_up: Mutex::default(),
+        }
+    }
+
+    /// How an address like `url` looks when it does not exist.
+    pub async fn made_up(&self, url: &Url) -> Option<Appearance> {
+        let address = match url.fragment() {
+            Some(fragment) => {
+                url.join(&format!("#{}/{MADE_UP}", if fragment.starts_with('!') { "!" } else { "" }))
+            }
+            None => self.site.base.join(MADE_UP),
+        };
+        let address = address.ok()?;
+        let cell = lock(&self.made_up).entry(address.clone()).or_default().clone();
+        let load =
+            async || -> driver::Result<View> { View::load(&self.browser.open().await?, &address, &[]).await };
+        cell.get_or_init(async || load().await.ok().map(|view| view.appearance)).await.clone()
+    }
+
+    /// `None` if the site's not-found page could not be had to compare with.
+    pub async fn standing(&self, case: &Case, view: &View) -> Option<Standing> {
+        if view.turns_away(&case.url) && !case.is_last_stop {
+            return Some(Standing::SignIn);
+        }
+        if let Some((twin, _)) = case
+            .twins
+            .iter()
+            .find(|(_, look)| look.text == view.appearance.text && look.objects == view.appearance.objects)
+        {
+            return Some(Standing::SameAs(*twin));
+        }
+        let Some((home, home_look)) = self.home.get().filter(|_| case.in_doubt) else {
+            return Some(moved_or_real(case, view));
+        };
+        let made_up = self.made_up(&case.url).await?;
+        if !view.looks_like(&made_up) {
+            return Some(moved_or_real(case, view));
+        }
+        let route = self.site.route_of(&case.url);
+        let routes = Some(self.tracer.routes()).filter(|routes| !routes.0.is_empty()).or(self.bundled.get());
+        let is_declared = routes.is_some_and(|routes| routes.find(&route).is_some());
+        let name = route.trim_matches('/');
+        let is_section = matches!(name, "" | "home") || view.anchors.iter().any(|anchor| **anchor == *name);
+        let has_table = routes.is_some_and(|routes| !routes.0.is_empty());
+        Some(match view.looks_like(home_look) && !not_found::says_so(&view.appearance) {
+            // An app may show its sign-in form at every address.
+            true if view.asks_for_password() && (is_declared || !has_table) => Standing::SignIn,
+            true if is_declared || is_section => Standing::SameAs(*home),
+            true if !has_table && address::hash_route(&case.url).is_some() => Standing::Ineffective,
+            // A declared route that shows nothing is a broken page, which is for the browser layer to explain.
+            false
+                if is_declared
+                    && (case.is_linked || view.has_crashed)
+                    && !not_found::admits(&view.appearance) =>
+            {
+                Standing::Real
+            }
+            _ => Standing::NotFound,
+        })
+    }
+}
+
+fn moved_or_real(case: &Case, view: &View) -> Standing {
+    match &view.moved_to {
+        Some(to) if not_found::names_an_error_page(&address::shown(to)) && case.in_doubt => {
+            Standing::NotFound
+        }
+        Some(to) if matches!(to.scheme(), "http" | "https") && !case.is_last_stop => {
+            Standing::Moved(to.clone())
+        }
+        _ => Standing::Real,
+    }
+}
