@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 /// One shell command, or several that run in turn.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "a command, or a list of commands")]
 pub enum Commands {
     One(String),
     Several(Vec<String>),
@@ -13,7 +13,51 @@ pub enum Commands {
 
 /// One server, or several.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "a command, or `run` with an optional `port`, or a list of those")]
 pub enum Servers {
-    One(String),
+    Several(Vec<Server>),
+    One(Server),
+}
+
+/// A command that keeps running. It finds its port in the variable PORT.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum Server {
+    Command(String),
+    WithPort {
+        /// The shell command.
+        #[serde(alias = "command")]
+        run: String,
+        /// The port on which it listens, where that is fixed.
+        port: Option<u16>,
+    },
+}
+
+impl Commands {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(command) => std::slice::from_ref(command),
+            Self::Several(commands) => commands,
+        }
+    }
+}
+
+impl Servers {
+    pub fn all(&self) -> &[Server] {
+        match self {
+            Self::One(server) => std::slice::from_ref(server),
+            Self::Several(servers) => servers,
+        }
+    }
+}
+
+impl Server {
+    pub fn command(&self) -> &str {
+        let (Self::Command(run) | Self::WithPort { run, .. }) = self;
+        run
+    }
+
+    pub fn port(&self) -> Option<u16> {
+        if let Self::WithPort { port, .. } = self { *port } else { None }
+    }
 }

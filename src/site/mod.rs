@@ -1,6 +1,7 @@
 //! The site under test: building it, serving it, and gathering what several layers read.
 
 pub mod address;
+mod build;
 pub mod html;
 pub mod http;
 mod login_wall;
@@ -15,12 +16,14 @@ use std::sync::Arc;
 
 use url::Url;
 
+pub use build::{SpareCopies, run_tests};
 pub use serve::{Folder, Found};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
 pub use trace::Tracer;
 
 use crate::config::{Settings, UsageError, web_address};
 use crate::driver::Fence;
+use crate::process::Child;
 use crate::record::{Location, Progress};
 use crate::repo::Tree;
 
@@ -39,6 +42,9 @@ pub struct Site {
     /// Reaches the site's own origins, and no others.
     pub client: http::Client,
     server: Option<serve::Server>,
+    /// The project's own servers. They end before the copy in which they run is given up.
+    children: Vec<Child>,
+    workshop: Option<build::Workshop>,
 }
 
 #[derive(Debug, Clone)]
@@ -68,22 +74,14 @@ impl From<UsageError> for SiteError {
 
 impl Site {
     /// Reaches `settings.url`, serves `settings.site`, or builds and serves a scratch copy of the tree.
-    pub async fn open(
-        tree: &Tree,
-        settings: &Settings,
-        _progress: &Progress,
-    ) -> Result<Arc<Self>, SiteError> {
+    pub async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Arc<Self>, SiteError> {
         let site = match (&settings.url, &settings.site) {
             (Some(url), _) => preview::reach(web_address("url", url)?, settings).await?,
-            (None, Some(folder)) => Self::of_given_folder(&tree.root().join(folder), tree, settings).await?,
-            (None, None) => {
-                let folder = ["", "public", "docs"]
-                    .iter()
-                    .map(|name| tree.root().join(name))
-                    .find(|f| f.join("index.html").is_file());
-                let folder = folder.ok_or(SiteError::Absent("The project holds no site.".to_owned()))?;
-                Self::of_given_folder(&folder, tree, settings).await?
+            // Beside `build`, a relative `site` names the folder that it writes.
+            (None, Some(folder)) if settings.build.is_none() || folder.is_absolute() => {
+                Self::of_given_folder(&tree.root().join(folder), tree, settings).await?
             }
+            (None, _) => Box::pin(build::open(tree, settings, progress)).await?,
         };
         Ok(Arc::new(site))
     }
@@ -95,7 +93,7 @@ impl Site {
 
     /// Whether someone else serves it, so that what is served may differ from the project's files.
     pub fn is_hosted(&self) -> bool {
-        self.server.is_none()
+        self.server.is_none() && self.children.is_empty()
     }
 
     /// An address as a router sees it: its hash route, or its path below the base.
@@ -136,13 +134,23 @@ impl Site {
         fence.headers.clear();
         fence.static_host = true;
         let site = Self::at(server.home.clone(), name, fence)?;
-        Ok(Self { server: Some(server), ..site })
+        Ok(Self { server: Some(server), notes: Vec::from_iter(build::backend::note(tree)), ..site })
     }
 
     fn at(home: Url, target: String, fence: Fence) -> Result<Self, SiteError> {
         let client = http::Client::new(&fence).map_err(SiteError::Unavailable)?;
         let base = address::folder_of(&home);
-        Ok(Self { home, base, target, fence, notes: Vec::new(), client, server: None })
+        Ok(Self {
+            home,
+            base,
+            target,
+            fence,
+            notes: Vec::new(),
+            client,
+            server: None,
+            children: Vec::new(),
+            workshop: None,
+        })
     }
 }
 

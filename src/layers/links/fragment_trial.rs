@@ -64,7 +64,14 @@ async fn look(page: &Page, fragment: &str, follow: bool) -> driver::Result<State
 }
 
 fn is_deed(kind: SignalKind) -> bool {
-    matches!(kind, SignalKind::Dialog)
+    matches!(
+        kind,
+        SignalKind::Dialog
+            | SignalKind::Popup
+            | SignalKind::Download
+            | SignalKind::Clipboard
+            | SignalKind::Device
+    )
 }
 
 /// Numbers are left out: clocks and counters change by themselves.

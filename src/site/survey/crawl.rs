@@ -10,8 +10,8 @@ use url::Url;
 use super::frontier::Frontier;
 use super::graph::{Answer, Graph, Id, PageFacts, Reference};
 use crate::config::Settings;
-use crate::driver::Fence;
 use crate::driver::not_found::{self, Appearance};
+use crate::driver::{Fence, trackers};
 use crate::site::address::{self, Production};
 use crate::site::html::css::Sheet;
 use crate::site::html::{self, Document, Kind, Link};
@@ -245,7 +245,9 @@ impl<'a> Crawl<'a> {
             let Some(url) = url.filter(|url| matches!(url.scheme(), "http" | "https" | "file")) else {
                 continue;
             };
-            if !html::is_toolbar_address(url.as_str()) {
+            if !html::is_toolbar_address(url.as_str())
+                && (link.kind == Kind::Link || !trackers::is_tracker(&url))
+            {
                 let is_page = link.kind.navigates() || (link.kind == Kind::Social && is_meant_as_page(&url));
                 let parent = Some(from).filter(|_| link.kind != Kind::SitemapEntry);
                 let to = self.enter(url, if is_page { Want::Page } else { Want::Asset }, parent);

@@ -12,7 +12,7 @@ use super::judge::{Case, Judge, Standing};
 use super::sample::Sample;
 use super::view::{self, View};
 use crate::driver::not_found::Appearance;
-use crate::driver::{Browser, DriverError};
+use crate::driver::{Browser, DriverError, Passage};
 use crate::site::html::{Kind, Link, LinkContext};
 use crate::site::http::Want;
 use crate::site::routes::Routes;
@@ -149,7 +149,11 @@ impl Rendering {
         let first_new = crawl.graph.references.len();
         let known_targets = crawl.graph.targets.len();
         crawl.refer(id, Some(&view.base), view.links());
-        for request in view.requests.iter().filter(|request| crawl.site.client.owns(&request.url)) {
+        for request in view
+            .requests
+            .iter()
+            .filter(|request| crawl.site.client.owns(&request.url) && request.passage == Passage::Sent)
+        {
             let Some(kind) =
                 view::kind_of(request).filter(|_| !html::is_toolbar_address(request.url.as_str()))
             else {

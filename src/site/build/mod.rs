@@ -1,0 +1,247 @@
+//! From a project's files to a running site.
+
+pub(super) mod backend;
+mod copy;
+mod detect;
+mod log;
+mod output;
+mod package;
+mod servers;
+mod source_maps;
+mod workshop;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub use copy::SpareCopies;
+pub(super) use workshop::Workshop;
+
+use self::detect::Kind;
+use self::output::Snapshot;
+use self::package::{Framework, Package};
+use super::{Site, SiteError, preview};
+use crate::config::{Server, Settings};
+use crate::record::Progress;
+use crate::repo::Tree;
+use crate::text;
+
+struct Job<'a> {
+    tree: &'a Tree,
+    settings: &'a Settings,
+    progress: &'a Progress,
+    package: Package,
+    workshop: Workshop,
+}
+
+pub(super) async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Site, SiteError> {
+    let package = match settings.build.is_some() || settings.serve.is_some() {
+        true => Package::read(tree, "").unwrap_or_default(),
+        false => match detect::detect(tree)? {
+            Kind::Plain(folder) => {
+                return Site::of_given_folder(&tree.root().join(folder), tree, settings).await;
+            }
+            Kind::Built(package) => package,
+        },
+    };
+    let workshop = Workshop::open(tree, &package.folder, settings).await?;
+    let mut job = Job { tree, settings, progress, package, workshop };
+    let before = Snapshot::take(&job.workshop.app);
+    job.build().await?;
+    let mut site = job.serve(&before).await?;
+    site.notes.append(&mut job.workshop.notes);
+    site.workshop = Some(job.workshop);
+    Ok(site)
+}
+
+/// Runs `settings.test` in the site's built copy, or in a fresh one. The error holds the telling lines.
+pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) -> Option<Result<(), String>> {
+    let command = settings.test.as_deref()?;
+    let run = async |workshop: &Workshop| {
+        workshop
+            .run(command, workshop.launch(command).folder(&workshop.project).env("CI", "true"), tree)
+            .await
+    };
+    let result = async {
+        if let Some(workshop) = site.and_then(|site| site.workshop.as_ref()) {
+            return run(workshop).await;
+        }
+        let mut workshop = Workshop::open(tree, "", settings).await?;
+        workshop.install(tree, &Progress::default()).await?;
+        run(&workshop).await
+    };
+    Some(result.await.map_err(|error| match error {
+        SiteError::Build(failure) => [vec![failure.summary], failure.telling_lines].concat().join("\n"),
+        SiteError::Absent(reason) | SiteError::Unavailable(reason) => reason,
+        SiteError::Usage(error) => error.0,
+    }))
+}
+
+impl Job<'_> {
+    async fn build(&mut self) -> Result<(), SiteError> {
+        static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\b(npm|pnpm|yarn|bun) (i|ci|install)\b|\byarn\s*($|&&|--)").expect("valid pattern")
+        });
+        let Some(commands) = self.settings.build.as_ref().map(|commands| commands.all()) else {
+            return self.build_as_detected().await;
+        };
+        match commands.iter().any(|command| INSTALLS.is_match(command)) {
+            true => self.workshop.equip(self.tree, self.progress).await?,
+            false => self.workshop.install(self.tree, self.progress).await?,
+        }
+        for command in commands {
+            self.run(command, command).await?;
+        }
+        self.workshop.take_as_installed();
+        Ok(())
+    }
+
+    async fn build_as_detected(&mut self) -> Result<(), SiteError> {
+        self.workshop.install(self.tree, self.progress).await?;
+        source_maps::configure(self.tree, &self.package, &self.workshop.app);
+        let manager = &self.workshop.manager;
+        let (name, line) = match (self.package.script("build"), self.package.framework(self.tree)) {
+            (Some(_), _) => {
+                (manager.run("build", ""), manager.run("build", source_maps::arguments(&self.package)))
+            }
+            (None, Some(Framework::Vite)) => {
+                ("vite build".to_owned(), manager.exec("vite build --sourcemap"))
+            }
+            (None, Some(Framework::Next)) => ("next build".to_owned(), manager.exec("next build")),
+            (None, Some(Framework::Astro)) => ("astro build".to_owned(), manager.exec("astro build")),
+            (None, _) => return Ok(()),
+        };
+        self.run(&name, &line).await
+    }
+
+    async fn run(&self, name: &str, line: &str) -> Result<(), SiteError> {
+        self.progress.activity(format!("Running {name}"));
+        self.workshop.run(name, self.workshop.launch(line), self.tree).await
+    }
+
+    async fn serve(&self, before: &Snapshot) -> Result<Site, SiteError> {
+        if let Some(servers) =
+            self.settings.serve.as_ref().map(|servers| servers.all()).filter(|servers| !servers.is_empty())
+        {
+            return self.start(servers, self.settings).await;
+        }
+        let after = Snapshot::take(&self.workshop.app);
+        let written = after.written_since(before);
+        let framework = self.package.framework(self.tree);
+        let mut folders = match &self.settings.site {
+            Some(folder) => vec![folder.to_string_lossy().into_owned()],
+            None => after.sites(&written),
+        };
+        if let Some(command) = self.own_server(framework, &folders).filter(|_| self.settings.site.is_none()) {
+            let base_path = self.settings.base_path.clone().or_else(|| self.base_path_of_next());
+            return self
+                .start(&[Server::Command(command)], &Settings { base_path, ..self.settings.clone() })
+                .await;
+        }
+        if folders.is_empty() {
+            return Err(self.nothing_written(&written, framework));
+        }
+        let folder = folders.remove(0);
+        let path = self
+            .workshop
+            .app
+            .join(&folder)
+            .canonicalize()
+            .ok()
+            .filter(|path| path.starts_with(&self.workshop.project));
+        let path = path.ok_or_else(|| {
+            SiteError::Unavailable(format!("The build did not write the folder {folder} that `site` names."))
+        })?;
+        let name = format!("{}{folder}", self.package.folder);
+        let name = format!(
+            "{} (built)",
+            Some(name.trim_end_matches('/')).filter(|name| !name.is_empty()).unwrap_or(".")
+        );
+        let mut site = Site::of_folder(&path, name, self.tree, self.settings).await?;
+        let others: Vec<_> = folders.iter().filter(|other| !other.starts_with(&folder)).collect();
+        if !others.is_empty() {
+            site.notes
+                .push(format!("The build also wrote {}, which was not checked.", text::list(&others, 3)));
+        }
+        Ok(site)
+    }
+
+    /// The command that serves a build which is more than files.
+    fn own_server(&self, framework: Option<Framework>, folders: &[String]) -> Option<String> {
+        let (manager, app) = (&self.workshop.manager, &self.workshop.app);
+        let is_exported = folders.iter().any(|folder| matches!(folder.as_str(), "out/" | "dist/" | "build/"));
+        let has_script = |name| self.package.script(name).is_some();
+        match framework? {
+            _ if is_exported => None,
+            Framework::Next => Some(manager.exec("next start --port $PORT --hostname 127.0.0.1")),
+            Framework::Astro if app.join("dist/server/entry.mjs").exists() => {
+                Some("node dist/server/entry.mjs".to_owned())
+            }
+            Framework::OtherServer if app.join(".output/server/index.mjs").exists() => {
+                Some("node .output/server/index.mjs".to_owned())
+            }
+            Framework::OtherServer if has_script("start") => Some(manager.run("start", "")),
+            Framework::OtherServer if has_script("preview") => Some(manager.run("preview", "--port $PORT")),
+            _ => None,
+        }
+    }
+
+    fn base_path_of_next(&self) -> Option<String> {
+        let manifest =
+            Some(self.workshop.app.join(".next/routes-manifest.json")).filter(|path| path.is_file())?;
+        let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(manifest).ok()?).ok()?;
+        manifest["basePath"].as_str().filter(|path| !path.is_empty()).map(str::to_owned)
+    }
+
+    /// The first server is the site, and starts last, since it may need the others.
+    async fn start(&self, servers: &[Server], settings: &Settings) -> Result<Site, SiteError> {
+        let mut running = Vec::new();
+        for server in servers.iter().rev() {
+            self.progress.activity(format!("Starting {}", server.command()));
+            running.insert(0, servers::start(&self.workshop, server, self.tree).await?);
+        }
+        let (children, urls): (Vec<_>, Vec<_>) = running.into_iter().unzip();
+        let spellings: Vec<String> = urls
+            .iter()
+            .flat_map(|url| ["localhost", "127.0.0.1"].map(|host| url.as_str().replace("localhost", host)))
+            .collect();
+        let mut settings = settings.clone();
+        settings.given.preview_headers.clear();
+        settings.origins.extend(spellings.iter().skip(1).cloned());
+        // With real keys, a server of ours could still pass a write on to a real service.
+        if settings.given.build_env.is_empty() {
+            settings.allow_writes.extend(spellings);
+        }
+        let site = preview::reach(urls[0].clone(), &settings).await?;
+        let notes =
+            self.settings.serve.is_none().then(|| backend::note(self.tree)).flatten().into_iter().collect();
+        Ok(Site {
+            target: format!("{} (started)", servers[0].command().split(" --port").next().unwrap_or_default()),
+            children,
+            notes,
+            ..site
+        })
+    }
+
+    fn nothing_written(&self, written: &[String], framework: Option<Framework>) -> SiteError {
+        let pages: Vec<_> = output::pages(written).collect();
+        let remedy = "Set `build` with `site`, the folder of the home page, or with `serve`.";
+        match () {
+            () if !pages.is_empty() => SiteError::Unavailable(format!(
+                "The build wrote no index.html. Candidates: {}. {remedy}",
+                text::list(&pages, 8)
+            )),
+            () if framework.is_some() || self.settings.build.is_some() => {
+                SiteError::Unavailable(format!("The build wrote no HTML page. {remedy}"))
+            }
+            () => match detect::nothing_to_serve(self.tree) {
+                SiteError::Absent(_) => {
+                    SiteError::Absent("The project holds no site: its build writes no HTML page.".to_owned())
+                }
+                _ => SiteError::Unavailable(format!(
+                    "The build wrote no HTML page, and what an earlier one left is not served. {remedy}"
+                )),
+            },
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Starting a project's own servers and finding where they listen.
+
+use std::net::Ipv4Addr;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use tokio::net::{TcpListener, TcpStream};
+use url::Url;
+
+use super::workshop::Workshop;
+use crate::config::Server;
+use crate::process::{Child, Deadline};
+use crate::repo::Tree;
+use crate::site::SiteError;
+
+const START_LIMIT: Duration = Duration::from_secs(120);
+
+pub(super) async fn start(
+    workshop: &Workshop,
+    server: &Server,
+    tree: &Tree,
+) -> Result<(Child, Url), SiteError> {
+    let name = server.command();
+    let cannot = |error| SiteError::Unavailable(format!("`{name}` could not be started: {error}."));
+    let port = match server.port() {
+        Some(port) => wait_until_free(port, name).await?,
+        None => TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+            .await
+            .and_then(|listener| listener.local_addr())
+            .map_err(cannot)?
+            .port(),
+    };
+    let mut child = workshop
+        .launch(name)
+        .env("PORT", port.to_string())
+        .env("HOST", "127.0.0.1")
+        .spawn()
+        .map_err(cannot)?;
+    let deadline = Deadline::after(START_LIMIT);
+    while !deadline.passed() {
+        tokio::time::sleep(Duration::from_millis(50)).await;
+        if child.has_ended() {
+            child.stop().await;
+            return Err(workshop.failure(name, "ends before it serves anything", &child.log(), tree));
+        }
+        let announced = announced_port(&child.log()).filter(|_| server.port().is_none());
+        for port in [Some(port), announced].into_iter().flatten() {
+            if is_listening(port).await {
+                let url = Url::parse(&format!("http://localhost:{port}/"))
+                    .map_err(|error| SiteError::Unavailable(error.to_string()))?;
+                return Ok((child, url));
+            }
+        }
+    }
+    Err(SiteError::Unavailable(format!(
+        "`{name}` did not listen within {} s. Have it listen on $PORT, or give its `port` in `serve`.",
+        START_LIMIT.as_secs()
+    )))
+}
+
+/// Whatever listens there already is not the site under test. Our own last copy may take a moment to let go.
+async fn wait_until_free(port: u16, name: &str) -> Result<u16, SiteError> {
+    for _ in 0..40 {
+        if !is_listening(port).await {
+            return Ok(port);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    Err(SiteError::Unavailable(format!(
+        "Port {port}, which `{name}` needs, is in use. Stop what listens there, or check it with `--url`."
+    )))
+}
+
+async fn is_listening(port: u16) -> bool {
+    TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.is_ok()
+        || TcpStream::connect((std::net::Ipv6Addr::LOCALHOST, port)).await.is_ok()
+}
+
+/// The port that a server which ignores PORT says that it listens on.
+fn announced_port(log: &str) -> Option<u16> {
+    static ANNOUNCEMENT: LazyLock<Regex> = LazyLock::new(|| {
+        let place = r"(?:http://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):|port:? |on :?)(\d{4,5})\b";
+        Regex::new(&format!(r"(?i)\b(?:listen|serv|running|started|ready|local\b|available).*?{place}"))
+            .expect("valid pattern")
+    });
+    let plain = anstream::adapter::strip_str(log).to_string();
+    plain
+        .lines()
+        .filter(|line| !line.contains("in use"))
+        .find_map(|line| ANNOUNCEMENT.captures(line)?[1].parse().ok())
+}
