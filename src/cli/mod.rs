@@ -47,6 +47,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let _isolation = process::isolation::Guard::enter();
+    let _copies = crate::site::SpareCopies::keep();
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(Box::pin(run(command)));
         // Work that a deadline abandoned must not hold up the exit.

@@ -33,6 +33,14 @@ pub enum Server {
     },
 }
 
+impl super::Settings {
+    /// Whether opening the site may run the project's code. Beside `build`, a relative `site` is the folder that it writes.
+    pub fn may_build(&self) -> bool {
+        self.url.is_none()
+            && self.site.as_ref().is_none_or(|folder| self.build.is_some() && folder.is_relative())
+    }
+}
+
 impl Commands {
     pub fn all(&self) -> &[String] {
         match self {

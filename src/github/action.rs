@@ -135,7 +135,7 @@ impl Job {
                 Preview::Unusable(reason) => return Err(SiteError::Unavailable(reason.clone())),
                 Preview::None => pipeline.settings().clone(),
             };
-            match terms.refusal_to_build().filter(|_| settings.url.is_none() && settings.site.is_none()) {
+            match terms.refusal_to_build().filter(|_| settings.may_build()) {
                 Some(reason) => Err(SiteError::Unavailable(reason)),
                 None => pipeline.open_site(&settings).await,
             }

@@ -30,7 +30,9 @@ impl Terms<'_> {
             let mut entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
             entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "html"))
         };
-        if let Some(site) = self.inputs.site.as_ref().or(settings.site.as_ref()) {
+        if let Some(site) =
+            self.inputs.site.as_ref().or(settings.site.as_ref().filter(|_| settings.build.is_none()))
+        {
             settings.site = Some(self.checkout.locate("site", site, has_pages)?);
         }
         if let Some(plan) = &self.inputs.plan {

@@ -77,8 +77,7 @@ impl Site {
     pub async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Arc<Self>, SiteError> {
         let site = match (&settings.url, &settings.site) {
             (Some(url), _) => preview::reach(web_address("url", url)?, settings).await?,
-            // Beside `build`, a relative `site` names the folder that it writes.
-            (None, Some(folder)) if settings.build.is_none() || folder.is_absolute() => {
+            (None, Some(folder)) if !settings.may_build() => {
                 Self::of_given_folder(&tree.root().join(folder), tree, settings).await?
             }
             (None, _) => Box::pin(build::open(tree, settings, progress)).await?,

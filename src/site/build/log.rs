@@ -34,7 +34,7 @@ impl Log {
             ))
             .expect("valid pattern")
         });
-        let mut log = redact::text(&anstream::adapter::strip_str(log).to_string()).into_owned();
+        let mut log = redact::text(&anstream::adapter::strip_str(log).to_string());
         for folder in folders {
             let folder = folder.to_string_lossy();
             let folder = folder.trim_end_matches('/');
