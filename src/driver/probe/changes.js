@@ -10,7 +10,11 @@
  * @property {Set<Node>} written Nodes that brought text.
  * @property {string[]} texts
  * @property {Set<string>} missing Selectors that the input's code looked for in vain.
- * @property {boolean} restless Whether something that changes by itself changed again.
+ * @property {Map<Node, number>} unprompted How often each node changed by itself.
+ * @property {number} busiest The greatest of those counts.
+ * @property {Set<El>} invalid Fields that the browser's own validation refused.
+ * @property {boolean} drew Whether the input's code drew on a canvas.
+ * @property {boolean} jumped Whether a `#` link jumped to the top.
  */
 
 /**
@@ -19,7 +23,7 @@
  */
 const newWatch = (control) => ({
   control, effects: new Set(), unexplained: new Set(), pressed: new Map(), classes: new Map(),
-  written: new Set(), texts: [], missing: new Set(), restless: false,
+  written: new Set(), texts: [], missing: new Set(), unprompted: new Map(), busiest: 0, invalid: new Set(), drew: false, jumped: false,
 });
 
 let watch = newWatch(null);
@@ -69,7 +73,9 @@ function noteUnprompted(node) {
   if (!restlessSince.has(node) && cause.depth > 0) restlessSince.set(node, currentInput);
   if (cause.slow || cause.depth === 0) return;
   if (restlessSince.get(node) === currentInput) watch.unexplained.add(node);
-  else watch.restless = true;
+  const count = (watch.unprompted.get(node) ?? 0) + 1;
+  watch.unprompted.set(node, count);
+  watch.busiest = Math.max(watch.busiest, count);
 }
 
 /**
@@ -156,13 +162,13 @@ function isStyled(names) {
   const roots = [document, ...allElements().map((el) => shadowOf(el) ?? el.contentDocument).filter(Boolean)];
   const selectors = [...names.map((name) => `.${CSS.escape(name)}`), '[class'];
   /** @type {(rules: CSSRuleList) => boolean} */
-  const mentions = (rules) => [...rules].some((/** @type {any} */ rule) => {
+  const styles = (rules) => [...rules].some((/** @type {any} */ rule) => {
     const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
     const mentioned = selectors.some((selector) => rule.selectorText?.split(selector).slice(1).some((/** @type {string} */ rest) => !/^[\w-]/.test(rest)));
-    return mentioned || (inner?.length > 0 && mentions(inner));
+    return mentioned || (inner?.length > 0 && styles(inner));
   });
   try {
-    return roots.some((root) => [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => mentions(sheet.cssRules)));
+    return roots.some((root) => [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => styles(sheet.cssRules)));
   } catch {
     return true;
   }

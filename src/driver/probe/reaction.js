@@ -1,0 +1,114 @@
+// What one input brought about.
+
+/** @param {El} field */
+const valueOf = (field) => `${field.value}|${field.checked}|${field.type}`;
+
+function focused() {
+  let el = /** @type {El | null} */ (document.activeElement);
+  for (let inner; el && (inner = (shadowOf(el) ?? el.contentDocument)?.activeElement) && inner !== el; ) el = inner;
+  return el;
+}
+
+/** An address that gains only `#`, `#!` or `?` has led nowhere. */
+const plainAddress = () => location.href.replace(/(\?)?(#[!0]?)?$/, '');
+
+function stillState() {
+  const elements = allElements();
+  return {
+    values: new Map(elements.filter((el) => is(el, 'input, select, textarea')).map((el) => [el, valueOf(el)])),
+    scrolled: scrollX + scrollY,
+    address: plainAddress(),
+    stored: storedText(),
+    picture: canvasHash(),
+    focus: focused(),
+  };
+}
+
+/** @type {ReturnType<typeof stillState> | null} */
+let beforeInput = null;
+/** @type {{ picture: boolean, page: boolean } | null} What moved by itself while we listened before the input. */
+let idleMotion = null;
+/** Whether a link's own navigation is noted rather than followed, which saves loading the page again. */
+let stayOnPage = false;
+
+/** Lets time pass untouched, to learn what changes by itself. */
+async function listenIdle() {
+  const picture = canvasHash();
+  [watch, currentInput] = [newWatch(null), currentInput + 1];
+  if (timers.size + frameCallbacks.size > 0) await advance(1100);
+  idleMotion = { picture: picture !== canvasHash(), page: watch.busiest >= 4 };
+}
+
+/**
+ * Starts watching for what the next input does.
+ * @param {number | null} reference
+ * @param {{ seal?: boolean, stay?: boolean }} manner
+ */
+function beginInput(reference, { seal = false, stay = false }) {
+  enter(UNPROMPTED);
+  currentInput++;
+  watch = newWatch(reference === null ? null : references[reference]);
+  beforeInput = stillState();
+  sealed ||= seal;
+  stayOnPage = stay;
+}
+
+installers.push((win) => {
+  capture(win, ['click'], (click) => {
+    if (!click.isTrusted) return;
+    // Added now, so that it runs after every listener of the page.
+    native.listen.call(win, 'click', (event) => {
+      const link = /** @type {El[]} */ (event.composedPath()).find((el) => el.localName === 'a' && el.hasAttribute('href'));
+      if (event !== click || !link || event.defaultPrevented) return;
+      if (isPlaceholderLink(link)) {
+        watch.jumped = true;
+        if (attribute(link, 'href').trim() === '') event.preventDefault();
+      } else {
+        watch.effects.add('followed the link');
+        if (stayOnPage) event.preventDefault();
+      }
+    }, { once: true });
+  });
+});
+
+/** Changes that last from while the button was down; a pressed look that is gone again is none. */
+function pressLeftChange() {
+  return [...watch.pressed].some(([el, before]) => [...before].some(([name, old]) => {
+    if (name === 'class') return isStyled(changedClasses(el, old));
+    return el.getAttribute(name) !== old && !DECORATION.test(name) && !(name === 'style' && holds(el, watch.control));
+  }));
+}
+
+/** @param {boolean} patient Whether to let the page's own loops run, in case they show what the input changed. */
+async function reaction(patient) {
+  collectChanges();
+  const { control, effects } = watch;
+  const wired = Boolean(control && controlHandlers(control).length > 0) || !control;
+  if (patient && wired && effects.size === 0 && timers.size + frameCallbacks.size > 0) await advance(1100);
+  const [before, after] = [beforeInput, stillState()];
+  const pictureChanged = Boolean(before && before.picture !== after.picture);
+  if (before) {
+    const focus = after.focus;
+    const focusMoved = focus && focus !== before.focus && !is(focus, 'body') && !(control && (holds(focus, control) || holds(control, focus)));
+    /** @type {[unknown, string][]} */
+    const checks = [
+      [[...before.values].some(([field, value]) => valueOf(field) !== value), 'changed a field'],
+      [before.address !== after.address, 'changed the address'],
+      [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
+      [before.stored !== after.stored && wired && timers.size === 0, 'stored something'],
+      [focusMoved, 'moved the focus'],
+      [pressLeftChange(), 'changed the page'],
+      [pictureChanged && (watch.drew || (wired && idleMotion?.picture === false)), 'changed the picture'],
+      [wired && idleMotion && watch.unexplained.size > 0, 'changed the page'],
+      [patient && wired && ((idleMotion?.picture && !pictureChanged) || (idleMotion?.page && watch.busiest < 2)), 'stopped the motion'],
+    ];
+    for (const [happened, effect] of checks) if (happened) effects.add(effect);
+  }
+  return {
+    effects: [...effects],
+    texts: watch.texts.filter(Boolean),
+    missing: [...watch.missing],
+    unstyled: [...watch.classes].flatMap(([el, old]) => changedClasses(el, old)),
+    restless: wired && (watch.drew || Boolean(idleMotion?.picture && mainCanvas()) || watch.busiest >= 4),
+  };
+}
