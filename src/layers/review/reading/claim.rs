@@ -1,0 +1,94 @@
+//! What a reviewer claims, and the checks that a claim must pass before anyone judges it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::RULE;
+use crate::layers::syntax::pattern;
+use crate::record::script::Step;
+use crate::record::{Finding, Location, Script};
+use crate::repo::{Source, Tree};
+use crate::{redact, text};
+
+/// A shorter quote, such as a brace, is in every file.
+const SHORTEST_QUOTE: usize = 5;
+const MOST_STEPS: usize = 30;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Claims {
+    pub findings: Vec<Claim>,
+}
+
+/// A field that is left out costs this claim, not the whole answer.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Claim {
+    file: String,
+    line: u32,
+    quote: String,
+    trigger: String,
+    wrong_result: String,
+    script: Option<Script>,
+}
+
+impl Claim {
+    /// The finding, or why it is dropped.
+    pub fn check(self, tree: &Tree) -> Result<Finding, &'static str> {
+        let file = self.file.trim().trim_start_matches("./");
+        let source = tree.read(file).map_err(|_| "It names a file that the project does not have.")?;
+        let line = find_quote(&source, &self.quote, self.line).ok_or("Its quote is not in the file.")?;
+        let (trigger, result) = (text::one_line(&self.trigger), text::one_line(&self.wrong_result));
+        if trigger.is_empty() || result.is_empty() {
+            return Err("It gives no trigger or no wrong result.");
+        }
+        if is_advice(&trigger, &result) {
+            return Err("It is advice, not a failure.");
+        }
+        let cause = format!("{file} {}", text::one_line(source.line(line).unwrap_or_default()));
+        let finding = RULE.finding(&cause, Location::line(file, line), result);
+        let finding = finding.observed(format!("Trigger: {}", text::clip(&trigger, 300)));
+        Ok(self.script.into_iter().filter(is_usable).fold(finding, Finding::script))
+    }
+}
+
+/// The line nearest to `claimed` on which the quote starts. Spacing is ignored, and so are the numbers
+/// and marks that we put before each line.
+fn find_quote(source: &Source, quote: &str, claimed: u32) -> Option<u32> {
+    let packed = |text: &str| text.split_whitespace().collect::<String>();
+    let quote = packed(&pattern!(r"(?m)^[+ ]?\d+\|").replace_all(quote, ""));
+    if quote.len() < SHORTEST_QUOTE {
+        return None;
+    }
+    // The model saw the file with its secrets masked.
+    let masked = Source::new(redact::text(source.text()));
+    let starts = [source, &masked].into_iter().flat_map(|source| {
+        let (mut all, mut ends) = (String::new(), Vec::new());
+        for line in (1..=source.line_count()).filter_map(|number| source.line(number)) {
+            all.push_str(&packed(line));
+            ends.push(all.len());
+        }
+        all.match_indices(&quote)
+            .map(|(at, _)| ends.partition_point(|end| *end <= at) + 1)
+            .collect::<Vec<_>>()
+    });
+    starts.filter_map(|line| u32::try_from(line).ok()).min_by_key(|line| line.abs_diff(claimed))
+}
+
+fn is_advice(trigger: &str, result: &str) -> bool {
+    let advice = pattern!(
+        r"(?i)^(?:consider|prefer|perhaps|maybe|refactor|extract|rename|avoid|use |you (?:should|could|might|may))|\b(?:consider \w+ing|readab(?:le|ility)|maintainab\w+|best practices?|code smell|idiomatic|(?:would|could|might) be (?:better|cleaner|clearer|simpler|improved|simplified|extracted)|should be (?:extracted|renamed|refactored|split)|hard(?:er)? to (?:maintain|understand|test|follow)|naming convention|magic numbers?|(?:is|I|we) recommend\w*|unit tests?)\b"
+    );
+    advice.is_match(result) || pattern!(r"(?i)^(?:n/?a|none|-+)\.?$|^consider\b").is_match(trigger)
+}
+
+/// A script must be able to fail, stay on the site, and leave the environment's secrets alone.
+fn is_usable(script: &Script) -> bool {
+    let is_safe = |step: &Step| match step {
+        Step::Go(path) => !path.contains("//") && !path.contains([':', '\\']),
+        Step::Type { env, .. } => env.is_none(),
+        _ => true,
+    };
+    script.expectations().next().is_some()
+        && script.steps.len() <= MOST_STEPS
+        && script.steps.iter().all(is_safe)
+}

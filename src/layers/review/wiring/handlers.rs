@@ -1,0 +1,81 @@
+//! Where handlers are attached, and where a function is referred to.
+
+use crate::layers::syntax::{File, Kind, Language, Node, Project, extension, pattern, word_offsets};
+
+/// The value that `node` attaches as a handler, where a function is expected.
+pub fn attached(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        _ if node.code.language != Language::JavaScript => None,
+        Kind::Attribute if node.is_event() && takes_functions(node) => node.right(),
+        Kind::Call if node.is_named("addEventListener") => node.argument(1),
+        Kind::Member
+            if pattern!("^on(?:click|submit|change|input|load|key(?:down|up|press))$")
+                .is_match(node.name()) =>
+        {
+            node.assigned()
+        }
+        _ => None,
+    }
+}
+
+/// In HTML and Vue an event's attribute holds a statement to run; in JSX and Svelte, a function.
+pub fn takes_functions(attribute: Node<'_>) -> bool {
+    attribute.grammar() == "jsx_attribute" || extension(&attribute.code.path) == "svelte"
+}
+
+/// Whether an event runs the code at `node`, judging by the attribute or listener around it.
+pub fn is_in_event(node: Node<'_>) -> bool {
+    let is_start = |place: Node<'_>| {
+        place.is_named("onload")
+            || place.argument(0).is_some_and(|event| event.is_named("DOMContentLoaded load"))
+    };
+    node.ancestors().any(|place| {
+        let place = place.left().filter(|_| place.is(Kind::Assign)).unwrap_or(place);
+        (place.is_event() || attached(place).is_some() || place.calls("on click change")) && !is_start(place)
+    })
+}
+
+/// Named functions that are not given to anything where they are defined.
+pub fn is_standalone(function: Node<'_>) -> bool {
+    let holder = function.parent().map(Node::grammar).unwrap_or_default();
+    let is_vue_method =
+        function.ancestors().nth(1).is_some_and(|option| option.is(Kind::Pair) && option.is_named("methods"));
+    let is_view_method =
+        function.ancestors().any(|class| class.is(Kind::Class) && class.all(Kind::Tag).next().is_some())
+            && !pattern!("^(?:render$|constructor|component|getDerived|should)").is_match(function.name());
+    function.grammar() == "function_declaration"
+        || (function.naming().is_some_and(|name| name.is(Kind::Name))
+            && (holder == "variable_declarator"
+                || function.passed_to().is_some_and(|hook| hook.is_named("useCallback"))))
+        || is_vue_method
+        || (is_view_method && function.function().is_none() && !function.name().is_empty())
+}
+
+/// Whether anything but the function itself, a comment or an import names it.
+pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
+    let Some(name) = function.naming() else { return true };
+    if name.reads().any(|read| !function.contains(read)) {
+        return true;
+    }
+    let is_module = function.code.is_component() || function.code.all(Kind::Import).next().is_some();
+    let is_private = name.is(Kind::Name)
+        && (function.function().is_some()
+            || (is_module
+                && !function.code.text().contains(&format!("export function {}", name.text()))
+                && !function.code.text().contains(&format!("export const {}", name.text()))));
+    let mentions = |file: &File| {
+        let is_own = file.path == function.code.path;
+        let is_elsewhere =
+            |at: &usize| !is_own || !(function.range().contains(at) || name.range().contains(at));
+        (is_own || !is_private)
+            && word_offsets(file.text(), name.text()).filter(is_elsewhere).any(|at| is_code(file, at))
+    };
+    function.statement().text().starts_with("export default") || project.files.iter().any(mentions)
+}
+
+/// Whether the text at this offset is neither a comment nor an import.
+pub fn is_code(file: &File, at: usize) -> bool {
+    let start = file.source.line_start(file.source.line_of(at)).unwrap_or(at);
+    let before = &file.text()[start..at];
+    before.len() > 300 || !pattern!(r"^\s*(?:\*|import\b)|(?:^|\s)//|/\*[^/]*$|<!--[^>]*$").is_match(before)
+}

@@ -1,0 +1,160 @@
+use super::display::{self, Display};
+use super::{Reach, handlers};
+use crate::layers::Rule;
+use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
+use crate::record::{Finding, Layer, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "missed-update",
+    layer: Layer::Review,
+    severity: Severity::Error,
+    summary: "A handler changes a value and skips the function that shows the result.",
+    explanation: "One function works out something on screen, such as a total, from a variable. It runs at \
+        start-up or after other changes of that variable, but this handler changes the variable without calling \
+        it, so the page keeps the old result.\n\nA function that also runs from an effect, a timer, a loop or a \
+        control of its own stays quiet. Call it after the change, or derive the value while rendering.",
+};
+
+pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+    let updates = pattern!("^(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)");
+    project.search(pattern!(r"\b(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)"), |code| {
+        let functions =
+            code.all(Kind::Function).filter(|_| code.whole && code.language == Language::JavaScript);
+        let updaters = functions.filter(|function| {
+            updates.is_match(function.name()) && handlers::is_standalone(*function) && !function.is_async()
+        });
+        updaters.filter_map(|updater| missed(project, updater)).collect()
+    })
+}
+
+fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
+    let name = updater.naming()?;
+    let uses: Vec<_> = name.reads().filter(|read| !updater.contains(*read)).collect();
+    let is_used_elsewhere = updater.function().is_none()
+        && project.code_with(name.text()).any(|code| code.path != name.code.path);
+    if uses.is_empty() || is_used_elsewhere {
+        return None;
+    }
+    let display = display::owned_by(project, updater)?;
+    let arguments = uses.iter().filter_map(|used| used.called()).flat_map(Node::arguments);
+    let reads = updater.all(Kind::Name).chain(arguments.flat_map(|argument| argument.all(Kind::Name)));
+    let inputs = reads.filter(|read| {
+        read.write().is_none()
+            && read.text() != display.name
+            && read.writes().next().is_some_and(|write| !updater.contains(write.name))
+    });
+    let changes: Vec<_> =
+        inputs.flat_map(|input| changes(input, updater).map(move |change| (input, change))).collect();
+    let follows_change = |used: &Node<'_>| {
+        used.called().is_some() && changes.iter().any(|(_, change)| change.function() == used.function())
+    };
+    if !uses.iter().all(|used| runs_at_start(*used) || follows_change(used)) {
+        return None;
+    }
+    let (input, change) = changes.iter().find(|(_, change)| {
+        change
+            .function()
+            .is_some_and(|handler| is_handler(project, handler) && !leads_to(handler, updater, 3))
+    })?;
+    Some(finding(updater, *input, *change, &display))
+}
+
+/// The places outside `updater` that change what it reads of `input`.
+fn changes<'a>(input: Node<'a>, updater: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let is_read_by_updater = move |key: Node<'_>| {
+        key.is_named("value") || updater.all(Kind::Property).any(|read| read.text() == key.name())
+    };
+    let calls = input
+        .state()
+        .filter(|(state, _)| state.text() == input.text())
+        .into_iter()
+        .flat_map(|(_, setter)| setter.reads());
+    let by_setter = calls.filter_map(Node::called).filter(move |call| {
+        let mut keys =
+            call.all(Kind::Object).flat_map(Node::children).filter(|key| !key.is(Kind::Spread)).peekable();
+        keys.peek().is_none() || keys.any(is_read_by_updater)
+    });
+    let assignments = input.code.root().descendants().filter(move |change| {
+        let is_change = (change.is(Kind::Assign) && change.grammar() != "variable_declarator")
+            || change.grammar() == "update_expression";
+        let Some(target) = change.left().filter(|_| is_change) else {
+            return change.calls("push splice pop shift unshift")
+                && change.receiver().is_some_and(|list| input.namesakes().any(|name| name == list));
+        };
+        // `item.quantity += 1` changes the list that `item` was found in.
+        let holders = [target.origin(), target.origin().value().origin()];
+        let is_element = input.value().calls("getElementById querySelector");
+        !is_element
+            && holders.iter().any(|holder| input.namesakes().any(|name| name == *holder))
+            && (target.is(Kind::Name) || is_read_by_updater(target))
+    });
+    by_setter.chain(assignments).filter(move |change| !updater.contains(*change))
+}
+
+fn runs_at_start(used: Node<'_>) -> bool {
+    let starts = |callback: Node<'_>| {
+        callback.passed_to().is_some_and(|call| match call.name() {
+            "useEffect" => call.argument(1).is_some_and(|dependencies| dependencies.text() == "[]"),
+            "addEventListener" => {
+                call.argument(0).is_some_and(|event| event.is_named("DOMContentLoaded load"))
+            }
+            name => matches!(name, "onMounted" | "onMount"),
+        })
+    };
+    let is_plain_call = used.called().is_some_and(|call| call.statement().is(Kind::Statement))
+        && !handlers::is_in_event(used);
+    starts(used) || (is_plain_call && used.function().is_none_or(starts))
+}
+
+fn is_handler(project: &Project, function: Node<'_>) -> bool {
+    let name = function.naming().filter(|name| name.is(Kind::Name));
+    let in_page = |name: Node<'_>| {
+        let pages = project.code_with(name.text()).filter(|code| code.is_markup());
+        pages
+            .flat_map(|page| page.all(Kind::Name))
+            .any(|used| used.text() == name.text() && handlers::is_in_event(used))
+    };
+    let is_listener = function.parent().is_some_and(|holder| {
+        !holder.is(Kind::Arguments) || function.passed_to().and_then(handlers::attached).is_some()
+    });
+    match name {
+        // A caller that is more than the call itself may well update afterwards.
+        Some(name) => {
+            name.reads().all(|read| {
+                handlers::is_in_event(read)
+                    && read.function().is_none_or(|caller| {
+                        !handlers::is_in_event(caller) || caller.all(Kind::Statement).count() <= 1
+                    })
+            }) && (name.reads().next().is_some() || in_page(name))
+        }
+        None => is_listener && handlers::is_in_event(function),
+    }
+}
+
+/// Whether `function` may run `updater`, or leave the page.
+fn leads_to(function: Node<'_>, updater: Node<'_>, depth: usize) -> bool {
+    function.descendants().filter(|node| node.write().is_none()).any(|node| {
+        let callee = node
+            .of(Kind::Name)
+            .map(Node::value)
+            .and_then(|value| value.of(Kind::Function))
+            .filter(|callee| !function.contains(*callee));
+        node.is_named("reload location dispatchEvent")
+            || callee
+                .is_some_and(|callee| callee == updater || depth == 0 || leads_to(callee, updater, depth - 1))
+    })
+}
+
+fn finding(updater: Node<'_>, input: Node<'_>, change: Node<'_>, display: &Display<'_>) -> Finding {
+    let (name, handler) = (updater.name(), change.body().name());
+    let handler = if handler.is_empty() { "A handler".to_owned() } else { format!("`{handler}`") };
+    let failure = format!(
+        "{handler} changes `{}` but never calls `{name}`, so `{}` keeps its old value on the page.",
+        input.text(),
+        display.name
+    );
+    let mut finding = RULE.finding(&format!("{} {name}", updater.code.path), change.location(), failure);
+    finding.evidence.trace =
+        vec![updater.clue("Only this updates it."), display.shown.clue("It is shown here.")];
+    finding.suggest(format!("Call `{name}` after this change."))
+}

@@ -1,0 +1,128 @@
+use super::{Reach, handlers};
+use crate::layers::Rule;
+use crate::layers::syntax::{Code, File, Kind, Node, Project, extension, pattern, word_offsets};
+use crate::record::{Finding, Layer, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "missing-element",
+    layer: Layer::Review,
+    severity: Severity::Error,
+    summary: "A script uses an element id that no page has.",
+    explanation: "The script looks an element up by an id that is in none of the pages that load it, and that no \
+        code creates. It then uses the result unchecked, so it throws and the rest does not run.\n\nA lookup that \
+        is checked first, an id that may be put together at run time and code that nothing calls stay quiet. \
+        Correct the id, or add the element.",
+};
+
+pub fn check<'a>(project: &'a Project, reach: &Reach<'a>) -> Vec<Finding> {
+    project.search(pattern!(r"getElementById|querySelector\("), |code| {
+        let lookups = code.all(Kind::Call).filter_map(|call| Some((call, looked_up_id(call)?)));
+        let mut lookups =
+            lookups.filter_map(|(call, id)| Some((call, id, unchecked_use(project, call)?))).peekable();
+        if lookups.peek().is_none() {
+            return Vec::new();
+        }
+        let pages = reach.pages_running(project, &code.path);
+        let is_elsewhere = |file: &File| {
+            is_whole_page(file) && pages.iter().all(|page| page.path != file.path && is_static(page))
+        };
+        let exists = |id: &str| project.files.iter().any(|file| !is_elsewhere(file) && may_create(file, id));
+        let missing = lookups.filter(|(_, id, _)| !pages.is_empty() && !exists(id));
+        missing.map(|(call, id, used)| finding(call, id, used, &pages)).collect()
+    })
+}
+
+fn looked_up_id(call: Node<'_>) -> Option<&str> {
+    let written = call
+        .argument(0)
+        .filter(|_| call.receiver().is_some_and(|owner| owner.text() == "document"))?
+        .literal()?;
+    let id = match call.name() {
+        "getElementById" => written,
+        "querySelector" => written.strip_prefix('#')?,
+        _ => return None,
+    };
+    // Django, ASP.NET and Next.js make ids of their own.
+    (pattern!(r"^#?[\w-]+$").is_match(id) && !pattern!("^(?:id_|__)").is_match(id)).then_some(id)
+}
+
+/// Where the element is used with no check that it was found.
+fn unchecked_use<'a>(project: &Project, lookup: Node<'a>) -> Option<Node<'a>> {
+    let is_used = |element: &Node<'_>| {
+        let access = element.inside(Kind::Member).filter(|member| member.left() == Some(*element));
+        let is_optional = access.is_some_and(|member| {
+            member.text().get(element.text().len()..).is_some_and(|rest| rest.contains("?."))
+        });
+        let is_conditional = element.ancestors().any(|outer| {
+            matches!(outer.kind(), Kind::Try | Kind::Conditional)
+                || outer.operator() == "&&"
+                || (outer.is(Kind::If)
+                    && outer.condition().is_some_and(|test| {
+                        pattern!(r"getElementById|querySelector|location|typeof").is_match(test.text())
+                    }))
+        });
+        let is_dead = element.ancestors().any(|outer| {
+            outer.is(Kind::Function)
+                && handlers::is_standalone(outer)
+                && !handlers::is_mentioned(project, outer)
+        });
+        access.is_some() && !is_optional && !is_conditional && !is_dead
+    };
+    let Some(variable) = lookup.inside(Kind::Assign).and_then(|assign| assign.left()?.of(Kind::Name)) else {
+        return Some(lookup).filter(is_used);
+    };
+    let is_checked = variable.reads().any(|read| read.access().is_none() && read.passed_to().is_none());
+    variable.reads().find(is_used).filter(|_| !is_checked && variable.only_write().is_some())
+}
+
+fn is_whole_page(file: &File) -> bool {
+    extension(&file.path) == "html"
+        && pattern!("(?i)<(?:!doctype|html)").is_match(file.text())
+        && !file.text().contains("{%")
+}
+
+fn is_static(page: &Code) -> bool {
+    extension(&page.path) == "html" && !page.text().contains("{%")
+}
+
+/// Whether the file has the id, holds it as a string for something other than a lookup, or builds ids like it.
+fn may_create(file: &File, id: &str) -> bool {
+    let text = file.text();
+    let names_it = word_offsets(text, id).any(|at| {
+        let before = &text[text.floor_char_boundary(at.saturating_sub(60))..at];
+        let is_whole = text[at + id.len()..].starts_with(['"', '\'', '`', '\\', ' ', '>', '/']);
+        let is_id = pattern!(r#"(?i)id\s*[=:]\s*\{?\\?["'`]?$"#).is_match(before);
+        let is_other_use = pattern!(r#"(?:getElementById\(\s*|getItem\(|setItem\(|addEventListener\(|\b(?:class|className|for|name|type|value|placeholder)=)["'`]$"#).is_match(before);
+        is_whole && handlers::is_code(file, at) && (is_id || (before.ends_with(['"', '\'', '`']) && !is_other_use))
+    });
+    let templates = pattern!(
+        r#"\bid\s*[=:]\s*\{?["'`]([\w-]*)(?:\$\{[^}]*\}|\{\{[^}]*\}\}|<[?%][^>]*>|["'] *\+ *[\w.]+(?: *\+ *["'])?)([\w-]*)"#
+    );
+    names_it
+        || templates.captures_iter(text).any(|parts| {
+            parts[1].len() + parts[2].len() > 0 && id.starts_with(&parts[1]) && id.ends_with(&parts[2])
+        })
+}
+
+fn finding(lookup: Node<'_>, id: &str, used: Node<'_>, pages: &[&Code]) -> Finding {
+    let failure = format!(
+        "No element has the id `{id}`, so the script throws where it uses it and the rest does not run."
+    );
+    let mut finding = RULE.finding(&format!("{} {id}", lookup.code.path), lookup.location(), failure);
+    finding.evidence.trace = vec![used.clue("The missing element is used here.")];
+    let plain = |id: &str| id.replace(['-', '_', '#'], "").to_lowercase();
+    let ids = pages.iter().flat_map(|page| page.all(Kind::Tag)).filter_map(|tag| tag.attribute_text("id"));
+    let distance = |other: &&str| strsim::damerau_levenshtein(&plain(other), &plain(id));
+    let near: Vec<_> = ids.filter(|other| distance(other) <= id.len() / 4).collect();
+    let Some(meant) = near.iter().copied().min_by_key(distance) else { return finding };
+    let is_certain = distance(&meant) == 0
+        || (distance(&meant) == 1
+            && near.iter().all(|other| *other == meant)
+            && !lookup.code.text().contains(&format!("{meant}'"))
+            && !lookup.code.text().contains(&format!("{meant}\"")));
+    let edit = lookup
+        .argument(0)
+        .filter(|_| is_certain)
+        .map(|written| written.replaced_by(&written.text().replace(id, meant)));
+    edit.into_iter().fold(finding.suggest(format!("Did you mean `{meant}`?")), Finding::edit)
+}

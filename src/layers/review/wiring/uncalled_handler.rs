@@ -1,0 +1,47 @@
+use super::{Reach, handlers};
+use crate::layers::Rule;
+use crate::layers::syntax::{Kind, Node, Project, pattern};
+use crate::record::{Finding, Layer, Severity};
+
+pub const RULE: Rule = Rule {
+    id: "uncalled-handler",
+    layer: Layer::Review,
+    severity: Severity::Error,
+    summary: "A handler names a function without calling it.",
+    explanation: "`onclick=\"save\"` and `onClick={() => save}` only look the function up when the event happens. \
+        Add the parentheses.",
+};
+
+pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+    project.search(pattern!(r"\bon[a-zA-Z:]+\s*=|addEventListener"), |code| {
+        code.root().descendants().filter_map(|node| idle_name(project, node)).map(finding).collect()
+    })
+}
+
+fn idle_name<'a>(project: &'a Project, node: Node<'a>) -> Option<Node<'a>> {
+    if let Some(wrapper) = handlers::attached(node) {
+        let body = wrapper.of(Kind::Function)?.field("body")?;
+        let name = body.descendants().take(3).last().filter(|name| {
+            name.is(Kind::Name)
+                && body
+                    .descendants()
+                    .all(|part| part == *name || matches!(part.kind(), Kind::Block | Kind::Statement))
+        })?;
+        return name.value().is(Kind::Function).then_some(name);
+    }
+    let name = node
+        .right()
+        .filter(|_| node.is_event() && node.code.is_markup() && !node.code.is_component())?
+        .of(Kind::Name)?;
+    let mut functions = project.code_with(name.text()).flat_map(|code| code.all(Kind::Function));
+    functions
+        .any(|function| function.name() == name.text() && handlers::is_standalone(function))
+        .then_some(name)
+}
+
+fn finding(name: Node<'_>) -> Finding {
+    let failure =
+        format!("The handler names `{}` but never calls it, so the event does nothing.", name.text());
+    let finding = RULE.finding(&format!("{} {}", name.code.path, name.text()), name.location(), failure);
+    finding.edit(name.replaced_by(&format!("{}()", name.text())))
+}
