@@ -60,12 +60,13 @@ impl Conversation {
 
     /// Lets the model read, list and search the project's files before it answers.
     pub fn reading(self, tree: Arc<Tree>) -> Self {
-        Self { library: Some(Library { tree, history: false }), ..self }
+        let prose = !matches!(self.role, Role::Reviewer | Role::Judge);
+        Self { library: Some(Library { tree, history: false, prose }), ..self }
     }
 
     /// Lets it search their git history too.
     pub fn reading_with_history(self, tree: Arc<Tree>) -> Self {
-        Self { library: Some(Library { tree, history: true }), ..self }
+        Self { library: Some(Library { tree, history: true, prose: true }), ..self }
     }
 
     /// Our own words. Anything from the repository or the site goes through [`Self::data`].

@@ -35,6 +35,8 @@ pub enum Lookup {
 pub struct Library {
     pub tree: Arc<Tree>,
     pub history: bool,
+    /// Whether Markdown is open. A reviewer must not read the author's claims in plans and READMEs.
+    pub prose: bool,
 }
 
 impl Library {
@@ -50,8 +52,11 @@ impl Library {
 
     /// A label for the result, and the result.
     pub async fn answer(&self, lookup: Lookup) -> (String, String) {
-        let tree = self.tree.clone();
+        let (tree, prose) = (self.tree.clone(), self.prose);
         let (label, found) = match lookup {
+            Lookup::Read { path, .. } if !prose && is_prose(path.trim()) => {
+                (format!("read {path}"), "Prose is not shown. Judge the code.".to_owned())
+            }
             Lookup::Read { path, line } => (format!("read {path}"), read(&tree, &path, line)),
             Lookup::List(part) => (format!("list {part}"), list(&tree, &part)),
             Lookup::History(what) if self.history => (format!("history {what}"), history(&tree, &what).await),
@@ -60,7 +65,12 @@ impl Library {
             }
             Lookup::Search(needle) => {
                 let label = format!("search {needle}");
-                (label, tokio::task::spawn_blocking(move || search(&tree, &needle)).await.unwrap_or_default())
+                (
+                    label,
+                    tokio::task::spawn_blocking(move || search(&tree, &needle, prose))
+                        .await
+                        .unwrap_or_default(),
+                )
             }
         };
         (label, if found.is_empty() { "Nothing was found.".to_owned() } else { found })
@@ -71,9 +81,13 @@ impl Library {
 pub fn is_withheld(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let template = [".example", ".sample", ".template", ".dist"].iter().any(|ending| name.ends_with(ending));
-    let secret =
-        name.starts_with(".env") || [".env", ".pem", ".key", ".npmrc"].iter().any(|e| name.ends_with(e));
+    let secret = name.starts_with(".env")
+        || [".env", ".pem", ".key", ".npmrc", ".dev.vars"].iter().any(|e| name.ends_with(e));
     secret && !template
+}
+
+fn is_prose(path: &str) -> bool {
+    path.to_lowercase().ends_with(".md")
 }
 
 fn read(tree: &Tree, path: &str, line: u32) -> String {
@@ -104,10 +118,14 @@ fn list(tree: &Tree, part: &str) -> String {
     text::list(&paths, MOST_PATHS)
 }
 
-fn search(tree: &Tree, needle: &str) -> String {
+fn search(tree: &Tree, needle: &str, prose: bool) -> String {
     let needle = needle.trim().to_lowercase();
     let mut matches = Vec::new();
-    for path in tree.files().iter().filter(|path| !is_withheld(path) && !needle.is_empty()) {
+    for path in tree
+        .files()
+        .iter()
+        .filter(|path| !is_withheld(path) && (prose || !is_prose(path)) && !needle.is_empty())
+    {
         let Ok(source) = tree.read(path) else { continue };
         if source.is_minified() || !source.text().to_lowercase().contains(&needle) {
             continue;

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
         Correct the id, or add the element.",
 };
 
-pub fn check<'a>(project: &'a Project, reach: &Reach<'a>) -> Vec<Finding> {
+pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!(r"getElementById|querySelector\("), |code| {
         let lookups = code.all(Kind::Call).filter_map(|call| Some((call, looked_up_id(call)?)));
         let mut lookups =

@@ -13,9 +13,9 @@ pub const RULE: Rule = Rule {
         Export the name, or import the one that exists.",
 };
 
-pub fn check<'a>(project: &'a Project, reach: &Reach<'a>) -> Vec<Finding> {
+pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!("import"), |code| {
-        let missing = |import: Import<'a>| {
+        let missing = |import: Import<'_>| {
             let Target::File(path) = reach.resolver.resolve(&import) else { return None };
             let module = project.file(path)?.code().first().filter(|module| lists_its_exports(module))?;
             let taken = import

@@ -21,7 +21,9 @@ use crate::record::Finding;
 use crate::text;
 use reach::Reach;
 
-const CHECKS: &[fn(&Project, &Reach<'_>) -> Vec<Finding>] = &[
+type Check = fn(&Project, &Reach<'_>) -> Vec<Finding>;
+
+const CHECKS: &[Check] = &[
     unconnected_function::check,
     missed_update::check,
     missing_handler::check,

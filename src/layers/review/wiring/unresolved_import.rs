@@ -18,7 +18,7 @@ const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster cons
     http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream \
     string_decoder timers tls tty url util v8 vm worker_threads zlib bun k6 server-only client-only";
 
-pub fn check<'a>(project: &'a Project, reach: &Reach<'a>) -> Vec<Finding> {
+pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!("import|require|include|export"), |code| {
         let is_needed = |import: &Import<'_>| {
             let is_optional = import.at.ancestors().any(|outer| {
@@ -28,7 +28,7 @@ pub fn check<'a>(project: &'a Project, reach: &Reach<'a>) -> Vec<Finding> {
                 && !pattern!("^(?:import|export) type ").is_match(import.at.text())
                 && !import.at.text().starts_with('@')
         };
-        let unresolved = |import: Import<'a>| match reach.resolver.resolve(&import) {
+        let unresolved = |import: Import<'_>| match reach.resolver.resolve(&import) {
             Target::File(_) => None,
             Target::OtherCase(file) => Some(other_case(&import, file)),
             Target::Missing(place) => missing(project, &import, &place),

@@ -1,0 +1,9 @@
+//! The security and review layers, through the binary.
+
+mod cases;
+#[path = "../support/model.rs"]
+mod model;
+mod reading;
+mod secrets;
+#[path = "../support/mod.rs"]
+mod support;
