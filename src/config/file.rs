@@ -42,7 +42,7 @@ impl Settings {
             )));
         }
         let yaml = text::decode(bytes);
-        if nesting(&yaml) > NESTING_LIMIT {
+        if nests_too_deeply(&yaml) {
             return Err(UsageError(format!(
                 "{name} nests brackets more than {NESTING_LIMIT} deep. Close them."
             )));
@@ -60,7 +60,7 @@ impl Settings {
     }
 }
 
-fn nesting(yaml: &str) -> usize {
+pub fn nests_too_deeply(yaml: &str) -> bool {
     let depths = yaml.bytes().scan(0_usize, |depth, byte| {
         match byte {
             b'[' | b'{' => *depth += 1,
@@ -69,7 +69,7 @@ fn nesting(yaml: &str) -> usize {
         }
         Some(*depth)
     });
-    depths.max().unwrap_or(0)
+    depths.max().is_some_and(|depth| depth > NESTING_LIMIT)
 }
 
 fn explain(error: &serde_yaml::Error, name: &str) -> UsageError {

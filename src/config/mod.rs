@@ -15,7 +15,7 @@ use globset::{GlobBuilder, GlobSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use file::FILE_NAMES;
+pub use file::{FILE_NAMES, nests_too_deeply};
 pub use gate::*;
 pub use model::*;
 pub use preview::*;

@@ -16,6 +16,9 @@ pub struct Promise {
     /// Why it is broken or was not checked.
     pub reason: Option<String>,
     pub script: Option<Script>,
+    /// Whether a model or a saved journey supplied the check, so that a later run should use it again.
+    #[serde(default)]
+    pub compiled: bool,
     /// The id of the finding for a broken promise.
     pub finding: Option<String>,
 }

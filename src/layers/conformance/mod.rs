@@ -1,16 +1,15 @@
 //! Conformance: the running site against what was promised.
 
+pub mod claim;
+mod language;
+mod plan;
+pub mod reader;
+
 use super::{Context, Live, Outcome, Rule};
 
+pub use plan::{Plans, plans};
+
 pub const RULES: &[&Rule] = &[];
-
-/// The plans of a run, read before the site is up.
-pub struct Plans;
-
-/// Finds and reads the plans. Without one that can be checked, the error is the layer's whole outcome.
-pub fn plans(_context: &Context) -> Result<Plans, Box<Outcome>> {
-    Err(Box::new(Outcome::skipped("No plan was given.")))
-}
 
 /// Promises in `compiled`, from an earlier run on the same plans, keep their scripts and need no model.
 pub async fn run(

@@ -1,0 +1,11 @@
+//! English and Vietnamese, as far as plans and the names on a site need them.
+
+mod fields;
+mod names;
+mod terms;
+mod token;
+
+pub use fields::Field;
+pub use names::{Likeness, Name, Trait};
+pub use terms::Terms;
+pub use token::{Kind, Token, tokens, words};

@@ -1,0 +1,104 @@
+//! From a block to its sentences, and from a sentence to its statement.
+
+use super::block::{Block, Shape};
+use super::lists::{self, Listing};
+use super::sentence::{Found, Role, Sentence};
+use super::{game, pages, parts};
+use crate::layers::conformance::claim::{Claim, PageName, Stated, Statement};
+use crate::layers::conformance::language::{Kind, Token};
+use crate::text;
+
+/// Nobody writes a longer sentence, and reading one takes time quadratic in its length.
+const LONGEST_SENTENCE: usize = 200;
+const LONGEST_QUOTE: usize = 600;
+
+pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Vec<Token>> {
+    let is_row = tokens.iter().any(|token| token.is_mark("|"));
+    let mut sentences = vec![Vec::new()];
+    for (at, token) in tokens.iter().enumerate() {
+        sentences.last_mut().into_iter().for_each(|sentence| sentence.push(token.clone()));
+        let abbreviates = at > 0
+            && matches!(
+                tokens[at - 1].text.as_str(),
+                "e.g" | "i.e" | "eg" | "vs" | "vd" | "dr" | "mr" | "mrs" | "st"
+            );
+        let is_spaced = text[token.span.end..].starts_with(' ') || !text[token.span.clone()].is_ascii();
+        if token.is_mark(".?") && is_spaced && !abbreviates && !is_row {
+            sentences.push(Vec::new());
+        }
+    }
+    sentences.retain(|sentence| sentence.iter().any(|token| token.kind != Kind::Mark));
+    for sentence in sentences.iter_mut().filter(|sentence| sentence.len() > LONGEST_SENTENCE) {
+        sentence.truncate(LONGEST_SENTENCE);
+        sentence.iter_mut().for_each(|token| token.kind = Kind::Masked);
+    }
+    sentences
+}
+
+/// Finds the sentence's claims. If it `leads_in` to other blocks, this returns what those are a list of.
+pub fn read(
+    sentence: &mut Sentence,
+    listing: Option<Listing>,
+    leads_in: bool,
+    is_game: bool,
+) -> Option<Listing> {
+    let counted = pages::count(sentence);
+    lists::inline(sentence, counted.clone());
+    if let Some(listing) = listing.filter(|_| counted.is_none() && sentence.found.is_empty()) {
+        let items =
+            lists::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect::<Vec<_>>();
+        items.iter().for_each(|item| listing.take(sentence, item));
+    }
+    pages::named(sentence);
+    if let [Found { claim: Claim::Page { page, .. }, tokens, .. }] = sentence.found.as_slice()
+        && (listing == Some(Listing::Pages) || sentence.unread().is_empty())
+        && sentence.is_filler(0..tokens.start.saturating_sub(if listing.is_some() { 3 } else { 0 }))
+    {
+        sentence.place = Some(page.clone());
+    }
+    parts::read(sentence);
+    game::read(sentence, is_game);
+    leads_in.then(|| Listing::announced(sentence, counted.map(|(phrase, _)| phrase))).flatten()
+}
+
+/// `page` is the page that the sentence stands under.
+pub fn of(sentence: Sentence, block: &Block, page: Option<&PageName>) -> Statement {
+    let tokens = sentence.tokens;
+    let written =
+        |first: &Token, last: &Token| text::clip(&block.text[first.span.start..last.span.end], LONGEST_QUOTE);
+    let quote =
+        tokens.first().zip(tokens.last()).map(|(first, last)| written(first, last)).unwrap_or_default();
+    let unread: Vec<_> = sentence.unread().into_iter().map(|at| tokens[at].text.clone()).collect();
+    let names_pages =
+        sentence.found.iter().filter(|found| matches!(found.claim, Claim::Page { .. })).count() > 1;
+    let place = sentence.place.as_ref().or(page).filter(|_| !names_pages).cloned();
+    let has_parts = sentence.found.iter().any(|found| !matches!(found.claim, Claim::Page { .. }));
+    let in_passing = |found: &Found| match (&found.claim, found.role) {
+        (_, Role::Introduced) => false,
+        (Claim::Page { .. }, _) => has_parts || !unread.is_empty(),
+        _ => !unread.is_empty(),
+    };
+    let says_it_all =
+        unread.is_empty() && sentence.found.iter().filter(|found| !in_passing(found)).count() == 1;
+    let mut found: Vec<_> = sentence.found.iter().collect();
+    found.sort_by_key(|found| found.tokens.start);
+    let stated = |found: &Found| {
+        let (first, last) = (&tokens[found.tokens.start], &tokens[found.tokens.end - 1]);
+        let mut claim = found.claim.clone();
+        claim.part_mut().into_iter().for_each(|part| part.page.clone_from(&place));
+        let in_passing = in_passing(found);
+        // A row that is kept must not seem to vouch for the rest of its sentence.
+        let quote = if says_it_all || in_passing { quote.clone() } else { written(first, last) };
+        Stated { line: block.line_of(first.span.start), quote, claim, in_passing }
+    };
+    // A heading such as "Sound" or "Score" names a topic.
+    let is_topic =
+        |found: &&Found| block.shape == Shape::Heading && matches!(found.claim, Claim::Sound | Claim::Score);
+    let claims = found.into_iter().filter(|found| !is_topic(found)).map(stated).collect();
+    Statement {
+        line: block.line_of(tokens.first().map_or(0, |first| first.span.start)),
+        quote,
+        claims,
+        unread,
+    }
+}

@@ -1,0 +1,252 @@
+//! Reads YAML into blocks: a key leads into what it holds, and whatever has `steps` is a script.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::de::{self, DeserializeSeed};
+use serde_yaml::{Mapping, Value};
+
+use super::Malformed;
+use super::block::{Block, Shape};
+use crate::record::Script;
+use crate::text;
+
+/// The YAML scanner's time is quadratic in nesting, and aliases multiply what it yields.
+const SIZE_LIMIT: usize = 64 * 1024;
+const EXPANDED_LIMIT: usize = 4 * SIZE_LIMIT;
+
+const NAME_KEYS: &[&str] = &["name", "page", "title", "label", "promise", "description", "tên"];
+const PATH_KEYS: &[&str] = &["path", "url", "route", "file", "đường dẫn"];
+const TEXT_KEYS: &[&str] = &["text", "texts", "contains", "shows", "heading", "headline", "tagline"];
+
+pub fn holds_a_script(content: &str) -> bool {
+    static EXPECT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^\s*- *\{? *expect *:|[\[,] *\{ *expect *:").expect("valid pattern")
+    });
+    EXPECT.is_match(content)
+}
+
+/// Adds the blocks of a document that starts after line `offset` of its plan.
+pub fn append(
+    yaml: &str,
+    offset: u32,
+    parent: Option<usize>,
+    blocks: &mut Vec<Block>,
+) -> Result<(), Malformed> {
+    let refuse = |cause: &str| Malformed { line: offset + 1, cause: cause.to_owned() };
+    if yaml.len() > SIZE_LIMIT {
+        return Err(refuse("the YAML is larger than 64 KiB, the limit"));
+    }
+    if crate::config::nests_too_deeply(yaml) {
+        return Err(refuse("the YAML nests its brackets too deeply"));
+    }
+    let invalid = |error: serde_yaml::Error| Malformed {
+        line: offset + error.location().map_or(1, |at| at.line() as u32),
+        cause: format!("the YAML is not valid: {}", without_position(&error)),
+    };
+    let mut reader = Reader { lines: yaml.lines().map(text::fold).collect(), at: 0, offset, blocks };
+    let left = Cell::new(EXPANDED_LIMIT);
+    for (measured, document) in
+        serde_yaml::Deserializer::from_str(yaml).zip(serde_yaml::Deserializer::from_str(yaml))
+    {
+        Budget(&left).deserialize(measured).map_err(invalid)?;
+        reader.read(&serde::Deserialize::deserialize(document).map_err(invalid)?, parent)?;
+    }
+    Ok(())
+}
+
+fn without_position(error: &serde_yaml::Error) -> String {
+    let message = error.to_string();
+    text::clip(message.split(" at line ").next().unwrap_or_default(), 200)
+}
+
+struct Reader<'a> {
+    lines: Vec<String>,
+    /// Values carry no position, so each is looked for from the last one on.
+    at: usize,
+    offset: u32,
+    blocks: &'a mut Vec<Block>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, value: &Value, parent: Option<usize>) -> Result<(), Malformed> {
+        match value {
+            Value::Mapping(fields) if fields.contains_key("steps") && expects(&fields["steps"]) => {
+                let name = take(fields, NAME_KEYS).map(|(_, name)| name);
+                self.script(name, &fields["steps"], parent)
+            }
+            Value::Sequence(_) if expects(value) => self.script(None, value, parent),
+            Value::Sequence(items) => items.iter().try_for_each(|item| self.item(item, parent)),
+            Value::Mapping(fields) => {
+                fields.iter().try_for_each(|(key, value)| self.field(key, value, parent))
+            }
+            scalar => {
+                for line in written(scalar).iter().flat_map(|text| text.lines()) {
+                    self.push(line.trim_start_matches(['-', ' ']), line, parent);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// `{name: About, path: /about}` is read as the item `About (/about)`.
+    fn item(&mut self, value: &Value, parent: Option<usize>) -> Result<(), Malformed> {
+        let Some(fields) = value.as_mapping().filter(|fields| !fields.get("steps").is_some_and(expects))
+        else {
+            return self.read(value, parent);
+        };
+        let (name, path) = (take(fields, NAME_KEYS), take(fields, PATH_KEYS));
+        let mut text = match (&name, &path) {
+            (Some((_, name)), Some((_, path))) => format!("{name} ({path})"),
+            (Some((_, only)), None) | (None, Some((_, only))) => only.clone(),
+            (None, None) => return self.read(value, parent),
+        };
+        let status = take(fields, &["status", "when", "priority"]);
+        text.extend(status.as_ref().map(|(_, status)| format!(" - {status}")));
+        if fields.get("optional") == Some(&Value::Bool(true))
+            || fields.get("required") == Some(&Value::Bool(false))
+        {
+            text.push_str(" - optional");
+        }
+        let own: Vec<_> = [name, path, status].into_iter().flatten().collect();
+        let item = self.push(&text, &own[0].1, parent);
+        let mut others = fields.iter().filter(|(key, _)| own.iter().all(|(taken, _)| taken != key));
+        others.try_for_each(|(key, value)| self.field(key, value, Some(item)))
+    }
+
+    fn field(&mut self, key: &Value, value: &Value, parent: Option<usize>) -> Result<(), Malformed> {
+        let key = written(key).unwrap_or_default();
+        let label = if key.starts_with('/') { key.clone() } else { key.replace(['_', '-'], " ") };
+        let texts = value.as_sequence().map_or(std::slice::from_ref(value), Vec::as_slice);
+        match (value, written(value)) {
+            (Value::Bool(false), _) => {}
+            (Value::Bool(true) | Value::Null, _) => _ = self.push(&label, &key, parent),
+            (Value::Sequence(_), _) if expects(value) && key != "steps" => {
+                self.script(Some(key), value, parent)?
+            }
+            _ if TEXT_KEYS.contains(&text::fold(&key).as_str()) => {
+                for text in texts.iter().filter_map(written) {
+                    self.push(&format!("text: “{}”", text::one_line(&text)), &text, parent);
+                }
+            }
+            (_, Some(text)) if !text.trim().contains('\n') => {
+                self.push(&format!("{label}: {text}"), &key, parent);
+            }
+            _ => {
+                let lead_in = self.push(&format!("{label}:"), &key, parent);
+                self.read(value, Some(lead_in))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn script(
+        &mut self,
+        name: Option<String>,
+        steps: &Value,
+        parent: Option<usize>,
+    ) -> Result<(), Malformed> {
+        let first_key = steps[0].as_mapping().and_then(|step| written(step.keys().next()?));
+        let line = self.find(name.as_deref().or(first_key.as_deref()).unwrap_or_default());
+        let text = name.clone().unwrap_or_else(|| self.lines.get(self.at).cloned().unwrap_or_default());
+        let steps =
+            serde_yaml::with::singleton_map_recursive::deserialize(steps.clone()).map_err(|error| {
+                Malformed { line, cause: format!("the script is not valid: {}", without_position(&error)) }
+            })?;
+        let script = Script { name, steps };
+        self.at += script.steps.len();
+        self.blocks.push(Block::new(Shape::Script(script), text, line, parent));
+        Ok(())
+    }
+
+    fn push(&mut self, text: &str, source: &str, parent: Option<usize>) -> usize {
+        let line = self.find(source);
+        self.blocks.push(Block::new(Shape::Item, text::one_line(text), line, parent));
+        self.blocks.len() - 1
+    }
+
+    fn find(&mut self, source: &str) -> u32 {
+        let start: String = text::fold(source).chars().take(24).collect();
+        let holds = |line: &String| line.contains(&start) && !line.starts_with('#');
+        self.at += self.lines.iter().skip(self.at).take(200).position(holds).unwrap_or(0);
+        self.offset + self.at.min(self.lines.len().saturating_sub(1)) as u32 + 1
+    }
+}
+
+fn expects(steps: &Value) -> bool {
+    steps.as_sequence().is_some_and(|steps| {
+        steps.iter().any(|step| {
+            step.get("expect").is_some()
+                && step.get("steps").is_none()
+                && step.as_mapping().is_some_and(|step| step.len() == 1)
+        })
+    })
+}
+
+/// The first of `keys` that holds a scalar.
+fn take<'a>(fields: &'a Mapping, keys: &[&str]) -> Option<(&'a Value, String)> {
+    keys.iter().find_map(|wanted| {
+        let (key, value) =
+            fields.iter().find(|(key, _)| key.as_str().is_some_and(|key| text::fold(key) == *wanted))?;
+        Some((key, written(value)?))
+    })
+}
+
+fn written(scalar: &Value) -> Option<String> {
+    match scalar {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// Walks a document with its aliases expanded, keeps nothing, and stops when it has seen too much.
+#[derive(Clone, Copy)]
+struct Budget<'a>(&'a Cell<usize>);
+
+impl Budget<'_> {
+    fn spend<E: de::Error>(self, size: usize) -> Result<(), E> {
+        let left = self.0.get().checked_sub(size + 1);
+        left.map(|left| self.0.set(left)).ok_or_else(|| E::custom("its aliases expand to more than 256 KiB"))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Budget<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.spend(0)?;
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! ignore {
+    ($($visit:ident($($kind:ty)?)),*) => {
+        $(fn $visit<E: de::Error>(self $(, _: $kind)?) -> Result<(), E> { Ok(()) })*
+    };
+}
+
+impl<'de> de::Visitor<'de> for Budget<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("text, a list or a map, without a tag")
+    }
+
+    ignore!(visit_unit(), visit_none(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        self.spend(text.len())
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        while items.next_element_seed(self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while fields.next_entry_seed(self, self)?.is_some() {}
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! The conformance layer: reading plans, and holding a site to them with and without a model.
+
+mod reading;
