@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::UsageError;
+use super::{ModelName, UsageError};
 
 const MOST_ROUNDS: u32 = 3;
 
@@ -12,11 +12,25 @@ const MOST_ROUNDS: u32 = 3;
 pub struct RepairSettings {
     /// How many rounds to run, three at most.
     pub rounds: u32,
+    /// How many of the findings that survive the rounds get one more attempt.
+    pub escalations: u32,
+    /// A stronger model for those attempts, of the same vendor as `model`.
+    pub escalation_model: Option<String>,
+    /// Seconds for all of repair, builds included.
+    pub budget: u64,
+    /// The most tokens that repair may use, in and out together.
+    pub token_budget: u64,
 }
 
 impl Default for RepairSettings {
     fn default() -> Self {
-        Self { rounds: MOST_ROUNDS }
+        Self {
+            rounds: MOST_ROUNDS,
+            escalations: 3,
+            escalation_model: None,
+            budget: 900,
+            token_budget: 1_000_000,
+        }
     }
 }
 
@@ -25,6 +39,13 @@ impl RepairSettings {
         if self.rounds > MOST_ROUNDS {
             return Err(UsageError(format!("`repair.rounds` is {}. Set it to 3 or fewer.", self.rounds)));
         }
-        Ok(())
+        if self.budget == 0 || self.token_budget == 0 {
+            return Err(UsageError(
+                "`repair.budget` and `repair.token-budget` must be at least 1.".to_owned(),
+            ));
+        }
+        self.escalation_model
+            .iter()
+            .try_for_each(|name| ModelName::parse("repair.escalation-model", name).map(drop))
     }
 }

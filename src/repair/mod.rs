@@ -1,10 +1,49 @@
 //! Repair: verified rounds on a side branch, then escalation on a copy.
+//!
+//! A patch is screened by [`guard`], tried on a copy of the branch's tip, and committed only after that.
 
+mod accept;
+mod branch;
+mod briefing;
+mod census;
+mod conclude;
+mod escalation;
+mod examine;
+mod fixer;
+pub mod guard;
+mod harm;
+pub mod patch;
+mod proof;
+mod proposal;
+mod reproduce;
+mod rounds;
+mod settle;
+mod target;
+mod trial;
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::time::Duration;
 
-use crate::record::Record;
+use futures_util::FutureExt;
+
+use branch::Branch;
+use census::Census;
+use guard::paths::Protected;
+use target::Target;
+use trial::Setup;
+
+use crate::model::Model;
+use crate::process::{self, Deadline};
+use crate::record::{Attempt, Finding, Layer, Record, State};
 use crate::repo::{Scratch, Tree};
 use crate::verify::Scope;
+
+/// What a visitor would meet first is repaired first, in case the budget runs out.
+const ORDER: [Layer; 6] =
+    [Layer::Browser, Layer::Conformance, Layer::Review, Layer::Security, Layer::Links, Layer::Accessibility];
+const CRASHED: &str = "Repair crashed, which is a fault in thirdbutton. Please report it.";
 
 pub struct Job<'a> {
     /// The head commit's files, in a git repository. Never written.
@@ -25,7 +64,129 @@ pub struct Repaired {
     pub exhausted: Vec<String>,
 }
 
+struct Repairer<'a> {
+    setup: Setup<'a>,
+    protected: Protected,
+    model: Option<Arc<Model>>,
+    deadline: Deadline,
+    head_had_site: bool,
+    branch: Branch,
+    /// The branch's tip, as it was verified.
+    best: Snapshot,
+    targets: Vec<Target>,
+    /// The fingerprint of each patch that was tried and did not stay, with the targets that it did mend.
+    tried: HashMap<String, Vec<usize>>,
+    attempts: Vec<Attempt>,
+    /// What the layers could see only once a failed build or a blank page was mended.
+    uncovered: Vec<Finding>,
+    notes: Vec<String>,
+    /// Why the model is not asked again.
+    model_trouble: Option<String>,
+}
+
+/// What verifying one state of the project showed.
+#[derive(Default)]
+struct Snapshot {
+    record: Record,
+    has_site: bool,
+    tests: Option<Result<(), String>>,
+    census: Census,
+}
+
 /// Sets `record.repair`, and the state of every finding that it settles.
-pub async fn run(_job: Job<'_>, _record: &mut Record) -> Repaired {
-    Repaired::default()
+pub async fn run(job: Job<'_>, record: &mut Record) -> Repaired {
+    let targets = targets(&job, record);
+    if targets.is_empty() {
+        return Repaired::default();
+    }
+    let mut pending = targets.iter().filter(|target| target.is_pending()).peekable();
+    let note = pending.peek().map(|_| conclude::NO_MODEL.to_owned());
+    if !pending.any(|target| job.scope.model.is_some() || !target.original.evidence.edits.is_empty()) {
+        return conclude::without_attempts(&targets, note, record);
+    }
+    let mut repairer = match Branch::start(job.tree, record.commit.as_deref()).await {
+        Ok(branch) => Repairer::new(&job, record, branch, targets),
+        Err(error) => {
+            return conclude::without_attempts(
+                &targets,
+                Some(format!("Repair could not start: {error:#}.")),
+                record,
+            );
+        }
+    };
+    if AssertUnwindSafe(Box::pin(repairer.work())).catch_unwind().await.is_err() {
+        repairer.notes.push(CRASHED.to_owned());
+    }
+    repairer.conclude(job.branch, record).await
+}
+
+/// The open errors: neither warnings nor what was there before.
+fn targets(job: &Job<'_>, record: &Record) -> Vec<Target> {
+    let settings = &job.scope.settings;
+    let models = format!("{:?}", (&settings.model, &settings.repair.escalation_model));
+    let open = record.findings.iter().filter(|finding| finding.blocks() && finding.state == State::Open);
+    let mut targets: Vec<_> =
+        open.map(|finding| Target::new(finding, job.tree, &models, &job.exhausted)).collect();
+    targets.sort_by_key(|target| ORDER.iter().position(|layer| *layer == target.original.layer));
+    targets
+}
+
+impl<'a> Repairer<'a> {
+    fn new(job: &Job<'a>, record: &Record, branch: Branch, targets: Vec<Target>) -> Self {
+        let (scope, limits) = (job.scope, &job.scope.settings.repair);
+        Self {
+            setup: Setup { head: job.tree, scope, promises: record.promises.clone(), no_site: None },
+            protected: Protected::new(job.tree, &scope.settings, &record.promises),
+            model: scope
+                .model
+                .as_ref()
+                .map(|model| model.with_budget(limits.token_budget, "repair.token-budget")),
+            deadline: Deadline::after(Duration::from_secs(limits.budget)),
+            head_had_site: record.target.is_some(),
+            branch,
+            best: Snapshot::default(),
+            targets,
+            tried: HashMap::new(),
+            attempts: Vec::new(),
+            uncovered: Vec::new(),
+            notes: Vec::new(),
+            model_trouble: None,
+        }
+    }
+
+    async fn work(&mut self) {
+        match self.deadline.race(self.reproduce()).await {
+            Some(Ok(())) => {
+                self.run_rounds().await;
+                self.escalate().await;
+            }
+            Some(Err(error)) => self.notes.push(format!("Repair could not start: {error:#}.")),
+            None => {}
+        }
+    }
+
+    /// Does work that changes nothing. Running out of time, an error or a crash costs that work alone.
+    async fn bounded<T>(&self, work: impl Future<Output = anyhow::Result<T>>) -> Result<T, String> {
+        match self.deadline.race(AssertUnwindSafe(Box::pin(work)).catch_unwind()).await {
+            Some(Ok(result)) => result.map_err(|error| format!("The patch could not be tried: {error:#}.")),
+            Some(Err(_)) => Err(CRASHED.to_owned()),
+            None => Err(self.out_of_time()),
+        }
+    }
+
+    /// Why no model may be asked any more.
+    fn stopped(&self) -> Option<String> {
+        self.deadline.passed().then(|| self.out_of_time()).or_else(|| self.model_trouble.clone())
+    }
+
+    fn out_of_time(&self) -> String {
+        if process::interrupted() {
+            return "The run was told to stop.".to_owned();
+        }
+        format!("Its budget of {} s ran out; raise `repair.budget`.", self.setup.scope.settings.repair.budget)
+    }
+
+    fn announce(&self, activity: impl Into<String>) {
+        self.setup.scope.progress.activity(activity);
+    }
 }

@@ -39,7 +39,7 @@ pub(super) struct Entry {
 
 impl Code {
     /// Nothing for a language that is not read; two for PHP, whose pages hold scripts.
-    pub(super) fn parse(path: &str, source: &Arc<Source>) -> Vec<Self> {
+    pub fn parse(path: &str, source: &Arc<Source>) -> Vec<Self> {
         let text = source.text();
         let build = |language, fill: &dyn Fn(&mut Builder)| {
             let mut builder = Builder { entries: Vec::new(), open: Vec::new(), whole: true };

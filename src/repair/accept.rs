@@ -1,0 +1,109 @@
+//! Puts verified patches on the branch, one commit each.
+
+use super::examine::Harmless;
+use super::harm::Difference;
+use super::patch::Patch;
+use super::proposal::{Candidate, Proposal, Stage};
+use super::target::Standing;
+use super::{Repairer, Snapshot};
+use crate::layers::syntax::pattern;
+use crate::record::{Attempt, AttemptOutcome, Finding};
+use crate::{redact, text};
+
+/// A target's index, and the proof that it is mended.
+type Mended = (usize, String);
+
+impl Repairer<'_> {
+    pub(super) async fn accept(&mut self, stage: Stage, batch: Vec<Candidate>, result: Harmless) {
+        let credits = self.credit(&batch, &result);
+        let also = what_else_held(&result.snapshot);
+        let (mut all, mut steps) = (Patch::default(), Vec::new());
+        for (candidate, mended) in batch.iter().zip(&credits) {
+            all = all.join(&candidate.patch).unwrap_or(all);
+            steps.push((all.clone(), self.message(&candidate.proposal, mended, &also)));
+        }
+        let commits = match self.branch.commit(&steps).await {
+            Ok(commits) => commits,
+            Err(error) => {
+                let reason = format!("The fix could not be committed: {error:#}.");
+                return batch.iter().for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason));
+            }
+        };
+        for ((Candidate { proposal, patch }, mended), commit) in batch.into_iter().zip(credits).zip(commits) {
+            let proof = mended.first().map_or("", |(_, proof)| proof);
+            self.attempts.push(Attempt {
+                kind: stage.kind,
+                number: stage.number,
+                targets: mended.iter().map(|(index, _)| self.targets[*index].id().to_owned()).collect(),
+                outcome: AttemptOutcome::Fixed,
+                reason: format!("{}. {proof} {also}", subject(&proposal.summary)),
+                diff: patch.diff(),
+                commit: Some(commit),
+            });
+            mended
+                .into_iter()
+                .for_each(|(index, proof)| self.targets[index].standing = Standing::Fixed(proof));
+        }
+        let difference = Difference::new(&self.best.record, &result.snapshot.record, &all);
+        for target in &mut self.targets {
+            target.shown = target.shown.as_ref().and_then(|shown| difference.successor(shown)).cloned();
+        }
+        self.uncovered.extend(result.uncovered);
+        self.best = result.snapshot;
+    }
+
+    /// What each patch mended: its aims, and whatever else went with them.
+    fn credit(&self, batch: &[Candidate], result: &Harmless) -> Vec<Vec<Mended>> {
+        let mut credits = vec![Vec::new(); batch.len()];
+        for (&index, check) in &result.checks {
+            let Some(proof) = check.proof() else { continue };
+            let aimed = batch.iter().position(|it| it.proposal.aims.contains(&index));
+            let near = || batch.iter().position(|it| it.patch.touches(&self.targets[index].finding().file));
+            let credit = &mut credits[aimed.or_else(near).unwrap_or(batch.len() - 1)];
+            credit.insert(if aimed.is_some() { 0 } else { credit.len() }, (index, proof.to_owned()));
+        }
+        credits
+    }
+
+    fn message(&self, proposal: &Proposal, mended: &[Mended], also: &str) -> String {
+        let failures = mended.iter().map(|(index, proof)| {
+            let finding = &self.targets[*index].original;
+            let Finding { failure, rule, id, .. } = finding;
+            format!("Failure: {failure} ({}, {rule}, {id})\nProof: {proof}", finding.location())
+        });
+        let cause = text::clip(&text::one_line(&proposal.cause), 600);
+        let cause = (!cause.is_empty()).then(|| format!("Cause, as the model gave it: {cause}"));
+        let parts: Vec<_> = [subject(&proposal.summary)]
+            .into_iter()
+            .chain(failures)
+            .chain(cause)
+            .chain([also.to_owned()])
+            .collect();
+        inert(&redact::text(&parts.join("\n\n")))
+    }
+}
+
+fn subject(summary: &str) -> String {
+    text::clip(text::one_line(summary).trim_end_matches('.'), 72)
+}
+
+fn what_else_held(snapshot: &Snapshot) -> String {
+    let built = if snapshot.has_site { "The site builds, and the" } else { "No site was built. The" };
+    let tests = if matches!(snapshot.tests, Some(Ok(()))) { " The project's tests pass." } else { "" };
+    format!("{built} layers show nothing new.{tests}")
+}
+
+/// The message quotes pages and a model, and GitHub obeys some words in it: they would close an issue,
+/// notify a person or skip CI.
+fn inert(message: &str) -> String {
+    let commands = pattern!(r"(?i)(\B[#@]|\[)(\w+\b(?: (?:ci|skip|actions)\])?)");
+    let defuse = |found: &regex::Captures| {
+        let is_command = match &found[1] {
+            "#" => found[2].bytes().all(|byte| byte.is_ascii_digit()),
+            "@" => true,
+            _ => found[2].ends_with(']'),
+        };
+        format!("{}{}{}", &found[1], if is_command { " " } else { "" }, &found[2])
+    };
+    commands.replace_all(message, defuse).replace('\0', "")
+}

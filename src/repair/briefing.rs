@@ -1,0 +1,126 @@
+//! What a model is told: the finding, its evidence, the files that matter, and what was tried.
+
+use std::collections::BTreeSet;
+
+use super::target::Failure;
+use crate::layers::syntax::{Standing, folder_of, join, pattern};
+use crate::model::{Conversation, is_withheld, numbered};
+use crate::record::{Finding, Location, Promise};
+use crate::repo::Tree;
+use crate::text;
+
+const MOST_FILES: usize = 12;
+const MOST_OCCURRENCES: usize = 40;
+const MOST_LISTED_FILES: usize = 200;
+/// Of a file too long to show whole, this many lines on either side of each line that matters.
+const NEARBY_LINES: u32 = 60;
+
+/// The files that the findings name, then the scripts and styles that those load, most telling first.
+pub fn files_that_matter(findings: &[&Finding], tree: &Tree) -> Vec<String> {
+    let named: Vec<_> = findings.iter().flat_map(|finding| places(finding)).map(|place| place.file).collect();
+    let loaded = findings.iter().flat_map(|finding| loaded_by(&finding.file, tree));
+    let mut seen = BTreeSet::new();
+    let is_useful = |path: &String| tree.contains(path) && !is_withheld(path) && seen.insert(path.clone());
+    named.into_iter().chain(loaded).filter(is_useful).take(MOST_FILES).collect()
+}
+
+fn places(finding: &Finding) -> impl Iterator<Item = Location> {
+    let traced =
+        finding.evidence.trace.iter().map(|clue| Location { file: clue.file.clone(), line: clue.line });
+    let others = finding.occurrences.iter().map(|it| Location { file: it.file.clone(), line: it.line });
+    std::iter::once(finding.location()).chain(traced).chain(others)
+}
+
+fn loaded_by(file: &str, tree: &Tree) -> Vec<String> {
+    let Ok(source) = tree.read(file) else { return Vec::new() };
+    let reference = pattern!(r#"["']((?:\.{1,2}|@)/[\w./-]+|[\w./-]+\.(?:m?[jt]sx?|css))["'?]"#);
+    let find = |written: &str| {
+        let places = [
+            join(folder_of(file), written),
+            join("", written),
+            written.strip_prefix("@/").and_then(|it| join("src", it)),
+        ];
+        let endings = ["", ".js", ".jsx", ".ts", ".tsx", ".vue"];
+        let mut paths =
+            places.into_iter().flatten().flat_map(|path| endings.map(|ending| format!("{path}{ending}")));
+        paths.find(|path| tree.read(path).is_ok_and(|source| Standing::of(path, &source) == Standing::Own))
+    };
+    let written = reference.captures_iter(source.text()).take(100);
+    // A design system's wrappers are many, and seldom at fault.
+    written
+        .filter_map(|found| find(&found[1]))
+        .filter(|path| !path.contains("components/ui/") && !path.ends_with(".html"))
+        .collect()
+}
+
+pub fn show_finding(chat: &mut Conversation, finding: &Finding) {
+    let evidence = &finding.evidence;
+    let mut lines = vec![format!("{} at {}: {}", finding.rule, finding.location(), finding.failure)];
+    let others = finding.occurrences.iter().take(MOST_OCCURRENCES);
+    lines.extend(others.map(|it| {
+        let page = it.url.as_deref().and_then(|url| url::Url::parse(url).ok());
+        let page = page.map(|url| format!(" on {}", &url[url::Position::BeforePath..])).unwrap_or_default();
+        let place = Location { file: it.file.clone(), line: it.line };
+        format!("Shows at {place}{page} {}", text::clip(it.detail.as_deref().unwrap_or_default(), 200))
+    }));
+    lines.extend(evidence.script.iter().flat_map(|script| &script.steps).map(|step| format!("Step: {step}")));
+    lines.extend(evidence.observed.iter().map(|seen| format!("Seen: {}", text::clip(seen, 600))));
+    lines.extend(evidence.suggestion.iter().map(|hint| format!("Hint: {hint}")));
+    chat.data("finding", lines.join("\n"));
+    if !evidence.trace.is_empty() {
+        let clues = evidence.trace.iter().map(|clue| {
+            format!(
+                "{}: {}\n    {}",
+                Location { file: clue.file.clone(), line: clue.line },
+                clue.says,
+                clue.code
+            )
+        });
+        chat.data("trace, from the failure towards its cause", clues.collect::<Vec<_>>().join("\n"));
+    }
+}
+
+/// `room` is in bytes. What does not fit can still be looked up.
+pub fn show_files(chat: &mut Conversation, findings: &[&Finding], tree: &Tree, mut room: usize) {
+    let places: Vec<_> = findings.iter().flat_map(|finding| places(finding)).collect();
+    for path in files_that_matter(findings, tree) {
+        let Ok(source) = tree.read(&path) else { continue };
+        let mut shown = numbered(source.text());
+        if shown.len() > room / 2 {
+            let lines: Vec<_> =
+                places.iter().filter(|it| it.file == path).filter_map(|it| it.line).take(5).collect();
+            let is_near = |number: u32| lines.iter().any(|line| line.abs_diff(number) <= NEARBY_LINES);
+            let nearby = shown.lines().zip(1..).filter(|(_, number)| is_near(*number)).map(|(line, _)| line);
+            shown = text::clip(&nearby.collect::<Vec<_>>().join("\n"), room / 2);
+        }
+        if !shown.is_empty() {
+            room = room.saturating_sub(shown.len());
+            chat.data(&path, shown);
+        }
+    }
+    chat.data("the project's files", text::list(tree.files(), MOST_LISTED_FILES));
+}
+
+pub fn show_plan(chat: &mut Conversation, promises: &[Promise]) {
+    let mut quotes: Vec<_> = promises
+        .iter()
+        .take(100)
+        .map(|it| format!("{}: {}", it.source, text::clip(&it.quote, 300)))
+        .collect();
+    quotes.dedup();
+    if !quotes.is_empty() {
+        chat.data("what the plan promises", quotes.join("\n"));
+    }
+}
+
+pub fn show_failures(chat: &mut Conversation, failures: &[Failure]) {
+    if !failures.is_empty() {
+        chat.say("These attempts failed. None of them is in the files above, and none may be repeated.");
+    }
+    for (Failure { reason, diff, .. }, number) in failures.iter().zip(1..) {
+        chat.data(
+            &format!("failed attempt {number}"),
+            format!("{}\nWhat happened: {reason}", text::clip(diff, 6000)),
+        );
+    }
+}

@@ -1,0 +1,56 @@
+//! What survives the rounds is either hard or was never broken.
+
+use super::Repairer;
+use super::patch::Patch;
+use super::proposal::Stage;
+use super::target::{self, Standing};
+use crate::record::AttemptKind;
+
+impl Repairer<'_> {
+    pub(super) async fn escalate(&mut self) {
+        self.check_survivors().await;
+        let Some(mut model) = self.model.clone() else { return };
+        let settings = &self.setup.scope.settings.repair;
+        if let Some(name) = &settings.escalation_model {
+            match model.with_name(name, "repair.escalation-model") {
+                Ok(stronger) => model = stronger,
+                Err(error) => self.notes.push(error.to_string()),
+            }
+        }
+        let mut numbers = 1..=settings.escalations;
+        for fault in target::pending_faults(&self.targets) {
+            let Some(aims) = self.still_pending(&fault).filter(|_| self.stopped().is_none()) else {
+                continue;
+            };
+            let Some(number) = numbers.next() else { return };
+            let stage = Stage { kind: AttemptKind::Escalation, number };
+            self.announce(format!("Escalation {number}: {}", self.targets[aims[0]].original.location()));
+            let answer = self.ask(&model, stage, &aims).await;
+            let proposal = self.receive(stage, aims, answer);
+            self.settle(stage, proposal.into_iter().collect()).await;
+        }
+    }
+
+    /// One that passes now, with no patch of its own, came and went by itself.
+    async fn check_survivors(&mut self) {
+        let has_survived = |index: &usize| {
+            let target = &self.targets[*index];
+            target.is_pending() && (self.model.is_some() || !target.failures.is_empty())
+        };
+        // What is read from files gives the same answer every time.
+        let may_vary = |index: &usize| {
+            let target = &self.targets[*index];
+            target.original.layer.needs_site() || target.script().is_some() || target.needs_judge()
+        };
+        let survivors: Vec<_> = (0..self.targets.len()).filter(has_survived).filter(may_vary).collect();
+        if survivors.is_empty() || self.deadline.passed() {
+            return;
+        }
+        self.announce("Checking again what survived the rounds");
+        let Ok(checks) = self.bounded(self.check_alone(&survivors, &Patch::default())).await else { return };
+        for (index, _) in checks.into_iter().filter(|(_, check)| check.proof().is_some()) {
+            let reason = "No patch changed it, and it did not fail when it was checked again, so it may be a false alarm.";
+            self.targets[index].standing = Standing::FalseAlarm(reason.to_owned());
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The whole verification of a patch: the build, the layers, the findings' own checks and the tests.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::census::{self, Census};
+use super::harm::{self, Difference};
+use super::patch::Patch;
+use super::proof::{Check, Checks};
+use super::trial::Trial;
+use super::{Repairer, Snapshot};
+use crate::layers::review::failed_build;
+use crate::record::{AttemptOutcome, Finding, Record, ScriptOutcome};
+use crate::site::SiteError;
+use crate::text;
+
+/// While one of these stands, the layers cannot see what else is wrong.
+const CONCEALING_RULES: [&str; 2] = [failed_build::RULE.id, "blank-page"];
+
+pub enum Examined {
+    /// It made things worse, or could not be checked.
+    Harmful(AttemptOutcome, String),
+    Harmless(Box<Harmless>),
+}
+
+pub struct Harmless {
+    pub snapshot: Snapshot,
+    /// Of every watched target.
+    pub checks: Checks,
+    /// Failures that were hidden behind the one that the patch mends.
+    pub uncovered: Vec<Finding>,
+}
+
+impl Repairer<'_> {
+    /// `aims` are the targets for which the patch is meant.
+    pub(super) async fn examine(&self, patch: &Patch, aims: &[usize], mechanical: bool) -> Result<Examined> {
+        let harmful = |outcome, reason| Ok(Examined::Harmful(outcome, reason));
+        let trial = self.setup.start(&self.branch, patch).await?;
+        if let Some(trouble) = trial.site_trouble().filter(|_| self.best.has_site) {
+            let what = if matches!(trial.site, Err(SiteError::Build(_))) { "builds" } else { "starts" };
+            return harmful(
+                AttemptOutcome::Regressed,
+                format!("The site no longer {what}. {}", text::clip(&trouble, 1000)),
+            );
+        }
+        let record = trial.check_all().await?;
+        let difference = Difference::new(&self.best.record, &record, patch);
+        let (uncovered, caused): (Vec<_>, Vec<_>) =
+            difference.new_failures().into_iter().partition(|new| self.was_concealed(new, aims, patch));
+        if !caused.is_empty() {
+            return harmful(
+                AttemptOutcome::Regressed,
+                format!("It breaks something else: {}.", harm::describe(&caused)),
+            );
+        }
+        if let Some(reason) = difference.unfinished_layer() {
+            return harmful(AttemptOutcome::Error, reason);
+        }
+        if let Some(reason) = difference.lost_promise() {
+            return harmful(AttemptOutcome::Regressed, reason);
+        }
+        let checks = self.check_each(&self.watched(patch, aims), &trial, &record, patch).await?;
+        if let Some((outcome, reason)) =
+            checks.values().filter(|it| matches!(it, Check::Vanished(_))).find_map(Check::setback)
+        {
+            return harmful(outcome, reason);
+        }
+        let uncovered = uncovered.into_iter().cloned().collect();
+        let doubts: Vec<_> = difference.new_doubts().cloned().collect();
+        if !aims.iter().any(|aim| checks.get(aim).is_some_and(|check| check.proof().is_some())) {
+            // It will not stay, so the rest would be wasted.
+            let snapshot = Snapshot { record, ..Snapshot::default() };
+            return Ok(Examined::Harmless(Box::new(Harmless { snapshot, checks, uncovered })));
+        }
+        let snapshot = self.snapshot(&trial, record).await;
+        drop(trial);
+        if let (Some(Ok(())), Some(Err(log))) = (&self.best.tests, &snapshot.tests) {
+            return harmful(
+                AttemptOutcome::Regressed,
+                format!("The project's tests fail: {}", text::clip(log, 1000)),
+            );
+        }
+        if let Some(reason) = self.hidden(&snapshot.census, &checks).filter(|_| !mechanical) {
+            return harmful(AttemptOutcome::Rejected, reason);
+        }
+        if let Some(reason) = self.confirmed_doubt(&doubts).await? {
+            return harmful(AttemptOutcome::Regressed, reason);
+        }
+        Ok(Examined::Harmless(Box::new(Harmless { snapshot, checks, uncovered })))
+    }
+
+    /// All that later patches are compared with.
+    pub(super) async fn snapshot(&self, trial: &Trial, record: Record) -> Snapshot {
+        let targets = self.targets.iter().filter(|target| target.is_watched() && self.model.is_some());
+        let pages = targets.filter_map(|target| census::page_of(target.finding())).collect();
+        let census = match &trial.site {
+            Ok(site) => Census::take(site, pages).await,
+            Err(_) => Census::default(),
+        };
+        Snapshot { record, census, has_site: trial.site.is_ok(), tests: trial.run_tests().await }
+    }
+
+    /// The judge costs tokens, so it is asked only about what the patch may have changed.
+    fn watched(&self, patch: &Patch, aims: &[usize]) -> Vec<usize> {
+        let concerns = |index: &usize| {
+            let target = &self.targets[*index];
+            target.is_watched()
+                && (!target.needs_judge() || aims.contains(index) || patch.touches(&target.original.file))
+        };
+        (0..self.targets.len()).filter(concerns).collect()
+    }
+
+    fn was_concealed(&self, new: &Finding, aims: &[usize], patch: &Patch) -> bool {
+        let conceals = |aim: &usize| CONCEALING_RULES.contains(&self.targets[*aim].original.rule.as_str());
+        let on_site = new.layer.needs_site() || new.url.is_some();
+        on_site
+            && aims.iter().any(conceals)
+            && !new.line.is_some_and(|line| patch.writes_line(&new.file, line))
+    }
+
+    fn hidden(&self, census: &Census, checks: &Checks) -> Option<String> {
+        checks.iter().filter(|(_, check)| check.proof().is_some()).find_map(|(index, _)| {
+            let page = census::page_of(self.targets[*index].finding())?;
+            let lost = self.best.census.loss(census, &page)?;
+            Some(format!("The patch hides what it should mend: {page} no longer shows {lost}."))
+        })
+    }
+
+    /// A doubt whose script held before the patch is a failure that the patch caused.
+    async fn confirmed_doubt(&self, doubts: &[Finding]) -> Result<Option<String>> {
+        let scripts: BTreeMap<_, _> =
+            doubts.iter().filter_map(|it| Some((it.id.clone(), it.evidence.script.clone()?))).collect();
+        if scripts.is_empty() || !self.best.has_site {
+            return Ok(None);
+        }
+        let runs = self.setup.start(&self.branch, &Patch::default()).await?.replay(scripts).await?;
+        let held =
+            |doubt: &&Finding| runs.get(&doubt.id).is_some_and(|run| run.outcome == ScriptOutcome::Held);
+        Ok(doubts
+            .iter()
+            .find(held)
+            .map(|doubt| format!("It breaks something else: {}.", harm::describe(&[doubt]))))
+    }
+}

@@ -1,0 +1,146 @@
+//! A finding's own check: its layer, its script or, failing both, the judge.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::Repairer;
+use super::harm::{Difference, finished};
+use super::patch::Patch;
+use super::target::Target;
+use super::trial::Trial;
+use crate::layers::review;
+use crate::record::{AttemptOutcome, Record, ScriptOutcome, ScriptRun};
+use crate::text;
+
+#[derive(Debug, Clone)]
+pub enum Check {
+    /// With the words for its proof.
+    Passes(String),
+    Fails(String),
+    /// The script cannot run, so what it used is gone.
+    Vanished(String),
+    Unknown(String),
+}
+
+impl Check {
+    pub fn proof(&self) -> Option<&str> {
+        match self {
+            Self::Passes(proof) => Some(proof),
+            _ => None,
+        }
+    }
+
+    /// How an attempt ends on it, unless it passes.
+    pub fn setback(&self) -> Option<(AttemptOutcome, String)> {
+        match self {
+            Self::Passes(_) => None,
+            Self::Fails(how) => {
+                Some((AttemptOutcome::Unchanged, format!("The failure is still there. {how}")))
+            }
+            Self::Vanished(how) => Some((
+                AttemptOutcome::Rejected,
+                format!("The patch removes, hides or renames what the finding's script uses. {how}"),
+            )),
+            Self::Unknown(why) => {
+                Some((AttemptOutcome::Error, format!("The fix could not be checked. {why}")))
+            }
+        }
+    }
+}
+
+/// By the target's index.
+pub type Checks = BTreeMap<usize, Check>;
+
+impl Repairer<'_> {
+    /// Checks these targets on a trial in which the layers gave `record`. A script runs only once its
+    /// layer has stopped reporting the failure.
+    pub(super) async fn check_each(
+        &self,
+        indices: &[usize],
+        trial: &Trial,
+        record: &Record,
+        patch: &Patch,
+    ) -> Result<Checks> {
+        let difference = Difference::new(&self.best.record, record, patch);
+        let mut checks = Checks::new();
+        let mut scripts = BTreeMap::new();
+        for &index in indices {
+            let target = &self.targets[index];
+            let remains = target.shown.as_ref().and_then(|shown| difference.successor(shown));
+            let check = match (remains, target.script()) {
+                (Some(finding), script) if finding.blocks() || script.is_none() => {
+                    Check::Fails(finding.failure.clone())
+                }
+                (_, Some(script)) => {
+                    scripts.insert(target.id().to_owned(), script.clone());
+                    Check::Unknown("Its script was not run.".to_owned())
+                }
+                _ if target.needs_judge() => self.judge(target, trial).await,
+                _ => by_absence(target, record),
+            };
+            checks.insert(index, check);
+        }
+        let runs = trial.replay(scripts).await?;
+        for (index, check) in &mut checks {
+            let target = &self.targets[*index];
+            if let Some(run) = runs.get(target.id()) {
+                *check = by_script(target, run);
+            }
+        }
+        Ok(checks)
+    }
+
+    /// The same on a copy of its own, running no more layers than these targets need.
+    pub(super) async fn check_alone(&self, indices: &[usize], patch: &Patch) -> Result<Checks> {
+        let targets = indices.iter().map(|index| &self.targets[*index]);
+        let mut layers: Vec<_> = targets
+            .filter(|it| it.script().is_none() && !it.needs_judge())
+            .map(|it| it.original.layer)
+            .collect();
+        layers.sort();
+        layers.dedup();
+        let trial = self.setup.start(&self.branch, patch).await?;
+        let record = match layers.is_empty() {
+            true => Record::default(),
+            false => trial.check(layers, BTreeMap::new()).await?.record,
+        };
+        self.check_each(indices, &trial, &record, patch).await
+    }
+
+    async fn judge(&self, target: &Target, trial: &Trial) -> Check {
+        let Some(model) = &self.model else {
+            return Check::Unknown("There is no model to judge it.".to_owned());
+        };
+        match review::is_gone(model, &trial.tree, &target.original, self.deadline).await {
+            Ok(true) => {
+                Check::Passes("Judged, not proven: a fresh conversation finds the fault gone.".to_owned())
+            }
+            Ok(false) => Check::Fails("A fresh conversation does not find it mended.".to_owned()),
+            Err(error) => Check::Unknown(error.to_string()),
+        }
+    }
+}
+
+fn by_absence(target: &Target, record: &Record) -> Check {
+    let layer = target.original.layer;
+    match finished(record, layer) {
+        true => Check::Passes(format!("Proven: the {layer} layer reported it before, and no longer does.")),
+        false => Check::Unknown(format!("The {layer} layer did not finish.")),
+    }
+}
+
+fn by_script(target: &Target, run: &ScriptRun) -> Check {
+    let steps = target.script().into_iter().flat_map(|script| &script.steps).map(ToString::to_string);
+    let steps = text::clip(&steps.collect::<Vec<_>>().join("; "), 300);
+    match run.outcome {
+        ScriptOutcome::Held if target.expects_only_a_response() => Check::Passes(format!(
+            "The control now responds ({steps}). Whether it does the right thing is for you to judge."
+        )),
+        ScriptOutcome::Held => {
+            Check::Passes(format!("Proven: its script failed before, and holds now ({steps})."))
+        }
+        ScriptOutcome::Failed => Check::Fails(run.reason.clone()),
+        ScriptOutcome::CouldNotRun => Check::Vanished(run.reason.clone()),
+    }
+}

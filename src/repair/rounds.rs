@@ -1,0 +1,80 @@
+//! The rounds: mechanical fixes first, then the fixer.
+
+use futures_util::future::join_all;
+
+use super::patch::Patch;
+use super::proposal::{Proposal, Stage};
+use super::{Repairer, target};
+use crate::record::{AttemptKind, AttemptOutcome};
+use crate::text;
+
+/// Patches are verified this many at a time, so that a budget which runs out has something proven to keep.
+const BATCH: usize = 10;
+
+impl Repairer<'_> {
+    pub(super) async fn run_rounds(&mut self) {
+        let rounds = self.setup.scope.settings.repair.rounds;
+        for number in 1..=rounds {
+            let stage = Stage { kind: AttemptKind::Round, number };
+            self.fix_mechanically(stage).await;
+            self.fix_by_model(stage).await;
+        }
+        for target in &mut self.targets {
+            let tries =
+                target.failures.iter().filter(|it| !it.mechanical && it.outcome != AttemptOutcome::Error);
+            target.exhausted |= tries.count() >= rounds.max(1) as usize;
+        }
+    }
+
+    /// These are settled before a model is asked, since one of them may mend several findings.
+    async fn fix_mechanically(&mut self, stage: Stage) {
+        let pending = self.targets.iter().enumerate().filter(|(_, target)| target.is_pending());
+        let proposals = pending.filter_map(|(index, target)| Proposal::mechanical(index, target.finding()));
+        let proposals: Vec<_> = proposals.filter(|proposal| !self.has_failed(proposal)).collect();
+        if !proposals.is_empty() && !self.deadline.passed() {
+            self.announce(format!(
+                "Repair round {}: trying {}",
+                stage.number,
+                text::count(proposals.len(), "mechanical fix")
+            ));
+            self.settle(stage, proposals).await;
+        }
+    }
+
+    fn has_failed(&self, mechanical: &Proposal) -> bool {
+        let failures = mechanical.aims.iter().flat_map(|aim| &self.targets[*aim].failures);
+        let mut failures = failures.filter(|failure| failure.mechanical).peekable();
+        let fingerprint =
+            Patch::resolve(&mechanical.draft, &self.branch.tree).map(|patch| patch.fingerprint());
+        failures.peek().is_some()
+            && (failures.any(|it| matches!(it.outcome, AttemptOutcome::Error | AttemptOutcome::Rejected))
+                || fingerprint.ok().is_none_or(|fingerprint| self.tried.contains_key(&fingerprint)))
+    }
+
+    async fn fix_by_model(&mut self, stage: Stage) {
+        let Some(model) = self.model.clone() else { return };
+        for faults in target::pending_faults(&self.targets).chunks(BATCH) {
+            let faults: Vec<_> = faults.iter().filter_map(|fault| self.still_pending(fault)).collect();
+            if faults.is_empty() || self.stopped().is_some() {
+                continue;
+            }
+            self.announce(format!(
+                "Repair round {}: asking the model about {}",
+                stage.number,
+                text::count(faults.len(), "finding")
+            ));
+            let answers = join_all(faults.iter().map(|aims| self.ask(&model, stage, aims))).await;
+            let proposals = faults
+                .into_iter()
+                .zip(answers)
+                .filter_map(|(aims, answer)| self.receive(stage, aims, answer));
+            let proposals = proposals.collect();
+            self.settle(stage, proposals).await;
+        }
+    }
+
+    pub(super) fn still_pending(&self, fault: &[usize]) -> Option<Vec<usize>> {
+        let aims: Vec<_> = fault.iter().copied().filter(|aim| self.targets[*aim].is_pending()).collect();
+        (!aims.is_empty()).then_some(aims)
+    }
+}

@@ -1,0 +1,133 @@
+//! A finding under repair, and what has been tried for it.
+
+use std::collections::BTreeSet;
+
+use super::briefing;
+use crate::layers::review;
+use crate::model::is_withheld;
+use crate::record::script::Expectation;
+use crate::record::{AttemptOutcome, Finding, Script, State};
+use crate::repo::Tree;
+use crate::text;
+
+pub struct Target {
+    /// As the head's record has it.
+    pub original: Finding,
+    /// As the layers show it at the branch's tip. Absent for what only a script or the judge can see.
+    pub shown: Option<Finding>,
+    pub standing: Standing,
+    /// Whether the unpatched copy has the failure too.
+    pub reproduced: bool,
+    pub failures: Vec<Failure>,
+    /// Whether a model has had its every chance.
+    pub exhausted: bool,
+    /// Changes with the failure, with the files that matter to it, and with the model.
+    pub key: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Standing {
+    Pending,
+    /// With its proof.
+    Fixed(String),
+    /// It stays open, for this reason, and nothing more is tried.
+    Left(String),
+    FalseAlarm(String),
+}
+
+/// An attempt that did not stay.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub outcome: AttemptOutcome,
+    pub reason: String,
+    pub diff: String,
+    pub mechanical: bool,
+}
+
+impl Target {
+    pub fn new(finding: &Finding, head: &Tree, model: &str, exhausted_before: &[String]) -> Self {
+        let files = briefing::files_that_matter(&[finding], head);
+        let sources: Vec<_> = files.iter().filter_map(|path| head.read(path).ok()).collect();
+        let parts = [&finding.id, model].into_iter().chain(sources.iter().map(|source| source.text()));
+        let key = text::digest(&parts.collect::<Vec<_>>());
+        let exhausted = exhausted_before.contains(&key);
+        let standing = if exhausted {
+            Standing::Left(
+                "An earlier run could not repair it, and its files have not changed since.".to_owned(),
+            )
+        } else if is_withheld(&finding.file) {
+            Standing::Left(
+                "Repair does not open files of secrets. Take this one out of git, and rotate its keys."
+                    .to_owned(),
+            )
+        } else {
+            Standing::Pending
+        };
+        let original = finding.clone();
+        Self { original, shown: None, standing, reproduced: false, failures: Vec::new(), exhausted, key }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.original.id
+    }
+
+    /// The freshest account of it, whose lines fit the branch's tip.
+    pub fn finding(&self) -> &Finding {
+        self.shown.as_ref().unwrap_or(&self.original)
+    }
+
+    pub fn script(&self) -> Option<&Script> {
+        self.original.evidence.script.as_ref()
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.standing == Standing::Pending
+    }
+
+    /// Whether a patch could still mend it or make it vanish, be it meant for it or not.
+    pub fn is_watched(&self) -> bool {
+        self.reproduced && matches!(self.standing, Standing::Pending | Standing::Left(_))
+    }
+
+    /// A model's finding with no script, which the program cannot check.
+    pub fn needs_judge(&self) -> bool {
+        self.original.rule == review::MODEL_RULE.id && self.script().is_none()
+    }
+
+    /// Whether all that is known of the right behaviour is that there should be some.
+    pub fn expects_only_a_response(&self) -> bool {
+        self.script()
+            .is_some_and(|script| script.expectations().all(|it| *it == Expectation::SomethingHappens))
+    }
+
+    /// Finds it among the findings of the unpatched copy, where a hosted preview's id may differ.
+    pub fn find_in<'a>(&self, findings: &'a [Finding]) -> Option<&'a Finding> {
+        let Finding { id, rule, file, line, failure, .. } = &self.original;
+        let mut open = findings.iter().filter(|finding| finding.state == State::Open);
+        let is_alike = |other: &&Finding| {
+            (&other.rule, &other.file, &other.line) == (rule, file, line)
+                && (line.is_some() || other.failure == *failure)
+        };
+        open.clone().find(|other| other.id == *id).or_else(|| open.find(is_alike))
+    }
+}
+
+/// The pending targets, with those that are one fault seen by several layers put together.
+pub fn pending_faults(targets: &[Target]) -> Vec<Vec<usize>> {
+    let mut free: BTreeSet<_> = (0..targets.len()).filter(|index| targets[*index].is_pending()).collect();
+    let mut faults = Vec::new();
+    while let Some(first) = free.pop_first() {
+        let mut fault = vec![first];
+        // Two findings of one layer are two faults, even if a third is linked to both.
+        for id in &targets[first].original.related {
+            let is_new_layer = |other: usize| {
+                fault.iter().all(|it| targets[*it].original.layer != targets[other].original.layer)
+            };
+            let related =
+                free.iter().copied().find(|other| targets[*other].id() == id && is_new_layer(*other));
+            fault.extend(related.filter(|other| free.remove(other)));
+        }
+        faults.push(fault);
+    }
+    faults
+}
