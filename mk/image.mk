@@ -15,4 +15,4 @@ test-image: image node_modules
 
 # Writes docs/rules.md and thirdbutton.schema.json from the code.
 docs:
-	UPDATE_DOCS=1 cargo test --test manual generated
+	UPDATE_DOCS=1 cargo test --test cli generated

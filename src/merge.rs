@@ -41,7 +41,7 @@ impl Shards {
         self.0.iter().for_each(|part| part.copy_screenshots(out));
         let missing = self.missing();
         let records: Vec<_> = self.0.into_iter().map(|part| part.record).collect();
-        let mut merged = Record { shard: None, repair: None, ..records.first().cloned().unwrap_or_default() };
+        let mut merged = Record { shard: None, ..records.first().cloned().unwrap_or_default() };
         merged.layers = Layer::ALL.map(|layer| merge_layer(layer, &records, missing.as_deref())).to_vec();
         for record in records.into_iter().skip(1) {
             merged.notes.extend(record.notes);

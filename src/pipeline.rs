@@ -12,6 +12,7 @@ use crate::process::isolation;
 use crate::record::{Progress, Record};
 use crate::repair::{self, Job, Repaired};
 use crate::repo::{Change, Git, Tree, side_branch};
+use crate::report::rules;
 use crate::site::{Site, SiteError};
 use crate::verify::{Scope, verify};
 
@@ -57,6 +58,12 @@ impl Pipeline {
         record.report_only = self.settings().report_only;
         record.shard = self.settings().given.shard.map(|shard| shard.to_string());
         self.settings().apply_gate(&mut record);
+        record.notes.extend(
+            self.settings()
+                .named_rules()
+                .filter_map(|name| rules::find(name).err())
+                .map(|problem| format!("The config names {problem}")),
+        );
         Ok(record)
     }
 

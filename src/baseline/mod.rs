@@ -197,6 +197,7 @@ fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings 
     };
     let mut settings = Settings {
         url: None,
+        ignore_paths: Vec::new(),
         site: if settings.may_build() { settings.site.clone() } else { at_base(&settings.site) },
         plan: at_base(&settings.plan).filter(|plan| Path::is_file(plan)),
         ..settings.clone()

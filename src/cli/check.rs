@@ -1,13 +1,13 @@
 //! `thirdbutton check`: flags in, a record and an exit status out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::console;
+use super::{console, project};
 use crate::baseline::Base;
-use crate::config::{Secret, Settings, Shard, UsageError, web_address};
+use crate::config::{Settings, Shard, UsageError, web_address};
 use crate::pipeline::Pipeline;
 use crate::record::{Layer, Record};
 use crate::repo::{Git, Tree};
@@ -15,15 +15,8 @@ use crate::report;
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    pub dir: PathBuf,
-    /// A running preview
-    #[arg(long, conflicts_with = "site")]
-    pub url: Option<String>,
-    /// Ready static files, served for you; with neither this nor --url, DIR is built and served
-    #[arg(long, value_name = "PATH")]
-    pub site: Option<PathBuf>,
+    #[command(flatten)]
+    pub project: project::Args,
     /// Only what is new since this branch or commit blocks
     #[arg(long, value_name = "REF")]
     pub base: Option<String>,
@@ -39,15 +32,6 @@ pub struct Args {
     /// Repair on a side branch; needs git
     #[arg(long, conflicts_with = "shard")]
     pub fix: bool,
-    /// anthropic/NAME or openai/NAME; the key comes from THIRDBUTTON_API_KEY
-    #[arg(long, value_name = "VENDOR/NAME")]
-    pub model: Option<String>,
-    /// A compatible server's address, including /v1
-    #[arg(long, value_name = "URL")]
-    pub model_url: Option<String>,
-    /// Contact the site's own origins only
-    #[arg(long)]
-    pub offline: bool,
     /// Time for verifying, the build aside [default: 360]
     #[arg(long, value_name = "SECONDS")]
     pub budget: Option<u64>,
@@ -57,9 +41,6 @@ pub struct Args {
     /// Report the verdict but exit with 0
     #[arg(long)]
     pub report_only: bool,
-    /// The config file [default: DIR/.thirdbutton.yml]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
     /// Where the record and the reports go [default: a temporary folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -70,9 +51,10 @@ pub async fn run(args: Args) -> Result<u8> {
 }
 
 pub async fn check(args: Args) -> Result<Record> {
+    let dir = &args.project.dir;
+    let out = args.out.as_deref().map(|out| report::prepare_folder(out, dir)).transpose()?;
     let settings = args.settings()?;
-    let out = args.out.as_deref().map(|out| report::prepare_folder(out, &args.dir)).transpose()?;
-    let tree = Arc::new(open_project(&args.dir).await?);
+    let tree = Arc::new(project::open(dir).await?);
     let base = args.base(&tree).await?;
     let repository = if args.fix { Some(repository_to_fix(&tree).await?) } else { None };
     let out = out.map_or_else(report::temporary_folder, Ok)?;
@@ -95,19 +77,9 @@ pub async fn check(args: Args) -> Result<Record> {
     written
 }
 
-pub async fn open_project(folder: &Path) -> Result<Tree, UsageError> {
-    Tree::open(folder).await.map_err(|error| {
-        UsageError(format!("Cannot open the project {}: {error}. Give its folder.", folder.display()))
-    })
-}
-
 impl Args {
     fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::load(&self.dir, self.config.as_deref())?;
-        let absolute = |path: &Option<PathBuf>| path.as_deref().map(std::path::absolute).transpose();
-        if self.url.is_some() || self.site.is_some() {
-            (settings.url, settings.site) = (self.url.clone(), absolute(&self.site)?);
-        }
+        let mut settings = self.project.settings()?;
         if let Some(plan) = self.plan.as_ref().filter(|plan| !plan.is_file()) {
             return Err(UsageError(format!(
                 "--plan names {}, which is no file. Check its path.",
@@ -115,16 +87,11 @@ impl Args {
             ))
             .into());
         }
-        settings.plan = absolute(&self.plan)?.or(settings.plan);
+        settings.plan = self.plan.as_deref().map(std::path::absolute).transpose()?.or(settings.plan);
         settings.layers = self.layers.clone().unwrap_or(settings.layers);
-        settings.model = self.model.clone().or(settings.model);
-        settings.model_url = self.model_url.clone().or(settings.model_url);
-        settings.offline |= self.offline;
         settings.report_only |= self.report_only;
         settings.budget = self.budget.unwrap_or(settings.budget);
         settings.given.shard = self.shard;
-        settings.given.api_key = api_key();
-        settings.read_prompts(|path| std::fs::read(self.dir.join(path)).ok())?;
         settings.validate()?;
         Ok(settings)
     }
@@ -137,11 +104,6 @@ impl Args {
         };
         Ok(Base { commit, url: self.base_url.clone(), ..Base::default() })
     }
-}
-
-pub fn api_key() -> Option<Secret> {
-    let key = std::env::var("THIRDBUTTON_API_KEY").ok()?;
-    Some(key.trim()).filter(|key| !key.is_empty()).map(Secret::new)
 }
 
 async fn merge_base(tree: &Tree, name: &str) -> Result<String, UsageError> {

@@ -7,7 +7,6 @@ use super::console;
 use crate::config::UsageError;
 use crate::record::Layer;
 use crate::report::rules;
-use crate::text;
 
 const BOLD: Style = Style::new().bold();
 
@@ -18,8 +17,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let all = rules::all();
     let Some(name) = &args.rule else {
+        let all = rules::all();
         for layer in Layer::ALL {
             let of_layer = all.iter().filter(|rule| rule.layer == layer);
             let rows = of_layer
@@ -28,12 +27,7 @@ pub fn run(args: &Args) -> Result<u8> {
         }
         return Ok(0);
     };
-    let rule = all.iter().find(|rule| rule.id.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let nearest = text::nearest(name, all.iter().map(|rule| rule.id)).unwrap_or_default();
-        UsageError(format!(
-            "There is no rule `{name}`. Did you mean `{nearest}`? `thirdbutton explain` lists them."
-        ))
-    })?;
+    let rule = &rules::find(name).map_err(|problem| UsageError(format!("You asked for {problem}")))?;
     let (id, layer, severity) = (rule.id, rule.layer, rules::severity(rule));
     console::say(&format!(
         "{BOLD}{id}{BOLD:#} ({layer}, {severity})\n{}\n\n{}",

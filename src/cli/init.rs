@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{check, console};
+use super::{console, project};
 use crate::config::FILE_NAMES;
 use crate::repo::{Git, Tree};
 use crate::text::slug;
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<u8> {
-    let tree = check::open_project(&args.dir).await?;
+    let tree = project::open(&args.dir).await?;
     let git = Git::open(tree.root()).await.unwrap_or_else(|| Git::at(tree.root()));
     let folder = git.prefix().trim_end_matches('/');
     let released = option_env!("THIRDBUTTON_REPOSITORY").filter(|repository| !repository.is_empty());

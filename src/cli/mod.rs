@@ -6,6 +6,7 @@ mod console;
 mod explain;
 mod init;
 mod merge;
+mod project;
 mod replay;
 
 use std::process::ExitCode;
@@ -15,7 +16,7 @@ use clap::{Parser, Subcommand};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::config::UsageError;
-use crate::process;
+use crate::process::{self, isolation};
 use crate::record::Verdict;
 
 const WRONG_USAGE: u8 = 2;
@@ -46,7 +47,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let _isolation = process::isolation::Guard::enter();
+    isolation::begin();
     let _copies = crate::site::SpareCopies::keep();
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(Box::pin(run(command)));
@@ -54,6 +55,7 @@ pub fn main() -> ExitCode {
         runtime.shutdown_timeout(Duration::from_secs(2));
         result
     });
+    isolation::end();
     ExitCode::from(result.unwrap_or_else(|error| {
         console::error(&error);
         if error.is::<UsageError>() { WRONG_USAGE } else { Verdict::Incomplete.exit_status() }
@@ -83,6 +85,7 @@ fn wind_up_on_signals() -> std::io::Result<()> {
                 _ = terminate.recv() => {}
             }
             if process::interrupted() {
+                isolation::end();
                 std::process::exit(Verdict::Incomplete.exit_status().into());
             }
             process::interrupt();

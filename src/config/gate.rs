@@ -68,6 +68,10 @@ impl Settings {
         record.settle();
     }
 
+    pub fn named_rules(&self) -> impl Iterator<Item = &String> {
+        self.severity.keys().chain(self.dismiss.iter().filter_map(|dismissal| dismissal.rule.as_ref()))
+    }
+
     /// Loads the prompt overrides with `read`, which decides from where they can be trusted.
     pub fn read_prompts(&mut self, read: impl Fn(&Path) -> Option<Vec<u8>>) -> Result<(), UsageError> {
         for (role, path) in &self.prompts {

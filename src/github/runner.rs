@@ -72,7 +72,10 @@ impl Runner {
     /// Closes the checkout with its credentials, and the runner's files, to the project's code.
     pub fn shield(&self) {
         let named = PRIVATE.iter().filter_map(|name| variable(name)).map(PathBuf::from);
-        for path in named.chain(["/github".into(), self.workspace.join(".git")]) {
+        let tools = std::env::var_os("PATH").unwrap_or_default();
+        let home = std::env::home_dir()
+            .filter(|home| !std::env::split_paths(&tools).any(|folder| folder.starts_with(home)));
+        for path in named.chain(home).chain(["/github".into(), self.workspace.join(".git")]) {
             isolation::shield(&path);
         }
     }

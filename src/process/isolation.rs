@@ -59,28 +59,22 @@ pub fn started_as_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
-/// Lasts for the whole process, and undoes on leaving what isolation changed on disk.
-pub struct Guard(());
-
-impl Guard {
-    pub fn enter() -> Self {
-        // A child of the same user could otherwise read our environment and memory through /proc.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
-        if started_as_root() && !is_within_reach(&std::env::temp_dir()) && std::env::temp_dir().is_dir() {
-            let _ = tempfile::env::override_temp_dir(Path::new("/tmp"));
-        }
-        Self(())
+/// Called once, before anything is started.
+pub fn begin() {
+    // A child of the same user could otherwise read our environment and memory through /proc.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+    if started_as_root() && !is_within_reach(&std::env::temp_dir()) && std::env::temp_dir().is_dir() {
+        let _ = tempfile::env::override_temp_dir(Path::new("/tmp"));
     }
 }
 
-impl Drop for Guard {
-    fn drop(&mut self) {
-        let mut state = state();
-        state.home = None;
-        for (path, permissions) in state.shielded.drain(..) {
-            let _ = std::fs::set_permissions(path, permissions);
-        }
+/// Undoes what isolation changed on disk.
+pub fn end() {
+    let mut state = state();
+    state.home = None;
+    for (path, permissions) in state.shielded.drain(..) {
+        let _ = std::fs::set_permissions(path, permissions);
     }
 }
 

@@ -33,14 +33,17 @@ pub fn markdown(text: &str) -> String {
     let mut rest = text.chars().peekable();
     while let Some(c) = rest.next() {
         let next = rest.peek().copied().unwrap_or(' ');
-        let starts_block =
-            escaped.chars().all(|c| c.is_ascii_digit()) && matches!(c, '-' | '+' | '=' | '.' | ')');
+        let starts_block = match c {
+            '-' | '+' | '=' => escaped.is_empty(),
+            '.' | ')' => next == ' ' && !escaped.is_empty() && escaped.chars().all(|c| c.is_ascii_digit()),
+            _ => false,
+        };
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
-            _ if starts_block && (next == ' ' || !matches!(c, '.' | ')')) => escaped.extend(['\\', c]),
+            _ if starts_block => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }
         let finds_more = match c {

@@ -50,7 +50,7 @@ impl Report<'_> {
         let subject = [
             project.map(|project| format!(" {}", code(project))),
             record.commit.as_deref().map(|commit| format!(" commit {}", code(short(commit)))),
-            record.target.as_deref().map(|target| format!(" at {}", code(&text::clip(target, 200)))),
+            wording::target(record).map(|target| format!(" at {}", code(&text::clip(target, 200)))),
             wording::base(record).map(|base| format!(", compared with {}", code(base))),
         ];
         let subject: String = subject.into_iter().flatten().collect();

@@ -8,6 +8,15 @@ pub fn all() -> Vec<Rule> {
     layers::rules().copied().collect()
 }
 
+/// The error ends a sentence such as "The config names …".
+pub fn find(name: &str) -> Result<Rule, String> {
+    let all = all();
+    all.iter().find(|rule| rule.id.eq_ignore_ascii_case(name.trim())).copied().ok_or_else(|| {
+        let nearest = crate::text::nearest(name, all.iter().map(|rule| rule.id)).unwrap_or_default();
+        format!("`{name}`, which is no rule. Did you mean `{nearest}`? `thirdbutton explain` lists them all.")
+    })
+}
+
 pub fn severity(rule: &Rule) -> &'static str {
     match rule.severity {
         Severity::Error => "error",

@@ -171,6 +171,11 @@ pub fn accounts(record: &Record) -> Vec<String> {
     [model, held, dropped].into_iter().flatten().collect()
 }
 
+/// The site, unless it is simply the project's folder.
+pub fn target(record: &Record) -> Option<&str> {
+    record.target.as_deref().filter(|target| *target != ".")
+}
+
 pub fn base(record: &Record) -> Option<&str> {
     record.base.as_deref().map(|base| if base.contains('/') { base } else { crate::repo::short(base) })
 }

@@ -43,7 +43,7 @@ fn a_pull_request_gets_one_comment_that_later_runs_edit() {
 fn limits_errors_and_lost_replies_double_nothing() {
     let pull = Pull::open(site(), |project| {
         (0..130).for_each(|number| {
-            add_link(project, "index.html", &format!("{}-{number}.html", "missing".repeat(25)))
+            add_link(project, "index.html", &format!("{number}-{}.html", "missing".repeat(25)))
         });
     });
     {

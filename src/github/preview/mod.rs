@@ -66,7 +66,8 @@ pub fn nothing_to_check(job: &Job, project: Option<&str>) -> Option<String> {
     }
     let sighting = sightings::of_deployment(deployment, status);
     let is_foreign = !sighting.project.is_empty() && project.is_some_and(|project| !sighting.is_of(project));
-    is_foreign.then(|| format!("The deployment is of {}, which is another project.", sighting.project))
+    let is_other = is_foreign || !sightings::may_be_a_site(deployment, &sighting);
+    is_other.then(|| format!("The deployment to {} is no preview of this project.", sighting.name()))
 }
 
 impl<'a> Finder<'a> {
@@ -152,7 +153,11 @@ impl<'a> Finder<'a> {
                     format!("The deployment of {commit} to {name} failed{why}. See the host's build log.");
                 search.preview = Preview::Unusable(reason);
             }
-            Stage::Pending | Stage::Built => {
+            Stage::Built => {
+                search.notes = lookout.problems();
+                search.notes.push(build(format!("{name} gave no address for its build of {commit}")));
+            }
+            Stage::Pending => {
                 let remedy = "Run the job again, raise `preview-wait`, or give `preview-url`";
                 let problems: String =
                     lookout.problems().iter().map(|problem| format!(" {problem}")).collect();

@@ -156,10 +156,7 @@ impl<'a> Lookout<'a> {
                 .await;
             let status = latest(statuses, "").into_iter().next().unwrap_or_default();
             let sighting = of_deployment(deployment, &status);
-            // A job's `environment` makes a deployment too, and ours would be waiting for itself.
-            if is_for_previews(deployment) || matches!(sighting.stage, Stage::Ready(_)) {
-                seen.push(sighting);
-            }
+            seen.extend(may_be_a_site(deployment, &sighting).then_some(sighting));
         }
         seen
     }
@@ -214,6 +211,17 @@ static ENVIRONMENT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
 pub fn is_for_previews(deployment: &Value) -> bool {
     let mut words = ENVIRONMENT_WORDS.captures_iter(field(deployment, "/environment"));
     host_of(field(deployment, "/creator/login")).is_some() || words.any(|word| word.name("live").is_none())
+}
+
+/// A job's `environment` makes a deployment too, and ours would be waiting for itself.
+pub fn may_be_a_site(deployment: &Value, sighting: &Sighting) -> bool {
+    let makers = ["/performed_via_github_app/slug", "/creator/login"];
+    let is_a_jobs = makers.iter().any(|maker| field(deployment, maker).starts_with("github-actions"));
+    match sighting.stage {
+        Stage::Ready(_) => true,
+        Stage::Built => is_for_previews(deployment),
+        _ => is_for_previews(deployment) || !is_a_jobs,
+    }
 }
 
 pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {

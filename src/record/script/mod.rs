@@ -1,5 +1,6 @@
 //! Scripts: steps and expectations as plain data, which one interpreter runs in a browser.
 
+mod expansion;
 mod expectation;
 mod step;
 mod target;
@@ -34,6 +35,7 @@ impl Script {
 
     /// Reads a script, or anything that holds scripts, from YAML in which `- click: Save` is a step.
     pub fn from_yaml<T: serde::de::DeserializeOwned>(yaml: &str) -> Result<T, serde_yaml::Error> {
+        expansion::check(yaml)?;
         serde_yaml::with::singleton_map_recursive::deserialize(serde_yaml::Deserializer::from_str(yaml))
     }
 

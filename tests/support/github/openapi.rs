@@ -123,6 +123,7 @@ fn plain(schema: &'static Value) -> Value {
                 .collect(),
             "oneOf" | "anyOf" | "allOf" => value.as_array().unwrap().iter().map(plain).collect(),
             "items" => plain(value),
+            "additionalProperties" if value.is_boolean() => value.clone(),
             "type" | "enum" | "required" | "maxLength" | "maxItems" | "minimum" => value.clone(),
             _ => continue,
         };

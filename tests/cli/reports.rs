@@ -1,0 +1,95 @@
+//! Every report, made from the version 1 record that each release must open.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Run};
+use crate::{assert_has, merge, repository};
+
+fn reports() -> Run {
+    let run = merge(&[repository("tests/fixtures/record-v1.json")]);
+    run.assert_status(1);
+    run
+}
+
+fn read(run: &Run, name: &str) -> String {
+    std::fs::read_to_string(run.out(name)).unwrap()
+}
+
+/// Whether `now` has every field of `before`, unchanged.
+fn keeps(now: &Value, before: &Value) -> bool {
+    match before {
+        Value::Object(fields) => fields.iter().all(|(name, field)| keeps(&now[name], field)),
+        Value::Array(items) => items.iter().enumerate().all(|(index, item)| keeps(&now[index], item)),
+        _ => now == before,
+    }
+}
+
+#[test]
+fn a_version_1_record_loses_nothing() {
+    let before: Value =
+        serde_json::from_slice(&std::fs::read(repository("tests/fixtures/record-v1.json")).unwrap()).unwrap();
+    assert!(keeps(&reports().record, &before));
+
+    let later = Project::new(&[("record.json", &json!({ "schema": 2 }).to_string())]);
+    assert_has(&merge(&[later.path().to_owned()]).assert_status(2).stderr, "Upgrade thirdbutton");
+}
+
+#[test]
+fn markdown_leads_with_the_verdict_and_shrinks_to_any_limit() {
+    let run = reports();
+    let report = read(&run, "report.md");
+    let order = [
+        "## ❌ Failed",
+        "| browser |",
+        "### Found",
+        "### Fixed",
+        "Promises: ",
+        "Not checked",
+        "coding agent",
+    ];
+    assert!(order.map(|part| report.find(part).expect(part)).is_sorted(), "{report}");
+
+    let mut record = thirdbutton::report::read(&run.out("")).unwrap();
+    record.findings = record.findings.iter().cycle().take(5000).cloned().collect();
+    let short = thirdbutton::report::markdown::render(&record, 60_000);
+    assert!(
+        (10_000..=60_000).contains(&short.len())
+            && short.matches("<details>").count() == short.matches("</details>").count()
+    );
+}
+
+#[test]
+fn junit_fails_once_for_each_blocking_finding() {
+    let run = reports();
+    let blocks = |f: &&Value| f["severity"] == "error" && (f["state"] == "open" || f["state"] == "fixed");
+    let xml = read(&run, "junit.xml");
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    let events = std::iter::from_fn(|| {
+        Some(reader.read_event().unwrap()).filter(|event| *event != quick_xml::events::Event::Eof)
+    });
+    let failures = events.filter(|event| matches!(event, quick_xml::events::Event::Start(tag) | quick_xml::events::Event::Empty(tag) if tag.name().0 == b"failure"));
+    assert_eq!(failures.count(), run.findings().iter().filter(blocks).count());
+}
+
+#[test]
+fn sarif_is_valid_against_its_schema() {
+    let schema = repository("node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
+    let schema: Value =
+        serde_json::from_slice(&std::fs::read(schema).expect("`npm install` has run")).unwrap();
+    let run = reports();
+    let sarif: Value = serde_json::from_str(&read(&run, "results.sarif")).unwrap();
+    let validator = jsonschema::draft4::new(&schema).unwrap();
+    assert_eq!(validator.iter_errors(&sarif).map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), run.findings().len());
+}
+
+#[test]
+fn the_html_report_passes_our_own_layers_in_light_and_dark() {
+    let light =
+        read(&reports(), "report.html").replace("</main>", "<a href=\"dark.html\">In the dark</a></main>");
+    let dark = light
+        .replace("prefers-color-scheme: dark", "min-width: 0")
+        .replace("<title>", "<title>Dark: ")
+        .replace("What thirdbutton", "In the dark: what it");
+    Project::new(&[("index.html", &light), ("dark.html", &dark)]).check(&[]).assert_quiet();
+}
