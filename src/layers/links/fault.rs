@@ -35,6 +35,9 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     for reference in &graph.references {
         let end = &graph.targets[graph.end(reference.to)];
         let Some((mut what, doubt)) = trouble(audit, end) else { continue };
+        if audit.live.survey.went_down && end.answer.may_mean_the_site_is_down() {
+            continue;
+        }
         let is_redirected =
             address::page_key(end.url.path()) != address::page_key(audit.url(reference.to).path());
         if is_redirected {

@@ -87,7 +87,7 @@ impl<'a> Crawl<'a> {
             let Some((id, want, fetched)) = asking.next().await else { break };
             let is_lost = matches!(
                 fetched,
-                Err(Failure::Connection(_) | Failure::TimedOut) | Ok(Fetched { status: 502..=504, .. })
+                Err(Failure::Connection(_) | Failure::TimedOut) | Ok(Fetched { status: 500.., .. })
             );
             failures = if is_lost { failures + 1 } else { 0 };
             self.take(id, want, fetched);

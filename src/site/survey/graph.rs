@@ -125,7 +125,7 @@ impl Graph {
 }
 
 impl Answer {
-    pub(super) fn may_mean_the_site_is_down(&self) -> bool {
+    pub fn may_mean_the_site_is_down(&self) -> bool {
         matches!(self, Self::Failed(Failure::Connection(_) | Failure::TimedOut) | Self::Status(500..))
     }
 }

@@ -48,6 +48,8 @@ pub struct Survey {
     pub incomplete: Option<String>,
     /// How many of `unrendered` another shard renders.
     pub left_to_other_shards: usize,
+    /// Whether the site stopped answering, so that failed requests say nothing about its links.
+    pub went_down: bool,
     pub graph: Graph,
     /// The page on which a visitor arrives.
     pub home: Id,
@@ -98,8 +100,9 @@ impl Survey {
             }
         };
         let overrun = plan.deadline.race(Box::pin(work)).await.is_none().then(|| plan.deadline.reason());
+        let went_down = crawl.stopped.is_some();
         let incomplete = crawl.stopped.take().or(overrun).or_else(|| trouble(&plan, &crawl, &rendering));
-        let mut survey = Self { incomplete, home: crawl.graph.end(crawl.home), ..Self::default() };
+        let mut survey = Self { incomplete, went_down, home: crawl.graph.end(crawl.home), ..Self::default() };
         survey.not_covered.extend(crawl.frontier.not_covered());
         survey.graph = crawl.graph;
         survey.sort_pages(&plan, &rendering);

@@ -1,0 +1,18 @@
+import { Link } from 'react-router-dom';
+
+const entries = [
+  { to: '/', label: 'Home' },
+  { to: '/pricing', label: 'Pricing' },
+];
+
+export default function Header() {
+  return (
+    <nav>
+      {entries.map(({ to, label }) => (
+        <p key={to}>
+          <Link to={to}>{label}</Link>
+        </p>
+      ))}
+    </nav>
+  );
+}
