@@ -104,7 +104,9 @@ impl Repairer<'_> {
                     self.fail(stage, &working.remove(index), AttemptOutcome::Unchanged, reason);
                 }
                 Err(reason) => {
-                    return working.iter().for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason));
+                    return working
+                        .iter()
+                        .for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason));
                 }
             }
         }

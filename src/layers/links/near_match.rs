@@ -126,7 +126,8 @@ fn of_names(wanted: &str, name: &str) -> Option<Likeness> {
         (a.chars().count().min(b.chars().count()), a.chars().count().max(b.chars().count()));
     let stem = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
     let slips = strsim::damerau_levenshtein(&a, &b);
-    let is_slip = (slips == 1 && longer >= 5) || (slips == 1 && stem >= 3) || (slips == 2 && shorter >= 8);
+    let is_swap = strsim::levenshtein(&a, &b) > slips;
+    let is_slip = (slips == 1 && (longer >= 5 || stem >= 3 || is_swap)) || (slips == 2 && shorter >= 8);
     let is_inflection = stem >= 4 && shorter - stem <= 1 && longer - stem <= 3;
     match is_slip || is_inflection {
         true => Some(Likeness::Slip),

@@ -1,6 +1,9 @@
 //! What a folder of files shows about how it is meant to be served.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::Folder;
 use crate::site::address;
@@ -54,6 +57,9 @@ fn home(folder: &Folder) -> Document {
 
 /// A site built for /docs/ asks for /docs/app.js, and its folder holds app.js.
 pub(super) fn detect_base(folder: &Folder) -> String {
+    static HASHED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[-.](?:[\w-]*[A-Z\d][\w-]*|[\w-]{8})\.(?:m?js|css)$").expect("valid pattern")
+    });
     let home = home(folder);
     let is_rooted = |written: &&str| written.starts_with('/') && !written.starts_with("//");
     if let Some(base) = home.base.as_deref().filter(is_rooted).filter(|base| base.ends_with('/'))
@@ -81,13 +87,17 @@ pub(super) fn detect_base(folder: &Folder) -> String {
     let links = rooted(&[Kind::Link, Kind::Image]);
     let explains = |prefix: &&str| {
         let fitting = paths.iter().filter(|path| path.strip_prefix(prefix).is_some_and(exists)).count();
-        let belied = links.iter().filter(|link| link.len() > 1 && exists(link)).count()
-            > links.iter().filter(|link| link.starts_with(prefix)).count();
+        let is_built = paths.iter().any(|path| HASHED.is_match(path));
+        let links_agree = links.iter().filter(|link| link.starts_with(prefix)).count()
+            > links.iter().filter(|link| link.len() > 1 && exists(link)).count();
         let is_a_usual_folder = matches!(
             *prefix,
             "/css/" | "/js/" | "/assets/" | "/static/" | "/src/" | "/public/" | "/styles/" | "/scripts/"
         );
-        fitting >= needed && fitting * 2 >= paths.len() && !belied && !is_a_usual_folder
+        fitting >= needed
+            && fitting * 2 >= paths.len()
+            && (is_built || fitting > 1 || links_agree)
+            && !is_a_usual_folder
     };
     first.match_indices('/').skip(1).map(|(at, _)| &first[..=at]).find(explains).unwrap_or("/").to_owned()
 }

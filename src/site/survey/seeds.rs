@@ -92,6 +92,14 @@ impl Crawl<'_> {
             }
             let (links, answer) = match self.site.client.get(&self.graph.targets[id].url, Want::Body).await {
                 Ok(reply) if !reply.is_success() => (Vec::new(), Answer::Status(reply.status)),
+                // A server may answer every address with something.
+                Ok(reply)
+                    if guessed.contains(&id)
+                        && self.site.folder().is_none()
+                        && !sitemap::may_be_one(&reply) =>
+                {
+                    (Vec::new(), Answer::Status(404))
+                }
                 Ok(reply) if is_page(&reply) => (Vec::new(), Answer::PageInstead),
                 Ok(reply) => {
                     let (links, problem) = sitemap::read(&reply);

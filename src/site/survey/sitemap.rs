@@ -11,6 +11,7 @@ use crate::site::http::{self, BODY_LIMIT, Reply};
 
 /// What the protocol allows in one file.
 const ENTRY_LIMIT: usize = 50_000;
+const GZIP: &[u8] = &[0x1f, 0x8b];
 
 /// The sitemaps that a robots.txt names.
 pub(super) fn named_in_robots(text: &str) -> Vec<Link> {
@@ -22,10 +23,16 @@ pub(super) fn named_in_robots(text: &str) -> Vec<Link> {
     (1..=source.line_count()).filter_map(entry).filter(|link| !link.written.is_empty()).collect()
 }
 
+pub(super) fn may_be_one(reply: &Reply) -> bool {
+    let start = http::decode(&reply.body[..reply.body.len().min(4096)], "").to_ascii_lowercase();
+    reply.body.starts_with(GZIP)
+        || ["<?xml", "urlset", "sitemapindex"].iter().any(|mark| start.contains(mark))
+}
+
 /// The pages or further sitemaps that a sitemap lists, and what stopped the reading, if anything did.
 pub(super) fn read(reply: &Reply) -> (Vec<Link>, Option<String>) {
     let mut unpacked = Vec::new();
-    let body = match reply.body.starts_with(&[0x1f, 0x8b]) {
+    let body = match reply.body.starts_with(GZIP) {
         true => {
             match MultiGzDecoder::new(&reply.body[..]).take(BODY_LIMIT as u64 + 1).read_to_end(&mut unpacked)
             {
