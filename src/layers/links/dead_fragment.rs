@@ -86,7 +86,7 @@ async fn findings(
         let cause = if link.written.starts_with('#') {
             format!("#{fragment}")
         } else {
-            format!("{}#{fragment}", address::page_key(&page))
+            format!("{}{fragment}", audit.identity(*id))
         };
         let mut finding = RULE
             .finding(&cause, at.clone(), failure)

@@ -22,6 +22,7 @@ pub(super) struct Fault<'a> {
     pub address: String,
     /// Completes "…, which".
     pub what: String,
+    cause: String,
     page: String,
     doubt: Option<&'static str>,
     near: Option<Near>,
@@ -56,6 +57,7 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
         faults.push(Fault {
             at: place_of(audit, reference).await,
             address: audit.shown(reference.to),
+            cause: audit.identity(reference.to),
             page: audit.url(reference.from).to_string(),
             near: nearest.get(&reference.to).cloned().flatten(),
             reference,
@@ -125,12 +127,9 @@ impl Fault<'_> {
         matches!(self.end.answer, Answer::Failed(Failure::Loop(_)))
     }
 
-    /// One finding for each missing address, however it is spelled and whatever its query.
     pub fn finding(&self, rule: &Rule, failure: String) -> Finding {
-        let (path, route) = self.address.split_once('#').unwrap_or((&self.address, ""));
-        let cause = format!("{}#{route}", address::page_key(path.split('?').next().unwrap_or(path)));
         let finding = rule
-            .finding(&cause, self.at.clone(), failure)
+            .finding(&self.cause, self.at.clone(), failure)
             .on_page(&self.page)
             .detail(&*self.reference.link.written);
         match self.doubt {

@@ -146,6 +146,12 @@ impl<'a> Audit<'a> {
         text::clip(&address::shown(self.url(id)), 150)
     }
 
+    /// The same on every host, however the address is spelled and whatever its query.
+    fn identity(self, id: Id) -> String {
+        let url = self.url(id);
+        format!("{}#{}", address::page_key(url.path()), url.fragment().unwrap_or_default())
+    }
+
     /// Where a value of a page's head is written.
     async fn place_of(self, page: Id, meta: &Meta) -> Location {
         self.live.tracer.value(self.url(page), &meta.value, meta.line, None).await

@@ -16,7 +16,7 @@ use crate::site::address::{self, Production};
 use crate::site::html::css::Sheet;
 use crate::site::html::{self, Document, Kind, Link};
 use crate::site::http::{Failure, Reply, Want};
-use crate::site::{Found, Site, Tracer, login_wall};
+use crate::site::{Folder, Found, Site, Tracer, login_wall};
 
 const AT_ONCE: usize = 8;
 /// After this many requests in a row fail, the home page is asked whether the site still lives.
@@ -32,6 +32,7 @@ pub(super) struct Crawl<'a> {
     /// What is served, as a success, for an address that does not exist.
     pub made_up: Option<Appearance>,
     pub home: Id,
+    pub not_covered: Vec<String>,
     /// Why the crawl gave up.
     pub stopped: Option<String>,
     /// Whether the home page sends visitors to a sign-in.
@@ -68,6 +69,7 @@ impl<'a> Crawl<'a> {
             productions,
             made_up: None,
             home,
+            not_covered: Vec::new(),
             stopped: None,
             signed_out: false,
             spellings,
@@ -284,7 +286,12 @@ impl<'a> Crawl<'a> {
         if !self.site.client.owns(&url) {
             self.answer(id, Answer::Outside);
         } else if self.site.folder().is_some() || !Fence::is_irreversible(&url) {
-            self.frontier.offer(id, &url, want, parent);
+            // A folder's files have an end.
+            let is_a_file = |folder: &Folder| {
+                url.query().is_none() && matches!(folder.find(url.path(), true), Found::File(_))
+            };
+            let is_finite = || self.site.folder().is_some_and(is_a_file);
+            self.frontier.offer(id, &url, want, parent, is_finite);
         }
         id
     }

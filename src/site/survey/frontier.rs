@@ -35,8 +35,8 @@ struct Way {
 }
 
 impl Frontier {
-    /// Queues an address unless it was asked for. With a `parent`, it is subject to the limits on series.
-    pub fn offer(&mut self, id: Id, url: &Url, want: Want, parent: Option<Id>) {
+    /// Queues an address unless it was asked for. With a `parent`, and unless it `is_finite`, it is subject to the limits on series.
+    pub fn offer(&mut self, id: Id, url: &Url, want: Want, parent: Option<Id>, is_finite: impl Fn() -> bool) {
         if self.asked.contains_key(&id) {
             return;
         }
@@ -47,7 +47,9 @@ impl Frontier {
         let count = self.series.entry(way.series.clone()).or_default();
         let endless =
             *count >= SERIES_LIMIT || way.chain > CHAIN_LIMIT || way.depth > DEPTH_LIMIT || repeats(url);
-        if (parent.is_some() && want == Want::Page && endless) || self.asked.len() >= ADDRESS_LIMIT {
+        if (parent.is_some() && want == Want::Page && endless && !is_finite())
+            || self.asked.len() >= ADDRESS_LIMIT
+        {
             self.cut.entry(way.series).or_insert_with(|| crate::site::address::shown(url));
             return;
         }

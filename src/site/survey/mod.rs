@@ -103,7 +103,7 @@ impl Survey {
         let went_down = crawl.stopped.is_some();
         let incomplete = crawl.stopped.take().or(overrun).or_else(|| trouble(&plan, &crawl, &rendering));
         let mut survey = Self { incomplete, went_down, home: crawl.graph.end(crawl.home), ..Self::default() };
-        survey.not_covered.extend(crawl.frontier.not_covered());
+        survey.not_covered = crawl.not_covered.into_iter().chain(crawl.frontier.not_covered()).collect();
         survey.graph = crawl.graph;
         survey.sort_pages(&plan, &rendering);
         survey.note_gaps(&plan, &rendering, crawl.signed_out);

@@ -86,7 +86,11 @@ impl Crawl<'_> {
             .filter(|id| !waiting.iter().take(named).any(|it| it == id))
             .collect();
         let mut entries = Vec::new();
-        while let Some(id) = waiting.pop_front().filter(|_| entries.len() < SITEMAP_LIMIT) {
+        while let Some(id) = waiting.pop_front() {
+            if entries.len() >= SITEMAP_LIMIT {
+                self.not_covered.push(format!("Sitemaps past the first {SITEMAP_LIMIT}"));
+                break;
+            }
             if !matches!(self.graph.targets[id].answer, Answer::NotAsked) {
                 continue;
             }
