@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::record::{Finding, Layer, Occurrence, Promise, Record, State};
 use crate::repo::{Change, Tree};
+use crate::site::address::page_key;
 use crate::text;
 
 pub fn mark_preexisting(
@@ -144,7 +145,7 @@ fn line_text(tree: &Tree, occurrence: &Occurrence) -> Option<String> {
 fn page(address: &str) -> String {
     let page = url::Url::parse(address)
         .map_or(address.to_owned(), |url| url[url::Position::BeforePath..].to_owned());
-    page.trim_end_matches(".html").trim_end_matches("/index").trim_end_matches('/').to_owned()
+    page_key(&page).to_owned()
 }
 
 /// Takes out origins, class lists and build hashes, which differ from one build to the next.

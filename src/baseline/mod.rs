@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 
 use crate::config::Settings;
 use crate::record::{Finding, Layer, LayerStatus, Record, Script, ScriptOutcome, Severity, State};
-use crate::repo::{Change, ChangedFile, Scratch, Tree};
+use crate::repo::{Scratch, Tree};
+use crate::site::address::page_key;
 use crate::site::{Site, SiteError};
 use crate::verify::{Scope, Verified, verify};
 use crate::{process, text};
@@ -127,14 +128,14 @@ impl Earlier {
             }
             _ => (None, head.clone()),
         };
-        let built = settings_for_base(&scope.settings, head, &tree);
+        let mut built = settings_for_base(&scope.settings, head, &tree);
+        built.given.first_pages = pages_at_fault(record, built.max_pages);
         let scope_of = |layers: &BTreeSet<Layer>| Scope {
             settings: Arc::new(Settings { layers: layers.iter().copied().collect(), ..built.clone() }),
             ..Scope::default()
         };
         let source_scope = scope_of(&needs.source);
         let site_scope = Scope {
-            change: scope.change.as_deref().map(|change| Arc::new(same_files(change))),
             compiled: record.promises.clone(),
             replays: needs.doubts.clone(),
             ..scope_of(&needs.on_site)
@@ -208,15 +209,21 @@ fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings 
     settings
 }
 
-/// The changed files as the base has them, so that a sample of a large site takes the same pages first.
-fn same_files(change: &Change) -> Change {
-    let at_base = |file: &ChangedFile| {
-        let path = file.old_path.clone()?;
-        Some(ChangedFile { path, deleted: false, added_lines: BTreeSet::new(), ..file.clone() })
-    };
-    let mut files: Vec<_> = change.files.iter().filter_map(at_base).collect();
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    Change { files, ..change.clone() }
+/// Where the head's findings show, so that a sample of a large base holds the same pages.
+fn pages_at_fault(record: &Record, limit: usize) -> BTreeSet<String> {
+    let mut findings: Vec<_> =
+        record.findings.iter().filter(|finding| finding.state == State::Open).collect();
+    // Most faults of links are found over HTTP, on every page.
+    findings.sort_by_key(|finding| (finding.layer == Layer::Links, finding.severity));
+    let addresses =
+        findings.iter().flat_map(|finding| &finding.occurrences).filter_map(|at| at.url.as_deref());
+    let mut pages = BTreeSet::new();
+    for url in addresses.filter_map(|address| url::Url::parse(address).ok()) {
+        if pages.len() < limit {
+            pages.insert(page_key(url.path()).to_owned());
+        }
+    }
+    pages
 }
 
 /// A script that holds on the base and fails again and again on the head shows a real fault.

@@ -47,7 +47,8 @@ impl Settings {
                 "{name} nests brackets more than {NESTING_LIMIT} deep. Close them."
             )));
         }
-        let settings: Option<Self> = Script::from_yaml(&yaml).map_err(|error| explain(&error, name))?;
+        let settings: Option<Self> =
+            Script::from_yaml(&yaml).map_err(|error| explain(&error, name, &yaml))?;
         let mut settings = settings.unwrap_or_default();
         settings.given.config_file = Some(name.to_owned());
         settings.validate_file().map_err(|error| UsageError(format!("{name}: {error}")))?;
@@ -72,7 +73,7 @@ pub fn nests_too_deeply(yaml: &str) -> bool {
     depths.max().is_some_and(|depth| depth > NESTING_LIMIT)
 }
 
-fn explain(error: &serde_yaml::Error, name: &str) -> UsageError {
+fn explain(error: &serde_yaml::Error, name: &str, yaml: &str) -> UsageError {
     static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"unknown (field|variant) `([^`]*)`, expected (.*)").expect("valid pattern")
     });
@@ -82,6 +83,12 @@ fn explain(error: &serde_yaml::Error, name: &str) -> UsageError {
     let message = error.to_string();
     let message = POSITION.replace(&message, "");
     let place = error.location().map_or(name.to_owned(), |at| format!("{name}, line {}", at.line()));
+    let near = error.location().map(|at| yaml.split('\n').take(at.line()).skip(at.line().saturating_sub(2)));
+    let has_false_space =
+        |line: &str| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with(['\t', '\u{a0}']);
+    if near.into_iter().flatten().any(has_false_space) {
+        return UsageError(format!("{place}: YAML needs plain spaces here, not a tab or a no-break space."));
+    }
     let Some(found) = UNKNOWN.captures(&message) else {
         return UsageError(format!(
             "{place}: {message}. Correct that line; docs/configuration.md lists every key."

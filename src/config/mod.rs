@@ -8,7 +8,7 @@ mod repair;
 mod site;
 mod validate;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use globset::{GlobBuilder, GlobSet};
@@ -108,6 +108,8 @@ pub struct Given {
     /// The config file's path in the project, if it has one.
     pub config_file: Option<String>,
     pub shard: Option<Shard>,
+    /// Paths of pages that go first, as changed pages do.
+    pub first_pages: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone)]

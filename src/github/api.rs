@@ -1,5 +1,6 @@
 //! The REST API, with the retries that are safe.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
@@ -56,6 +57,7 @@ pub fn ask_for(permission: &str) -> String {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct User {
+    #[serde(default)]
     pub login: String,
 }
 
@@ -77,6 +79,8 @@ struct Reply {
 pub struct Api {
     client: Octocrab,
     repository: String,
+    /// While GitHub is down, a lookup is not worth repeating.
+    is_down: AtomicBool,
 }
 
 impl Api {
@@ -87,11 +91,17 @@ impl Api {
         }
         builder = builder.add_header(reqwest::header::ACCEPT, "application/vnd.github+json".to_owned());
         let client = builder.build_with_reqwest(reqwest::Client::builder().build()?)?;
-        Ok(Self { client, repository: repository.to_owned() })
+        Ok(Self { client, repository: repository.to_owned(), is_down: AtomicBool::new(false) })
     }
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
-        parse(self.send(Request::Get, path, true).await?.body)
+        parse(self.look_up(path).await?.body)
+    }
+
+    async fn look_up(&self, path: &str) -> Result<Reply, ApiError> {
+        let reply = self.send(Request::Get, path, !self.is_down.load(Relaxed)).await;
+        self.is_down.store(matches!(reply, Err(ApiError::Unsure(_))), Relaxed);
+        reply
     }
 
     /// Every page of a list. `field` holds the items where the reply is an object.
@@ -104,7 +114,7 @@ impl Api {
         let joint = if path.contains('?') { '&' } else { '?' };
         for page in 1..=MOST_PAGES {
             let path = format!("{path}{joint}per_page={PAGE_SIZE}&page={page}");
-            let Reply { body, has_next } = self.send(Request::Get, &path, true).await?;
+            let Reply { body, has_next } = self.look_up(&path).await?;
             let items: Vec<T> = parse(field.and_then(|field| body.get(field).cloned()).unwrap_or(body))?;
             let has_more = has_next.unwrap_or(items.len() == PAGE_SIZE);
             all.extend(items);

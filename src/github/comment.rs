@@ -82,8 +82,8 @@ impl Comment<'_> {
         if ours.is_empty() {
             let find = async || Ok(self.ours().await?.into_iter().next());
             let created = self.api.create(&format!("issues/{}/comments", self.number), &body, find).await?;
-            // Another run may have created one at the same moment. The oldest stays.
-            ours = self.ours().await.unwrap_or_default();
+            // Another run may have created one at the same moment, or we had the wrong author. The oldest stays.
+            ours = Comment { author: Some(created.author()), ..*self }.ours().await.unwrap_or_default();
             let Some(first) = ours.first().filter(|first| first.id != created.id) else { return Ok(true) };
             if self.is_superseded(Some(first), &memory).await {
                 return self.api.delete(&format!("issues/comments/{}", created.id)).await.map(|()| false);

@@ -34,6 +34,7 @@ pub struct Revision {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct PullRequest {
+    #[serde(default)]
     pub number: u64,
     pub state: Option<String>,
     pub body: Option<String>,
@@ -44,6 +45,7 @@ pub struct PullRequest {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Side {
+    #[serde(default)]
     pub sha: String,
     #[serde(rename = "ref", default)]
     pub branch: String,
@@ -71,9 +73,10 @@ impl Event {
         let mut event = Self { name, ..Self::default() };
         match event.name.as_str() {
             "pull_request" | "pull_request_target" => {
-                let pull = PullRequest::deserialize(&payload["pull_request"]).map_err(|error| {
+                let mut pull = PullRequest::deserialize(&payload["pull_request"]).map_err(|error| {
                     UsageError(format!("The event's `pull_request` cannot be read: {error}."))
                 })?;
+                pull.number = payload["number"].as_u64().unwrap_or(pull.number);
                 event.head.commit.clone_from(&pull.head.sha);
                 event.belongs_to(pull, runner);
             }
@@ -114,7 +117,8 @@ impl Event {
     fn belongs_to(&mut self, pull: PullRequest, runner: &Runner) {
         let home = pull.base.repo["full_name"].as_str().unwrap_or(&runner.repository);
         let from = pull.head.repo["full_name"].as_str();
-        self.is_fork = pull.head.repo.is_null() || from.is_some_and(|from| !from.eq_ignore_ascii_case(home));
+        self.is_fork = pull.head.repo.is_null()
+            || from.map_or(pull.head.repo["fork"] == true, |from| !from.eq_ignore_ascii_case(home));
         self.head.reference = Some(format!("refs/pull/{}/head", pull.number));
         let commit = Some(pull.base.sha.clone()).filter(|id| is_commit(id)).unwrap_or_default();
         self.base = Some(Revision { commit, reference: Some(format!("refs/heads/{}", pull.base.branch)) });
@@ -143,7 +147,7 @@ impl Event {
     pub fn is_restricted(&self) -> bool {
         let author = self.pull_request.as_ref().and_then(|pull| pull.user.as_ref());
         let actor = runner::variable("GITHUB_ACTOR");
-        self.is_fork || actor.as_deref().or(author.map(|user| user.login.as_str())) == Some(DEPENDABOT)
+        self.is_fork || [actor.as_deref(), author.map(|user| user.login.as_str())].contains(&Some(DEPENDABOT))
     }
 
     /// Whether the change proposes itself, and so may not set the terms on which it is judged.
@@ -177,7 +181,7 @@ fn base_of_push(
 }
 
 fn payload() -> Result<Value, UsageError> {
-    let path = runner::required("GITHUB_EVENT_PATH")?;
+    let Some(path) = runner::variable("GITHUB_EVENT_PATH") else { return Ok(Value::Null) };
     let refuse = |problem: String| UsageError(format!("Cannot read the event at {path}: {problem}."));
     let bytes = std::fs::read(&path).map_err(|error| refuse(error.to_string()))?;
     serde_json::from_slice(&bytes).map_err(|error| refuse(error.to_string()))

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::github::Fault;
 use crate::job::{Ended, Pull, add_link, assert_has, site};
+use crate::model::{Format, ModelServer, Reply};
 use crate::support::text;
 
 const BRANCH: &str = "thirdbutton/pr-7";
@@ -125,4 +126,28 @@ fn our_own_branch_is_never_repaired() {
     let ended = repair(&pull, "");
     ended.assert_note("one of thirdbutton's own branches");
     assert!(ended.record["repair"].is_null() && side_branch(&pull).is_empty());
+}
+
+#[test]
+fn a_failure_is_not_paid_for_again_until_its_files_change() {
+    let mut pull = Pull::with_dead_link();
+    let model = ModelServer::start(Format::OpenAi);
+    let edit = json!({ "file": "index.html", "line": 3, "old": "warehouse.html", "new": "depot.html" });
+    let useless =
+        Reply::answer(json!({ "cause": "A wrong name", "summary": "Rename the link", "edits": [edit] }));
+    model.always("fixer", useless.clone()).always("escalation", useless);
+    let requests_after_a_run = |pull: &Pull| {
+        pull.job()
+            .inputs(&[("fix", "branch"), ("model", model.name), ("model-url", &model.url)])
+            .run()
+            .assert_status(1);
+        model.requests_of("fixer").len()
+    };
+    let first = requests_after_a_run(&pull);
+    for _ in 0..2 {
+        pull.push(|project| project.write("notes.txt", project.git(&["rev-parse", "HEAD"])));
+        assert_eq!(requests_after_a_run(&pull), first);
+    }
+    pull.push(|project| project.replace("index.html", "More", "Our warehouse"));
+    assert!(requests_after_a_run(&pull) > first && first > 0);
 }

@@ -2,6 +2,8 @@
 
 #[path = "../support/github/mod.rs"]
 mod github;
+#[path = "../support/model.rs"]
+mod model;
 #[path = "../support/mod.rs"]
 mod support;
 

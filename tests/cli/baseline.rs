@@ -31,6 +31,23 @@ fn an_old_fault_stays_old_when_it_moves_and_a_new_occurrence_is_new() {
 }
 
 #[test]
+fn a_sample_of_the_base_holds_the_pages_at_fault() {
+    let links = "<p><a href=\"a.html\">First</a></p><p><a href=\"b.html\">Second</a></p>";
+    let (sound, faulty) = (page("First", ""), page("Second", &format!("<img src=\"{PIXEL}\">")));
+    let files = [
+        ("index.html", &*page("Shop", links)),
+        ("a.html", &sound),
+        ("b.html", &faulty),
+        (".thirdbutton.yml", "max-pages: 2"),
+    ];
+    let project = Project::new(&files);
+    project.commit("Base");
+    project.replace("b.html", "</main>", "<p>More</p></main>");
+    let run = project.check(&["--base", "main", "--layers", "accessibility"]);
+    assert_eq!(states(&run), ["preexisting image-alt b.html:2"]);
+}
+
+#[test]
 fn a_running_base_needs_no_git_and_one_that_is_down_excuses_nothing() {
     let project = Project::new(&[("index.html", &page("Shop", "<a href=\"gone.html\">Gone</a>"))]);
     let base = Server::start(

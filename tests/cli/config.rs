@@ -33,6 +33,13 @@ fn a_journey_that_cannot_fail_is_refused() {
 }
 
 #[test]
+fn what_only_looks_like_a_space_is_named() {
+    for config in ["severity:\n\tdead-link: warning\n", "offline: true\nbudget:\u{a0}90\nmax-pages: 5\n"] {
+        assert!(refusal(config).contains("needs plain spaces"), "{}", refusal(config));
+    }
+}
+
+#[test]
 fn bombs_are_refused() {
     let levels = (1..30).map(|level| format!("  - &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9)));
     assert!(

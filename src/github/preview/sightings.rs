@@ -148,7 +148,7 @@ impl<'a> Lookout<'a> {
     async fn deployments(&mut self, commit: &str) -> Vec<Sighting> {
         let mut deployments: Vec<Value> =
             self.list(&format!("deployments?sha={commit}"), None, "deployments: read").await;
-        deployments.retain(|deployment| deployment["sha"] == commit);
+        deployments.retain(|deployment| deployment["sha"].as_str().is_none_or(|sha| sha == commit));
         let mut seen = Vec::new();
         for deployment in latest(deployments, "environment").iter().take(20) {
             let statuses = self

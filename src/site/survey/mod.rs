@@ -77,8 +77,10 @@ pub struct SurveyPlan<'a> {
 
 impl SurveyPlan<'_> {
     fn changes(&self, page: &Url) -> bool {
-        self.change
-            .is_some_and(|change| self.tracer.may_be_behind(page).iter().any(|file| change.touches(file)))
+        self.settings.given.first_pages.contains(super::address::page_key(page.path()))
+            || self
+                .change
+                .is_some_and(|change| self.tracer.may_be_behind(page).iter().any(|file| change.touches(file)))
     }
 }
 
