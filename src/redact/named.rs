@@ -83,6 +83,7 @@ impl Named<'_> {
             || value.starts_with(['/', '.', '#', '+', ',', ')'])
             || value.contains("://")
             || !value.is_ascii()
+            || value.contains("\\u")
             || (about_itself && self.form != Form::Compared && self.class == Class::Password)
             || ["string", "true", "false", "null", "none", "text", "undefined", "required", "hashed"]
                 .contains(&&*value.to_ascii_lowercase())

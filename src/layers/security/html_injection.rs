@@ -95,13 +95,8 @@ fn sink(node: Node<'_>) -> Option<Sink<'_>> {
 }
 
 fn sets_other_type(answer: Node<'_>) -> bool {
-    let nearby = if answer.code.language == Language::Php {
-        answer.body()
-    } else {
-        answer.statement().parent().unwrap_or(answer)
-    };
     pattern!(r#"text/(?:plain|csv|xml|event)|application/(?:json|xml)|\.type\(['"](?:text|txt|json)['"]"#)
-        .is_match(nearby.text())
+        .is_match(answer.body().text())
 }
 
 /// A textarea that is made only to decode entities runs nothing.
@@ -122,8 +117,7 @@ fn finding(flow: &Flow<'_>, written: Node<'_>) -> Finding {
         written.body().name(),
         crate::text::one_line(written.statement().text())
     );
-    let failure =
-        format!("`{}` is written into HTML unescaped, so {result}.", flow.label().replace(".decoded", ""));
+    let failure = format!("`{}` is written into HTML unescaped, so {result}.", flow.label());
     let mut finding = RULE.finding(&cause, at.location(), failure).detail(at.brief());
     finding.evidence.trace = vec![flow.source.clue("The value enters here.")];
     finding.suggest("Write the value as text, or escape it first.")

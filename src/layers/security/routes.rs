@@ -71,7 +71,12 @@ pub fn matching<'a>(project: &'a Project, sign: &Regex) -> Vec<Route<'a>> {
         code.all(Kind::Call).filter(|call| call.is_named("use Blueprint APIRouter include_router")).collect()
     });
     for route in &mut routes {
-        mounts.iter().for_each(|call| mount(route, *call));
+        let own = mounts.iter().find(|call| is_mounted_by(route, **call));
+        own.into_iter().for_each(|call| mount(route, *call));
+        let shared =
+            mounts.iter().filter(|call| Some(*call) != own).flat_map(|call| middleware(route, *call));
+        let shared: Vec<_> = shared.collect();
+        route.before.extend(shared);
     }
     routes
 }
@@ -198,43 +203,53 @@ fn php(code: &Code) -> Option<Route<'_>> {
     })
 }
 
-/// Adds the prefix and the middleware that `call` puts in front of a route.
-fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
-    if call.code.language != route.at.code.language {
-        return;
-    }
-    let (own_file, router) = (stem(&route.at.code.path), route.at.receiver());
-    let is_router = |node: Node<'a>| {
-        let source = node.origin().only_write().map_or(node, |write| write.name.statement());
-        let is_same = router.is_some_and(|router| router.namesakes().any(|name| name == node));
-        is_same
-            || (node.code.path != route.at.code.path
-                && source.descendants().any(|part| !part.is(Kind::Call) && stem(part.name()) == own_file))
-    };
-    let option =
-        call.arguments().find(|option| option.is(Kind::Pair) && option.is_named("prefix url_prefix"));
-    let prefix = option
-        .and_then(Node::right)
-        .or(call.argument(0).filter(|_| call.is_named("use")))
-        .and_then(Node::literal);
-    let subject = match call.name() {
+/// The router that `call` mounts or makes.
+fn mounted(call: Node<'_>) -> Option<Node<'_>> {
+    match call.name() {
         "use" => call.arguments().last(),
         "include_router" => call.argument(0),
-        _ => call.inside(Kind::Assign).and_then(Node::left),
-    };
-    let others = call.arguments().filter(|argument| !argument.is(Kind::String));
-    if subject.is_some_and(is_router) {
-        route.path = format!("{}{}", prefix.unwrap_or_default().trim_end_matches('/'), route.path);
-        route.before.extend(others.filter(|other| Some(*other) != subject && Some(*other) != option));
-    } else if call.is_named("use")
-        && prefix.is_none_or(|prefix| route.path.starts_with(prefix.trim_end_matches('*')))
-    {
-        let is_middleware = |node: &Node<'_>| {
-            !pattern!(r"(?i)^\w*rout|^(?:cors|session|express|cookie|bodyParser|helmet)")
-                .is_match(node.text())
-        };
-        route.before.extend(others.filter(is_middleware).filter(|_| {
-            route.at.is(Kind::Call) && !route.at.precedes(call) || call.code.path != route.at.code.path
-        }));
+        _ => call.inside(Kind::Assign)?.left(),
     }
+}
+
+fn prefix(call: Node<'_>) -> Option<Node<'_>> {
+    let option =
+        call.arguments().find(|option| option.is(Kind::Pair) && option.is_named("prefix url_prefix"));
+    option.or(call.argument(0).filter(|first| first.is(Kind::String) && call.is_named("use")))
+}
+
+fn is_mounted_by<'a>(route: &Route<'a>, call: Node<'a>) -> bool {
+    let Some(router) = mounted(call).filter(|_| call.code.language == route.at.code.language) else {
+        return false;
+    };
+    if router.code.path == route.at.code.path {
+        return route.at.receiver().is_some_and(|own| own.namesakes().any(|name| name == router));
+    }
+    let source = router.origin().only_write().map_or(router, |write| write.name.statement());
+    source.descendants().any(|part| !part.is(Kind::Call) && stem(part.name()) == stem(&route.at.code.path))
+}
+
+/// Adds the prefix and the middleware with which the route's router is mounted.
+fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
+    let written = prefix(call).map_or("", |prefix| {
+        prefix.children().last().filter(|_| prefix.is(Kind::Pair)).unwrap_or(prefix).name()
+    });
+    route.path = format!("{}{}", written.trim_end_matches('/'), route.path);
+    route.before.extend(
+        call.arguments().filter(|other| {
+            !other.is(Kind::String) && ![mounted(call), prefix(call)].contains(&Some(*other))
+        }),
+    );
+}
+
+/// What `app.use(…)` runs before the route.
+fn middleware<'a>(route: &Route<'a>, call: Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    let is_earlier = call.code.path != route.at.code.path || call.precedes(route.at);
+    let is_above =
+        prefix(call).is_none_or(|prefix| route.path.starts_with(prefix.name().trim_end_matches('*')));
+    let applies =
+        call.is_named("use") && route.at.code.language == Language::JavaScript && is_earlier && is_above;
+    let is_stock = pattern!(r"(?i)^\w*rout|^(?:cors|session|express|cookie|bodyParser|helmet)");
+    call.arguments()
+        .filter(move |given| applies && !given.is(Kind::String) && !is_stock.is_match(given.text()))
 }

@@ -1,6 +1,8 @@
+use rayon::prelude::*;
+
 use super::flow::{self, Flow, Input, Use};
 use crate::layers::Rule;
-use crate::layers::syntax::{Kind, Node, Project, pattern};
+use crate::layers::syntax::{File, Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -15,21 +17,38 @@ pub const RULE: Rule = Rule {
         or a pattern stay quiet. Pass the value as a parameter of the query.",
 };
 
-const QUERIES: &str = "query execute exec run all get each prepare unsafe executemany executescript fetch fetchrow \
-    fetchval fetch_all fetch_one read_sql read_sql_query exec_driver_sql mysqli_query mysql_query mysqli_prepare \
-    mysqli_multi_query pg_query multi_query querySingle select statement insert update delete get_results get_row \
-    get_var any one many none oneOrNone sql $queryRawUnsafe $executeRawUnsafe raw RawSQL";
+const QUERIES: &str = "query execute prepare unsafe executemany executescript fetchrow fetchval read_sql \
+    read_sql_query exec_driver_sql mysqli_query mysql_query mysqli_prepare mysqli_multi_query pg_query multi_query \
+    querySingle get_results get_row get_var oneOrNone $queryRawUnsafe $executeRawUnsafe";
+/// Most calls with these names are no queries, so they count only in a file that holds SQL.
+const COMMON_NAMES: &str = "exec run all get each fetch fetch_all fetch_one select statement insert update delete \
+    any one many none sql";
 /// They take a part of a query, which need not look like one.
 const FRAGMENTS: &str = "whereRaw orWhereRaw havingRaw orderByRaw selectRaw raw RawSQL";
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    let sign = pattern!(
-        r"(?i)(?:query|execute\w*|exec|prepare|raw\w*|unsafe|sql\w*)(?:<[^\n]*>)?\(|\bselect\b[^;<>]{1,200}\bfrom\s|\b(?:insert into|delete from)\s|\bupdate \w+ set\b"
+    let sql = pattern!(
+        r"(?i)\bselect\s[^;<>]{1,400}\bfrom\s|\b(?:(?:insert|replace|ignore) into|delete from|(?:drop|alter|create) table)\s|\bupdate\s+\S+\s+set\b|raw(?:sql)?\("
     );
-    project.search(sign, |code| {
-        let queries = code.all(Kind::Call).filter(|call| call.is_named(QUERIES) || call.is_named(FRAGMENTS));
-        queries.flat_map(|query| injections(project, query)).collect()
-    })
+    let wrappers = pattern!(r"(?:query|execute|prepare)\(");
+    let holds_sql = |file: &File| sql.is_match(file.text());
+    let files: Vec<_> = project.own_files().filter(|file| !file.path.ends_with(".html")).collect();
+    if !files.par_iter().any(|file| holds_sql(file)) {
+        return Vec::new();
+    }
+    let in_file = |file: &&File| {
+        let has_sql = holds_sql(file);
+        let codes = if has_sql || wrappers.is_match(file.text()) { file.code() } else { &[] };
+        let is_query = |call: &Node<'_>| {
+            call.is_named(QUERIES) || call.is_named(FRAGMENTS) || (has_sql && call.is_named(COMMON_NAMES))
+        };
+        let queries = codes.iter().flat_map(|code| code.all(Kind::Call)).filter(is_query);
+        queries
+            .take_while(|_| !project.deadline.passed())
+            .flat_map(|query| injections(project, query))
+            .collect::<Vec<_>>()
+    };
+    files.par_iter().flat_map_iter(in_file).collect()
 }
 
 fn injections<'a>(project: &'a Project, query: Node<'a>) -> Vec<Finding> {

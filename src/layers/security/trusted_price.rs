@@ -37,6 +37,25 @@ fn is_price(name: &str) -> bool {
     pattern!(r"(?i)(?:price|total|amount|cost)(?:_?(?:in_?)?cents)?$").is_match(name)
 }
 
+/// Where the route makes an order of the whole body, into which a page has put a price.
+fn stored_whole<'a>(project: &'a Project, route: &Route<'a>) -> Option<(Node<'a>, String)> {
+    let creates = |call: &Node<'_>| {
+        pattern!(r"(?i)^(?:\w+\.)*(?:create_?order|orders?\.(?:create|push|insert\w*))\(")
+            .is_match(call.text())
+    };
+    let is_body = |value: &Node<'a>| {
+        flow::trace(project, *value, Use::Fact).flows.iter().any(|flow| matches!(flow.key(), "body" | "json"))
+    };
+    let used = route.handler.all(Kind::Call).filter(creates).flat_map(Node::arguments).find(is_body)?;
+    let pages = project
+        .own_files()
+        .filter(|file| file.path != route.at.code.path && file.text().contains(&route.path));
+    let mut keys =
+        pages.flat_map(|page| page.code()).flat_map(|code| code.all(Kind::Object)).flat_map(Node::children);
+    let price = keys.find(|key| is_price(key.name()) && key.write().is_none())?.name();
+    (!route.handler.descendants().any(|part| is_price(part.name()))).then(|| (used, price.to_owned()))
+}
+
 fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
     let from_request = |value: Node<'a>| {
         let flows = flow::trace(project, value, Use::Fact).flows;
@@ -63,13 +82,14 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
     let mut values = held.filter(|part| {
         matches!(part.kind(), Kind::Name | Kind::Member | Kind::Index | Kind::Call) && part.write().is_none()
     });
-    let (used, flow) = values.find_map(|value| Some((value, from_request(value)?)))?;
+    let named = values.find_map(|value| Some((value, from_request(value)?)));
+    let (used, price) =
+        named.map(|(used, flow)| (used, flow.key().to_owned())).or_else(|| stored_whole(project, route))?;
     let failure = format!(
         "{} takes `{}` from the request and never checks it, so a visitor can name their own price.",
         route.label(),
-        flow.key()
+        price
     );
-    let mut finding = RULE.finding(&route.cause(), used.location(), failure);
-    finding.evidence.trace = vec![flow.source.clue("The price comes from the request here.")];
+    let finding = RULE.finding(&route.cause(), used.location(), failure);
     Some(finding.suggest("Work out the price on the server, from its own price list."))
 }

@@ -1,5 +1,6 @@
 //! Flattens tree-sitter's trees into one list in document order, so that no walk needs recursion.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +8,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::grammar::{Dialect, Treatment};
 use super::variables::Variables;
-use super::{Kind, Language, Node, extension, markup};
+use super::{Kind, Language, Node, extension, markup, pattern};
 use crate::repo::Source;
 
 /// Deeper code is left unread: every walk towards the root would be slow.
@@ -98,7 +99,10 @@ impl Builder {
 
     /// Adds the code in `text`, which starts at `offset` of the file.
     pub fn script(&mut self, dialect: Dialect, text: &str, offset: usize) {
-        let tree = parse(dialect, text);
+        let tree = match dialect {
+            Dialect::JavaScript | Dialect::Tsx => parse(dialect, &without_ampersands(text)),
+            _ => parse(dialect, text),
+        };
         self.whole &= tree.as_ref().is_some_and(|tree| !tree.root_node().has_error());
         if let Some(tree) = tree {
             self.add(dialect, tree.root_node(), offset);
@@ -187,6 +191,13 @@ impl Builder {
         let labelled = matches!(parent, Some(Kind::Member | Kind::Call | Kind::Pair));
         field == "attribute" || (field == "name" && labelled && grammar != "variable_name")
     }
+}
+
+/// The grammars fail on a bare `&` in JSX text. A bar is valid wherever a lone `&` is.
+fn without_ampersands(text: &str) -> Cow<'_, str> {
+    pattern!("&+").replace_all(text, |run: &regex::Captures<'_>| {
+        if run[0].len() == 1 { "|" } else { &run[0] }.to_owned()
+    })
 }
 
 fn parse(dialect: Dialect, text: &str) -> Option<tree_sitter::Tree> {

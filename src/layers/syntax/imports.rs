@@ -76,6 +76,8 @@ pub struct Resolver<'a> {
     /// The project's files, by their paths in lower case.
     files: HashMap<String, Vec<&'a str>>,
     aliases: Vec<Alias>,
+    /// The folders that have a package.json.
+    packages: Vec<&'a str>,
 }
 
 /// Below `scope`, an import that starts with `prefix` is looked for in `folder`.
@@ -87,7 +89,9 @@ struct Alias {
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let mut resolver = Self { files: HashMap::new(), aliases: Vec::new() };
+        let packages =
+            project.tree.files().iter().filter_map(|path| path.strip_suffix("package.json")).collect();
+        let mut resolver = Self { files: HashMap::new(), aliases: Vec::new(), packages };
         for path in project.tree.files() {
             resolver.files.entry(path.to_lowercase()).or_default().push(path);
             if pattern!(r"(?:^|/)(?:[tj]sconfig[\w.]*\.json|(?:svelte|vite)\.config\.\w+)$").is_match(path)
@@ -137,7 +141,18 @@ impl<'a> Resolver<'a> {
         let places: Vec<_> = if pattern!(r"^\.\.?(?:/|$)").is_match(specifier) {
             join(folder_of(importer), specifier).into_iter().collect()
         } else {
-            let aliases = self.aliases.iter().filter(|alias| importer.starts_with(&alias.scope));
+            let package = self
+                .packages
+                .iter()
+                .filter(|folder| importer.starts_with(**folder))
+                .map(|folder| folder.len())
+                .max();
+            // Another package's `@name/` is also a dependency's name.
+            let applies = |alias: &&Alias| {
+                importer.starts_with(&alias.scope)
+                    && (alias.prefix.len() <= 2 || Some(alias.scope.len()) >= package)
+            };
+            let aliases = self.aliases.iter().filter(applies);
             aliases.filter_map(|alias| join(&alias.folder, specifier.strip_prefix(&alias.prefix)?)).collect()
         };
         // TypeScript writes the ending that the file will have once it is compiled.

@@ -148,14 +148,16 @@ impl Project {
         self.files.iter().filter(|file| file.standing == Standing::Own)
     }
 
-    /// What `find` finds in the project's own code. Only files in which `sign` matches are parsed.
+    /// What `find` finds in the project's own code. Only files whose text or path matches `sign` are parsed.
     pub fn search<'a, T: Send>(
         &'a self,
         sign: &Regex,
         find: impl Fn(&'a Code) -> Vec<T> + Send + Sync,
     ) -> Vec<T> {
         let wanted = |file: &&File| {
-            file.standing == Standing::Own && !self.deadline.passed() && sign.is_match(file.text())
+            file.standing == Standing::Own
+                && !self.deadline.passed()
+                && (sign.is_match(file.text()) || sign.is_match(&file.path))
         };
         self.files.par_iter().filter(wanted).flat_map_iter(File::code).flat_map_iter(find).collect()
     }
@@ -187,8 +189,11 @@ impl Project {
         let files = self.own_files().filter(|file| stem(&file.path) == module);
         let functions = files.flat_map(File::code).flat_map(|code| code.all(Kind::Function));
         let is_method = reference != origin;
+        let renamed =
+            origin.only_write().and_then(|write| write.name.parent()?.field("name")).filter(|_| !is_method);
+        let name = renamed.map_or(reference.name(), Node::text);
         let mut functions = functions.filter(|function| {
-            function.name() == reference.name()
+            function.name() == name
                 && function.function().is_none()
                 && (is_method || function.naming().is_some_and(|name| !name.is(Kind::Property)))
         });

@@ -15,6 +15,8 @@ impl<'a> Node<'a> {
                 Some(callee) if !callee.is(Kind::Call) => callee.name(),
                 _ => "",
             },
+            // The TypeScript grammar reads `await query<Row>()` as a call of `await query`.
+            Kind::Await if self.role() == "function" => self.left().map_or("", Self::name),
             Kind::Pair | Kind::Attribute | Kind::Tag | Kind::Default => self.left().map_or("", Self::name),
             Kind::Function | Kind::Class => self.naming().map_or("", Self::name),
             _ => "",

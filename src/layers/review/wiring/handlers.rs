@@ -65,8 +65,11 @@ pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
                 && !function.code.text().contains(&format!("export const {}", name.text()))));
     let mentions = |file: &File| {
         let is_own = file.path == function.code.path;
-        let is_elsewhere =
-            |at: &usize| !is_own || !(function.range().contains(at) || name.range().contains(at));
+        let is_elsewhere = |at: &usize| match is_own {
+            true => !function.range().contains(at) && !name.range().contains(at),
+            // Another file reaches a method through a reference to its component.
+            false => name.is(Kind::Name) || file.text()[..*at].ends_with('.'),
+        };
         (is_own || !is_private)
             && word_offsets(file.text(), name.text()).filter(is_elsewhere).any(|at| is_code(file, at))
     };

@@ -78,7 +78,11 @@ fn misuse(call: Node<'_>) -> Option<(Node<'_>, &'static str)> {
     }
     target.only_write().filter(|write| matches!(write.binding, Binding::Assigned(assign) if assign.grammar() != "assignment_expression" && assign.operator().is_empty()))?;
     let is_handled = |read: Node<'_>| {
-        read.inside(Kind::Await).is_some()
+        // A Supabase query is built up call by call.
+        let goes_on =
+            call.origin().is_named("supabase") && read.access().is_some_and(|access| access.is(Kind::Call));
+        goes_on
+            || read.inside(Kind::Await).is_some()
             || read.access().is_some_and(|access| access.is_named("then catch finally"))
     };
     let mut reads = target.reads().filter(|_| !target.reads().any(is_handled));

@@ -19,8 +19,10 @@ const BUILT_IN: &str = "alert confirm prompt print open close focus blur stop sc
     setTimeout setInterval clearTimeout clearInterval requestAnimationFrame cancelAnimationFrame parseInt parseFloat \
     isNaN isFinite encodeURI encodeURIComponent decodeURI decodeURIComponent escape unescape eval atob btoa \
     structuredClone queueMicrotask getComputedStyle getSelection matchMedia postMessage addEventListener \
-    removeEventListener dispatchEvent submit reset select click remove toggle play pause arguments event this \
+    removeEventListener dispatchEvent arguments event this \
     jQuery gtag ga fbq plausible swal navigateTo nextTick if return function void";
+/// An inline handler also sees its element's and its form's methods.
+const ELEMENT_METHODS: &str = "submit reset select click remove play pause";
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!(r"\bon[a-zA-Z:]+\s*=|@\w|v-on:|addEventListener"), |code| {
@@ -30,7 +32,11 @@ pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
             .filter(|_| code.whole && code.language == Language::JavaScript)
             .flat_map(wired_names);
         names
-            .filter(|(_, name)| !among(name, BUILT_IN) && name.starts_with(char::is_lowercase))
+            .filter(|(at, name)| {
+                !among(name, BUILT_IN)
+                    && !(is_inline(*at) && among(name, ELEMENT_METHODS))
+                    && name.starts_with(char::is_lowercase)
+            })
             .filter_map(|(at, name)| missing(project, at, name))
             .collect()
     })

@@ -60,9 +60,7 @@ fn idle_control<'a>(project: &'a Project, function: Node<'a>) -> Option<Node<'a>
     let is_view = function.code.is_component()
         || function.body().all(Kind::Tag).any(|tag| tag.grammar().starts_with("jsx"));
     let is_named_after = |tag: &Node<'a>| match tag.name() {
-        "form" => {
-            words.iter().any(|word| *word == "submit") && !tag.children().any(|part| part.is_named("action"))
-        }
+        "form" => words.iter().any(|word| *word == "submit") && tag.attribute("action").is_none(),
         "button" | "Button" => {
             let label = crate::redact::named::words(&label(*tag));
             label.first() == Some(verb)
@@ -75,7 +73,7 @@ fn idle_control<'a>(project: &'a Project, function: Node<'a>) -> Option<Node<'a>
         _ => false,
     };
     let is_bare = |tag: &Node<'a>| {
-        !tag.children().any(|part| {
+        !tag.children().skip(1).any(|part| {
             part.is_event()
                 || part.is(Kind::Spread)
                 || part.is_named("asChild disabled href ref form popovertarget use:enhance")

@@ -16,7 +16,10 @@ pub const RULE: Rule = Rule {
 
 const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram dns events fs \
     http http2 https inspector module net os path perf_hooks process punycode querystring readline repl stream \
-    string_decoder timers tls tty url util v8 vm worker_threads zlib bun k6 server-only client-only";
+    string_decoder timers tls tty url util v8 vm worker_threads zlib";
+/// Runtimes and frameworks supply these, with all below them.
+const SUPPLIED: &str =
+    "bun k6 server-only client-only meteor @site @theme @theme-original @generated @docusaurus @ember";
 
 pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!("import|require|include|export"), |code| {
@@ -95,6 +98,7 @@ fn unlisted(project: &Project, import: &Import<'_>) -> Option<Finding> {
     if code.language != Language::JavaScript
         || (code.is_markup() && !code.is_component())
         || among(package, NODE_MODULES)
+        || among(package.split('/').next()?, SUPPLIED)
         || code.path.contains("supabase/functions")
     {
         return None;

@@ -1,6 +1,6 @@
 //! How a value crosses calls: those of a language's own library, and the project's functions.
 
-use super::{Flow, Input, Tracer, Trail, Use};
+use super::{DECODED, Flow, Input, Tracer, Trail, Use};
 use crate::layers::syntax::{Kind, Language, Node, among, pattern, stem};
 
 /// Their result holds the text of what they are called on.
@@ -32,7 +32,7 @@ impl<'a> Tracer<'a> {
                 && pattern!(r"(?i)escape|^esc|saniti[sz]|clean|purif|quote$|encode|safe|valid")
                     .is_match(name)
                 && name != "unquote" => {}
-            "decodeURIComponent" => self.follow_all(first, &trail.taking(&["decoded"])),
+            "decodeURIComponent" => self.follow_all(first, &trail.taking(&[DECODED])),
             "format"
                 if first.is_some_and(|first| first.is(Kind::String))
                     && call.code.language != Language::Python => {}
@@ -58,7 +58,9 @@ impl<'a> Tracer<'a> {
             "useState" | "useMemo" | "reactive" | "$state" | "$derived" => {
                 first.into_iter().for_each(|value| self.follow_result(value, trail))
             }
-            "parse" if on_object("JSON marked url querystring qs") => self.follow_all(first, trail),
+            "parse" if is_fact || on_object("JSON marked url querystring qs") => {
+                self.follow_all(first, trail)
+            }
             "values" | "keys" | "entries" if on_object("Object") => self.follow_all(first, trail),
             "val" => self.follow_all(receiver, &trail.taking(&["value"])),
             "toString" | "toFixed" if self.purpose != Use::Html => self.follow_all(receiver, trail),
@@ -143,6 +145,7 @@ impl<'a> Tracer<'a> {
         if self.purpose == Use::Sql
             && callers.is_empty()
             && !name.is_named("self cls")
+            && function.decorators().next().is_none()
             && !function.name().is_empty()
             && !is_mentioned()
         {

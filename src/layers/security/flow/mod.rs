@@ -8,10 +8,12 @@ mod vetting;
 
 use std::collections::HashSet;
 
-use crate::layers::syntax::{Binding, Kind, Node, Project, Write, among, pattern};
+use crate::layers::syntax::{Binding, Kind, Language, Node, Project, Write, among, pattern};
 
 const MOST_STEPS: usize = 3000;
 const LONGEST_TRAIL: usize = 60;
+/// Stands among the keys where a value passes `decodeURIComponent`.
+const DECODED: &str = "decoded";
 
 /// What the value is used as, which decides what cleans it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,7 +76,9 @@ pub fn trace<'a>(project: &'a Project, value: Node<'a>, purpose: Use) -> Traced<
 impl Flow<'_> {
     /// As in `req.body.name`.
     pub fn label(&self) -> String {
-        let keys = self.keys.iter().map(|key| format!(".{key}"));
+        let is_php = self.source.code.language == Language::Php;
+        let keys = self.keys.iter().filter(|key| **key != DECODED);
+        let keys = keys.map(|key| if is_php { format!("['{key}']") } else { format!(".{key}") });
         self.source.brief() + &keys.collect::<String>()
     }
 
@@ -90,9 +94,11 @@ impl<'a> Trail<'a> {
         trail
     }
 
-    /// A string has no keys. The splice nearest the input is the one to mend.
+    /// A string has no keys. The splice to mend is the one nearest the input that builds SQL or markup.
     fn spliced(&self, operand: Node<'a>) -> Self {
-        Self { keys: Vec::new(), splice: Some(operand), ..self.clone() }
+        let builds = pattern!(r#"(?i)\b(?:and|or|where|like|set|values|by|select|limit)\s|\w = ['$]|<\w"#);
+        let splice = self.splice.filter(|_| !builds.is_match(operand.statement().text())).or(Some(operand));
+        Self { keys: Vec::new(), splice, ..self.clone() }
     }
 
     /// Takes the next key, if it is this one.
@@ -217,8 +223,13 @@ impl<'a> Tracer<'a> {
             let values = setter.reads().filter_map(|read| read.called()?.argument(0));
             values.for_each(|value| self.follow_result(value, trail));
         }
-        let is_later = |read: &Node<'_>| name.precedes(*read) && read.function() == name.function();
-        for access in name.reads().filter(|read| !is_later(read)).filter_map(Node::access) {
+        // What another route has stored is the server's own fact, but it is still a visitor's markup.
+        let is_fact = self.purpose == Use::Fact;
+        let counts = |read: &Node<'_>| match read.function() == name.function() {
+            true => !name.precedes(*read) || is_in_template(name),
+            false => !is_fact || name.body().contains(*read),
+        };
+        for access in name.reads().filter(counts).filter_map(Node::access) {
             if access.is(Kind::Call) && among(access.name(), "push unshift append extend") {
                 self.follow_all(access.arguments(), trail);
             } else if let Some(value) = access.assigned().filter(|value| !value.contains(name)) {
@@ -238,24 +249,32 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// The writes whose value `name` can hold: the last that is sure to have run, and any after it.
+/// A template is rendered after its script has run, wherever it stands in the file.
+fn is_in_template(name: Node<'_>) -> bool {
+    !name.ancestors().any(|outer| outer.is(Kind::Script))
+}
+
+/// The writes whose value `name` can hold: those that no later assignment is sure to replace.
 fn reaching(name: Node<'_>) -> Vec<Write<'_>> {
-    let mut writes = Vec::new();
+    let mut writes: Vec<Write<'_>> = Vec::new();
     for write in name.writes() {
-        let assign = match write.binding {
-            Binding::Assigned(assign) => Some(assign),
-            _ => None,
-        };
-        if let Some(assign) = assign.filter(|assign| assign.function() == name.function()) {
+        if let Binding::Assigned(assign) = write.binding
+            && assign.function() == name.function()
+            && !is_in_template(name)
+        {
             if !assign.precedes(name) {
                 continue;
             }
             let statement = assign.statement();
             let is_plain = !matches!(statement.kind(), Kind::If | Kind::Loop) && assign.operator().is_empty();
-            if is_plain
-                && statement.parent().is_some_and(|block| block.is(Kind::Script) || block.contains(name))
-            {
-                writes.clear();
+            // A conversion in `try` either happens or leaves by an exception.
+            let block = statement
+                .parent()
+                .map(|block| block.inside(Kind::Try).and_then(Node::parent).unwrap_or(block));
+            if let Some(block) = block.filter(|_| is_plain) {
+                writes.retain(|earlier| {
+                    !block.is(Kind::Script) && !block.contains(name) && !block.contains(earlier.name)
+                });
             }
         }
         writes.push(write);

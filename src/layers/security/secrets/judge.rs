@@ -36,7 +36,7 @@ impl Credential {
 pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
     let text = source.text();
     let standing = Standing::of(path, source);
-    let is_prose = among(extension(path), "md mdx rst txt adoc");
+    let is_prose = among(extension(path), "md mdx rst txt adoc po pot");
     let is_template = pattern!(r"(?i)example|sample|template|\.dist$|compose|\.github/|gitlab-ci|\.test$")
         .is_match(path.rsplit_once("src/").map_or(path, |(_, name)| name));
     let is_live = standing == Standing::Own && !is_prose && !is_template;
@@ -157,7 +157,10 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
     let is_public = pattern!(r"(?i)public_?(?:api_?)?(?:key|token)|publishable|anon|site_?key|captcha|search|client_?(?:key|token)|csrf|firebase|maps|posthog|verification").is_match(name)
         || pattern!(r"^(?:pk[_.]|phc_|sb_publishable_|rzp_|0x|6L|G-|\$2[aby]\$|\$argon|pbkdf2|scrypt:|sha\d+[-:]|data:|eyJ)").is_match(value);
     let is_random = value::is_random(value) && !value::is_placeholder(value) && !value.contains("://");
+    let is_only_a_part =
+        text[named.range.end..].get(1..).is_some_and(|rest| rest.trim_start_matches(' ').starts_with('+'));
     if is_public
+        || is_only_a_part
         || (form == Form::Bare && !is_config && !line.ends_with('='))
         || (is_comment && !is_random)
         || !named.needs_mask()
