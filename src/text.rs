@@ -48,6 +48,12 @@ pub fn fold(text: &str) -> String {
     one_line(text).to_lowercase().nfc().collect()
 }
 
+/// A clause as a sentence: with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
 /// Cuts `text` to `limit` characters, the last of them an ellipsis.
 pub fn clip(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

@@ -90,6 +90,26 @@ impl Browser {
         &self.0.home
     }
 
+    /// The address that a script's path stands for. Paths start at the site's base, so a script outlasts a move.
+    pub fn address_of(&self, path: &str) -> Option<Url> {
+        let (home, path) = (self.home(), path.trim());
+        let base = home.join(".").ok()?;
+        let url = match path.strip_prefix('/') {
+            _ if path.is_empty() || path == "/" => home.clone(),
+            Some(below) if !path.starts_with(base.path()) && !below.starts_with('/') => base.join(below).ok()?,
+            _ => home.join(path).ok()?,
+        };
+        self.fence().owns(&url).then_some(url)
+    }
+
+    /// The inverse of [`Browser::address_of`].
+    pub fn path_of(&self, url: &Url) -> String {
+        let whole = &url[url::Position::BeforePath..];
+        let base = self.home().join(".").map(|base| base.path().trim_end_matches('/').to_owned()).unwrap_or_default();
+        let candidates = [whole.strip_prefix(&base).unwrap_or(whole), whole, url.as_str()];
+        candidates.into_iter().find(|path| self.address_of(path).as_ref() == Some(url)).unwrap_or(url.as_str()).to_owned()
+    }
+
     pub fn fence(&self) -> &Fence {
         &self.0.router.fence
     }

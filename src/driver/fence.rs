@@ -38,6 +38,8 @@ pub struct Fence {
     pub writable: Vec<String>,
     /// Whether the first origin is our static server, which refuses writes that a real host may handle.
     pub static_host: bool,
+    /// Whether the project has a backend that is not running, so that any request for it must fail.
+    pub absent_backend: bool,
 }
 
 /// How far a page is trusted to act on the world.

@@ -48,6 +48,12 @@ impl Page {
         self.perform(&[key_gestures(name, true)?, key_gestures(name, false)?].concat()).await
     }
 
+    /// Presses a key many times without waiting in between.
+    pub async fn press_repeatedly(&self, name: &str, times: usize) -> Result<()> {
+        let stroke = [key_gestures(name, true)?, key_gestures(name, false)?].concat();
+        self.dispatch(&std::iter::repeat_n(stroke, times).flatten().collect::<Vec<_>>()).await
+    }
+
     /// Types into whatever has the focus. The last character is a real keystroke, for pages that listen to keys.
     pub async fn type_text(&self, text: &str) -> Result<()> {
         let Some((start, last)) = text.char_indices().last() else { return self.press("Delete").await };

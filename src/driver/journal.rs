@@ -123,6 +123,8 @@ pub(super) struct Journal {
     errors: Vec<(u64, Option<PageError>)>,
     signals: Vec<Signal>,
     documents: usize,
+    /// By DevTools' script id, once the debugger is on: where each script starts in its resource.
+    pub scripts: HashMap<String, CodePosition>,
 }
 
 impl Journal {
@@ -192,6 +194,10 @@ impl Journal {
                 let revoked = self.errors.iter_mut().filter(|(id, _)| event["exceptionId"] == *id);
                 revoked.for_each(|(_, error)| *error = None);
             }
+            "Debugger.scriptParsed" if event["url"].as_str().is_some_and(|url| url.starts_with("http")) => {
+                let (line, column) = (number(&event["startLine"]), number(&event["startColumn"]));
+                self.scripts.insert(string(&event["scriptId"]), CodePosition { url: string(&event["url"]), line, column });
+            }
             "Network.requestWillBeSent" => self.begin_request(event, in_main_frame),
             _ => self.continue_request(method, event),
         }
@@ -257,6 +263,10 @@ pub(super) fn string(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
+pub(super) fn number(value: &Value) -> u32 {
+    value.as_u64().and_then(|number| number.try_into().ok()).unwrap_or(0)
+}
+
 fn status(response: &Value) -> Option<u16> {
     response["status"].as_u64().and_then(|status| status.try_into().ok())
 }
@@ -272,9 +282,8 @@ pub(super) fn page_error(details: &Value) -> PageError {
 /// A stack's frames in served files, or else the one position that came with it.
 fn positions(stack: &Value, single: &Value) -> Vec<CodePosition> {
     let position = |frame: &Value| {
-        let number = |key: &str| frame[key].as_u64().and_then(|number| number.try_into().ok()).unwrap_or(0);
         let url = frame["url"].as_str().filter(|url| url.starts_with("http"))?.to_owned();
-        Some(CodePosition { url, line: number("lineNumber"), column: number("columnNumber") })
+        Some(CodePosition { url, line: number(&frame["lineNumber"]), column: number(&frame["columnNumber"]) })
     };
     let frames: Vec<_> =
         stack["callFrames"].as_array().into_iter().flatten().filter_map(position).take(12).collect();

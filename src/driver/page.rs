@@ -292,7 +292,15 @@ impl Page {
         }
     }
 
-    fn journal(&self) -> MutexGuard<'_, Journal> {
+    /// What we did was housekeeping, so the page's own writes are sent again.
+    pub(super) fn forget_input(&self) {
+        let mut journal = self.journal();
+        if journal.guard == Guard::Touched {
+            journal.guard = Guard::Untouched;
+        }
+    }
+
+    pub(super) fn journal(&self) -> MutexGuard<'_, Journal> {
         lock(&self.journal)
     }
 }

@@ -1,6 +1,7 @@
 //! Layers in, evidenced findings out: for the head, the base, each patch and a replay.
 
 mod evidence_rule;
+mod scripts;
 mod site_layers;
 
 use std::collections::BTreeMap;
@@ -68,21 +69,28 @@ pub async fn verify(
     let (review, security, on_site) = tokio::join!(
         scope.run(Layer::Review, context.deadline, review::run(&context)),
         scope.run(Layer::Security, context.deadline, security::run(&context)),
-        site_layers::open(tree, site, scope),
+        site_layers::check(tree, site, scope),
     );
     let mut results: BTreeMap<Layer, Timed> = [(Layer::Review, review), (Layer::Security, security)]
         .into_iter()
         .filter_map(|(l, r)| Some((l, r?)))
         .collect();
-    let mut on_site = on_site?;
-    let replays = on_site.finish(scope, &mut results).await;
+    let site_layers::OnSite { notes, results: on_site, mut venue } = on_site?;
+    for (layer, timed) in on_site {
+        let result = results.entry(layer).or_default();
+        result.outcome.absorb(timed.outcome);
+        result.time += timed.time;
+    }
+    for timed in results.values_mut() {
+        scripts::settle_proposals(&mut timed.outcome, venue.as_mut()).await;
+    }
+    let replays = scripts::replay(&scope.replays, venue.as_mut()).await;
 
-    let mut record = Record {
-        target: on_site.target,
-        notes: on_site.notes,
-        held_writes: on_site.held_writes,
-        ..Record::default()
-    };
+    let mut record = Record { notes, ..Record::default() };
+    if let Some(venue) = venue {
+        record.target = Some(venue.site.target.clone());
+        record.held_writes = venue.close().await;
+    }
     for layer in Layer::ALL {
         let timed = results.remove(&layer).unwrap_or_else(|| Outcome::skipped("Not selected.").into());
         add_layer(&mut record, layer, timed, tree);

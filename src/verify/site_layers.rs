@@ -1,38 +1,62 @@
 //! The part of verifying that needs the site.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::FutureExt;
+use tokio::sync::oneshot;
 
 use super::{Scope, Timed};
 use crate::config::UsageError;
-use crate::layers::{Live, Outcome, links, review, security};
-use crate::record::{Layer, ScriptRun};
+use crate::driver::Browser;
+use crate::layers::accessibility::{self, Auditor};
+use crate::layers::browser::{self, Briefing, StateVisitor};
+use crate::layers::conformance::{self, Plans};
+use crate::layers::{Context, Live, Outcome, links, review, security};
+use crate::record::{Event, Layer, ScriptOutcome, ScriptRun};
 use crate::repo::Tree;
-use crate::site::{Site, SiteError, Survey, SurveyPlan, Tracer};
+use crate::site::{PageVisitor, Site, SiteError, Survey, SurveyPlan, Tracer};
 
 #[derive(Default)]
 pub(super) struct OnSite {
-    pub target: Option<String>,
     pub notes: Vec<String>,
-    pub held_writes: usize,
-    results: Vec<(Layer, Timed)>,
+    pub results: Vec<(Layer, Timed)>,
+    /// Absent if there was no site to check.
+    pub venue: Option<Venue>,
 }
 
-pub(super) async fn open(
+/// The running site, and the browser on it.
+pub(super) struct Venue {
+    pub site: Arc<Site>,
+    pub context: Context,
+    /// Started when it is first needed.
+    browser: Option<Result<Browser, String>>,
+    sign_in: Option<ScriptRun>,
+}
+
+pub(super) async fn check(
     tree: &Arc<Tree>,
     site: impl Future<Output = Result<Arc<Site>, SiteError>>,
     scope: &Scope,
 ) -> Result<OnSite, UsageError> {
     let mut on_site = OnSite::default();
-    let selected: Vec<_> = scope.settings.layers.iter().copied().filter(|layer| layer.needs_site()).collect();
+    let mut selected: Vec<_> = Layer::ALL.into_iter().filter(|layer| layer.needs_site() && scope.selects(*layer)).collect();
+    let plans = match scope.selects(Layer::Conformance).then(|| conformance::plans(&scope.context(tree))) {
+        Some(Err(outcome)) => {
+            selected.retain(|layer| *layer != Layer::Conformance);
+            on_site.results.push((Layer::Conformance, (*outcome).into()));
+            None
+        }
+        other => other.and_then(Result::ok),
+    };
     let mut end_all = |outcome: &dyn Fn() -> Outcome| {
         on_site.results.extend(selected.iter().map(|layer| (*layer, outcome().into())));
     };
     let given = scope.settings.url.is_some() || scope.settings.site.is_some();
-    if selected.is_empty() && !given {
+    if selected.is_empty() && !given && scope.replays.is_empty() {
         return Ok(on_site);
     }
-    if scope.touches_only_ignored_paths() {
+    if scope.touches_only_ignored_paths() && scope.replays.is_empty() {
         end_all(&|| Outcome::skipped("The change touches only `ignore-paths`."));
         return Ok(on_site);
     }
@@ -42,47 +66,105 @@ pub(super) async fn open(
         Err(SiteError::Unavailable(reason)) => end_all(&|| Outcome::incomplete(&reason)),
         Err(SiteError::Build(failure)) => {
             end_all(&|| Outcome::incomplete("The build failed, so there is no site to check."));
-            let outcome =
-                Outcome { findings: vec![review::failed_build::finding(&failure)], ..Outcome::default() };
+            let outcome = Outcome { findings: vec![review::failed_build::finding(&failure)], ..Outcome::default() };
             on_site.results.push((Layer::Review, outcome.into()));
         }
         Ok(site) => {
-            let context = scope.context(tree);
-            let tracer = Tracer::new(tree.clone(), site.clone());
-            let survey = Survey::take(SurveyPlan {
-                site: &site,
-                settings: &scope.settings,
-                tracer: &tracer,
-                change: scope.change.as_deref(),
-                browser: None,
-                visitor: None,
-                deadline: context.deadline,
-            })
-            .await;
-            let live = Live { site: &site, survey: &survey, tracer: &tracer, browser: Err("No browser.") };
-            let links = scope.run(Layer::Links, context.deadline, links::run(&context, live)).await;
-            let served =
-                scope.run(Layer::Security, context.deadline, security::run_served(&context, live)).await;
-            on_site.results.extend(links.map(|timed| (Layer::Links, timed)));
-            on_site.results.extend(served.map(|timed| (Layer::Security, timed)));
-            on_site.target = Some(site.target.clone());
             on_site.notes.clone_from(&site.notes);
+            let mut venue = Venue { site, context: scope.context(tree), browser: None, sign_in: None };
+            if !selected.is_empty() {
+                let _ = venue.browser().await;
+            }
+            if !selected.is_empty() || scope.selects(Layer::Security) {
+                on_site.results.extend(Box::pin(venue.run_layers(scope, plans)).await);
+            }
+            let refused = venue.sign_in.as_ref().filter(|run| run.outcome != ScriptOutcome::Held);
+            on_site.notes.extend(refused.map(|run| format!("The sign-in journey did not get through. {}", run.reason)));
+            on_site.venue = Some(venue);
         }
     }
     Ok(on_site)
 }
 
-impl OnSite {
-    pub async fn finish(
-        &mut self,
-        _scope: &Scope,
-        results: &mut BTreeMap<Layer, Timed>,
-    ) -> BTreeMap<String, ScriptRun> {
-        for (layer, timed) in self.results.drain(..) {
-            let result = results.entry(layer).or_default();
-            result.outcome.absorb(timed.outcome);
-            result.time += timed.time;
+impl Venue {
+    /// The browser, signed in if the user has said how.
+    pub async fn browser(&mut self) -> Result<Browser, String> {
+        if let Some(browser) = &self.browser {
+            return browser.clone();
         }
-        BTreeMap::new()
+        let launched = Browser::launch(&self.site.home, &self.site.fence, false).await.map_err(|error| error.to_string());
+        if let (Ok(browser), Some(script)) = (&launched, self.context.settings.sign_in_script()) {
+            self.sign_in = self.context.deadline.race(browser.sign_in(script)).await;
+        }
+        self.browser.insert(launched).clone()
+    }
+
+    /// Ends the browser, and says how many writes it held back.
+    pub async fn close(self) -> usize {
+        let Some(Ok(browser)) = self.browser else { return 0 };
+        let held = browser.held_writes();
+        browser.close().await;
+        held
+    }
+
+    async fn run_layers(&self, scope: &Scope, plans: Option<Plans>) -> Vec<(Layer, Timed)> {
+        let (context, deadline) = (&self.context, self.context.deadline);
+        let tracer = Tracer::new(context.tree.clone(), self.site.clone());
+        let browser = self.browser.as_ref().map_or(Err("No browser was needed."), |started| started.as_ref().map_err(String::as_str));
+        let auditor = Auditor::default();
+        let audits = scope.selects(Layer::Accessibility);
+        let on_page: &PageVisitor = &|page, url| {
+            let auditor = auditor.clone();
+            async move { if audits { auditor.visit(page, url).await } }.boxed()
+        };
+        let on_state: &StateVisitor = &|page, url, steps| {
+            let auditor = auditor.clone();
+            async move { auditor.visit_state(page, url, steps).await }.boxed()
+        };
+
+        let surveyors = [Layer::Links, Layer::Accessibility].into_iter().filter(|layer| scope.selects(*layer));
+        surveyors.clone().for_each(|layer| scope.progress.send(Event::Started(layer)));
+        let started = Instant::now();
+        let survey = Survey::take(SurveyPlan {
+            site: &self.site,
+            settings: &scope.settings,
+            tracer: &tracer,
+            change: scope.change.as_deref(),
+            browser: browser.ok(),
+            visitor: (audits || scope.selects(Layer::Browser) || plans.is_some()).then_some(on_page),
+            deadline,
+        })
+        .await;
+        let surveying = started.elapsed();
+
+        let live = Live { site: &self.site, survey: &survey, tracer: &tracer, browser };
+        let (hand_over, hints) = oneshot::channel();
+        let promises = async move {
+            let timed = scope.run(Layer::Conformance, deadline, conformance::run(context, live, &plans?, &scope.compiled)).await?;
+            let _ = hand_over.send(timed.outcome.scripts.clone());
+            Some(timed)
+        };
+        let hints = hints.map(Result::unwrap_or_default).boxed();
+        let briefing = Briefing { visitor: audits.then_some(on_state), sign_in: self.sign_in.as_ref(), hints };
+        let (links, served, promises, explored) = tokio::join!(
+            scope.run(Layer::Links, deadline, links::run(context, live)),
+            scope.run(Layer::Security, deadline, security::run_served(context, live)),
+            promises,
+            scope.run(Layer::Browser, deadline, browser::run(context, live, briefing)),
+        );
+        let audited = scope.run(Layer::Accessibility, deadline, accessibility::run(live, &auditor)).await;
+
+        let layers = [Layer::Links, Layer::Security, Layer::Conformance, Layer::Browser, Layer::Accessibility];
+        let results = layers.into_iter().zip([links, served, promises, explored, audited]);
+        let mut results: Vec<_> = results.filter_map(|(layer, timed)| Some((layer, timed?))).collect();
+        for (layer, timed) in results.iter_mut().filter(|(layer, _)| layer.needs_site()) {
+            if surveyors.clone().any(|surveyor| surveyor == *layer) {
+                timed.time += surveying;
+            }
+            if browser.is_ok_and(Browser::is_gone) {
+                timed.outcome.incomplete = Some("The browser ended in mid-run. Run again, with more memory if it recurs.".to_owned());
+            }
+        }
+        results
     }
 }

@@ -90,7 +90,8 @@ async function reach(target) {
     disabled: isDisabled(el),
     irreversible: isIrreversible(el),
     markup: markupAround(el),
-    around: shownAround(el),
+    around: is(el, ':hover') ? 0 : shownAround(el),
+    element: describe(el),
   };
 }
 

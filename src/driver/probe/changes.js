@@ -13,6 +13,7 @@
  * @property {Map<Node, number>} unprompted How often each node changed by itself.
  * @property {number} busiest The greatest of those counts.
  * @property {Set<El>} invalid Fields that the browser's own validation refused.
+ * @property {number} around How much showed beside the control before the pointer came.
  * @property {boolean} drew Whether the input's code drew on a canvas.
  * @property {boolean} jumped Whether a `#` link jumped to the top.
  */
@@ -23,7 +24,7 @@
  */
 const newWatch = (control) => ({
   control, effects: new Set(), unexplained: new Set(), pressed: new Map(), classes: new Map(),
-  written: new Set(), texts: [], missing: new Set(), unprompted: new Map(), busiest: 0, invalid: new Set(), drew: false, jumped: false,
+  written: new Set(), texts: [], missing: new Set(), unprompted: new Map(), busiest: 0, around: 0, invalid: new Set(), drew: false, jumped: false,
 });
 
 let watch = newWatch(null);

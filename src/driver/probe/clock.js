@@ -118,13 +118,16 @@ async function advance(ms, paced = false) {
     if (messagesPosted !== posted) await nextTask();
     if (time === end && [...timers.values()].some((timer) => timer.due <= end)) time -= 1e-6;
   }
-  if (!wasHeld) {
-    [clockOffset, heldTime] = [time - native.now(), null];
-    timers.forEach((timer, id) => arm(id, timer));
-    requestRealFrame();
-  }
+  if (!wasHeld) resumeClock(time);
   await nextTask();
   return Math.floor(end - time);
+}
+
+/** @param {number} time */
+function resumeClock(time) {
+  [clockOffset, heldTime] = [time - native.now(), null];
+  timers.forEach((timer, id) => arm(id, timer));
+  requestRealFrame();
 }
 
 /** @param {Realm} win */

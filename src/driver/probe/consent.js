@@ -18,16 +18,21 @@ function isConsent(el) {
 const consentBanner = () => allElements().find((el) => el.childElementCount > 0 && isConsent(el) && isLaidOut(el));
 
 /**
- * Declines where it can. A banner that holds one of `spared` is left for the script that wants it.
+ * A banner that holds one of `spared` is left for the script that wants it.
  * @param {Target[]} spared
  */
-function dismissConsent(spared) {
+function hasConsentBanner(spared) {
   const banner = consentBanner();
-  if (!banner || spared.some((target) => holds(banner, locate(target) ?? null))) return false;
-  const buttons = buttonsIn(banner);
-  const choice = [DECLINE, ACCEPT].map((words) => buttons.find((button) => words.test(nameOf(button)))).find(Boolean);
-  choice?.click();
-  // Whether its buttons work was tested apart; it must not hide the page either way.
-  native.setTimeout(() => isShown(banner) && banner.style.setProperty('display', 'none', 'important'), 0);
-  return true;
+  return Boolean(banner && !spared.some((target) => holds(banner, locate(target) ?? null)));
+}
+
+function dismissConsent() {
+  const banner = consentBanner();
+  const buttons = banner ? buttonsIn(banner) : [];
+  [DECLINE, ACCEPT].map((words) => buttons.find((button) => words.test(nameOf(button)))).find(Boolean)?.click();
+}
+
+/** Whether its buttons work is tested apart; it must not hide the page either way. */
+function hideConsent() {
+  consentBanner()?.style.setProperty('display', 'none', 'important');
 }

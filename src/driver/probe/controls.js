@@ -93,6 +93,29 @@ function declaresBehaviour(el) {
   return otherInput || el.draggable === true && el.hasAttribute('draggable') || is(el, '[type=reset], summary, [popovertarget], [commandfor]') || names.some((name) => DECLARES_BEHAVIOUR.test(name));
 }
 
+/** @type {{ sheets: number, selectors: string[] }} */
+let hoverRules = { sheets: -1, selectors: [] };
+
+/**
+ * The element to hover over, where a style sheet shows this hidden one on hover.
+ * @param {El} el
+ */
+function hoverHost(el) {
+  /** @type {(rules: CSSRuleList) => string[]} */
+  const revealing = (rules) => [...rules].flatMap((/** @type {any} */ rule) => {
+    const shows = /:hover.*[\s>]/.test(rule.selectorText ?? '') && (/^(?!none)./.test(rule.style.display) || rule.style.visibility === 'visible');
+    return shows ? [rule.selectorText.replace(/(?<!\\):hover/g, '')] : rule.cssRules ? revealing(rule.cssRules) : [];
+  });
+  if (hoverRules.sheets !== document.styleSheets.length) {
+    const readable = [...document.styleSheets].filter((sheet) => !sheet.href || sheet.href.startsWith(location.origin));
+    hoverRules = { sheets: document.styleSheets.length, selectors: readable.flatMap((sheet) => revealing(sheet.cssRules)) };
+  }
+  if (hoverRules.selectors.length === 0) return undefined;
+  const line = lineage(el).slice(0, 6);
+  const hidden = line.findIndex(isLaidOut);
+  return hidden > 0 && hoverRules.selectors.some((selector) => fits(line[hidden - 1], selector)) ? line[hidden] : undefined;
+}
+
 /** @param {El} el */
 function shapeOf(el) {
   const shape = (/** @type {El | null} */ other) => (other ? other.localName + [...other.classList].filter((name) => !UNSTABLE.test(name)).join('.') : '');
@@ -106,9 +129,11 @@ function shapeOf(el) {
  */
 function describeControl(el, kind, index) {
   const handlers = controlHandlers(el);
+  const host = !isLaidOut(standIn(el)) && hoverHost(el);
   const zone = within(el, 'header, nav, footer, [role=banner], [role=navigation], [role=contentinfo]');
   return {
     target: targetOf(el, index),
+    hover: host ? targetOf(host, index) : null,
     kind,
     name: nameOf(el),
     words: markupWords(el),
@@ -142,7 +167,8 @@ function controls(avoided, inBanner) {
     const kind = kindOf(el, delegated);
     if (!kind || Boolean(banner && holds(banner, el)) !== inBanner) continue;
     const seen = kind === 'link' ? (linksByShape.get(shapeOf(el)) ?? 0) : 0;
-    if (seen >= (ownHandlers(el, CLICKS).length > 0 ? 6 : 1) || !isLaidOut(standIn(el))) continue;
+    if (seen >= (ownHandlers(el, CLICKS).length > 0 ? 6 : 1)) continue;
+    if (!isLaidOut(standIn(el)) && (kind !== 'button' || !hoverHost(el))) continue;
     if (kind === 'link') linksByShape.set(shapeOf(el), seen + 1);
     found.push([el, kind]);
   }

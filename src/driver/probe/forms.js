@@ -100,6 +100,7 @@ function planForm(target) {
     action: form.localName === 'form' ? attribute(form, 'action') : null,
     hostHandles: is(form, '[netlify], [data-netlify], [data-static-form-name]') || Boolean(form.querySelector('[name=form-name]')),
     search: Boolean(within(form, '[role=search], search')) || fields.some((field) => field.type === 'search' || /search|filter|query|tìm/i.test(`${nameOf(field)} ${markupWords(field)}`)),
+    live: !button && !named.form && handlersOf(named, KEYS).length === 0,
     hasFile: allElements(form).some((el) => el.type === 'file'),
   };
 }

@@ -73,6 +73,10 @@ async function scriptText() {
   return [...[...document.scripts].map((script) => script.text), ...texts].join('\n');
 }
 
+async function hasAudioCode() {
+  return Boolean(document.querySelector('audio')) || /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText());
+}
+
 /** @param {string} source */
 function keysIn(source) {
   /** @type {Record<string, string>} */

@@ -42,12 +42,13 @@ async function listenIdle() {
 /**
  * Starts watching for what the next input does.
  * @param {number | null} reference
- * @param {{ seal?: boolean, stay?: boolean }} manner
+ * @param {{ seal?: boolean, stay?: boolean, around?: number }} manner
  */
-function beginInput(reference, { seal = false, stay = false }) {
+function beginInput(reference, { seal = false, stay = false, around = 0 }) {
   enter(UNPROMPTED);
   currentInput++;
   watch = newWatch(reference === null ? null : references[reference]);
+  watch.around = around;
   beforeInput = stillState();
   sealed ||= seal;
   stayOnPage = stay;
@@ -89,10 +90,13 @@ async function reaction(patient) {
   const pictureChanged = Boolean(before && before.picture !== after.picture);
   if (before) {
     const focus = after.focus;
+    const edited = [...before.values].filter(([field, value]) => valueOf(field) !== value).map(([field]) => field);
+    const isEmptied = (/** @type {El} */ field) => field !== control && (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
     const focusMoved = focus && focus !== before.focus && !is(focus, 'body') && !(control && (holds(focus, control) || holds(control, focus)));
     /** @type {[unknown, string][]} */
     const checks = [
-      [[...before.values].some(([field, value]) => valueOf(field) !== value), 'changed a field'],
+      [edited.length > 0, edited.every(isEmptied) ? 'emptied a field' : 'changed a field'],
+      [control && !is(control, 'button:not([aria-describedby], [aria-haspopup])') && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
       [before.address !== after.address, 'changed the address'],
       [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
       [before.stored !== after.stored && wired && timers.size === 0, 'stored something'],

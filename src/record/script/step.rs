@@ -75,6 +75,23 @@ pub struct Play {
     pub turns: Option<u32>,
 }
 
+impl Step {
+    /// The element that it acts on.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Click(target)
+            | Self::DoubleClick(target)
+            | Self::Hover(target)
+            | Self::Scroll(target)
+            | Self::Type { into: target, .. }
+            | Self::Select { from: target, .. }
+            | Self::Drag { from: target, .. }
+            | Self::Expect(Expectation::Uncovered(target) | Expectation::Visible(target)) => Some(target),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let form = |target: &Target| match target == &Target::default() {

@@ -1,0 +1,243 @@
+//! Playing a game blind, the same way on every run, and judging its score and sound.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::stage::{Subject, next_expectations};
+use super::steps::Aim;
+use super::{Fault, Silence, Stage, Stop};
+use crate::driver::input::{Gesture, key_gestures};
+use crate::driver::{DriverError, Patience, Point};
+use crate::record::script::{Expectation, Play, Step, Target};
+
+const TURNS_FOR_A_GOAL: u32 = 240;
+const TURNS_WITHOUT_GOAL: u32 = 24;
+const MOST_TURNS: u32 = 2000;
+/// Every so many turns we look whether the game is over.
+const ROUND: u32 = 6;
+const IDLE_TIME: u64 = 600_000;
+/// Keys that pause, mute, restart or quit in most games.
+const NOT_FOR_PLAY: [&str; 5] = ["p", "m", "r", "0", "2"];
+const STARTING_KEYS: [&str; 3] = ["Enter", "Space", "1"];
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Game {
+    pub is_game: bool,
+    pub keys: Vec<String>,
+    pub canvas: Option<usize>,
+    pub restart: Option<Target>,
+    /// How many controls look as if they switch sound on.
+    pub switches: usize,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+pub struct Score {
+    pub shown: bool,
+    /// Whether it is called a score, rather than being some number that may be one.
+    pub certain: bool,
+    pub moved: bool,
+    pub value: f64,
+    pub label: String,
+    pub reference: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+struct Standing {
+    scored: bool,
+    heard: bool,
+    attempts: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Goal {
+    score: bool,
+    sound: bool,
+}
+
+impl Goal {
+    fn met(self, standing: Standing) -> bool {
+        (self.score || self.sound) && (standing.scored || !self.score) && (standing.heard || !self.sound)
+    }
+
+    /// Once the game has scored or tried to sound, more of the same will not make it heard.
+    fn is_hopeless(self, standing: Standing) -> bool {
+        self.sound && !standing.heard && (standing.attempts >= 3 || standing.scored) && (standing.scored || !self.score)
+    }
+}
+
+/// The moves that are open to the player, and its dice.
+struct Player<'p> {
+    keys: Vec<String>,
+    starting_keys: Vec<String>,
+    targets: &'p [Target],
+    free: bool,
+    dice: u64,
+}
+
+impl Player<'_> {
+    fn roll(&mut self, sides: usize) -> usize {
+        self.dice = self.dice * 48_271 % 2_147_483_647;
+        (self.dice >> 4) as usize % sides.max(1)
+    }
+}
+
+impl Stage<'_> {
+    pub(super) async fn play(&mut self, play: &Play, rest: &[Step]) -> Result<(), Stop> {
+        let wants = |wanted: Expectation| next_expectations(rest).any(|expectation| *expectation == wanted);
+        let goal = Goal { score: wants(Expectation::ScoreChanges), sound: wants(Expectation::Sound) };
+        let usual = if goal.score || goal.sound { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
+        let turns = play.turns.unwrap_or(usual).min(MOST_TURNS);
+        let free = play.keys.is_empty() && play.click.is_empty();
+        let known: Vec<String> = if free { self.page.ask("gameKeys", json!([])).await? } else { play.keys.clone() };
+        let starting_keys = STARTING_KEYS.iter().map(|key| (*key).to_owned()).filter(|key| known.contains(key)).collect();
+        let keys = known.into_iter().filter(|key| !free || !(NOT_FOR_PLAY.contains(&key.as_str()) || key == "1" || key == "Enter"));
+        let mut player = Player { keys: keys.collect(), starting_keys, targets: &play.click, free, dice: 20_481 };
+
+        self.begin_input(None, false).await?;
+        self.start_game(&player, false).await?;
+        let mut standing = self.play_turns(&mut player, turns, goal).await?;
+        if goal.sound && !standing.heard {
+            standing = self.switch_sound_on(&mut player, turns / 2, goal).await?.unwrap_or(standing);
+        }
+        if goal.score && !standing.scored {
+            self.play_on(IDLE_TIME).await?;
+        }
+        let moves = if player.keys.is_empty() { "the pointer".to_owned() } else { player.keys.join(", ") };
+        self.note(format!("Played with {moves}, under a seeded Math.random and a stepped clock."));
+        Ok(())
+    }
+
+    async fn start_game(&mut self, player: &Player<'_>, stalled: bool) -> Result<(), Stop> {
+        let mut pressed = false;
+        // A menu may lie between the title and the game.
+        for step in 0..3 {
+            let point: Option<Point> = self.page.ask("startPoint", json!([self.avoid, stalled && step == 0])).await?;
+            let Some(point) = point else { break };
+            self.page.click_at(point, 1).await?;
+            self.page.settle(Patience::Glance).await?;
+            self.play_on(200).await?;
+            pressed = true;
+        }
+        // Space would press the button again while it has the focus.
+        self.page.ask::<()>("blur", json!([])).await?;
+        for key in player.starting_keys.iter().filter(|_| !pressed) {
+            self.page.press(key).await?;
+            self.play_on(100).await?;
+        }
+        Ok(())
+    }
+
+    async fn play_turns(&mut self, player: &mut Player<'_>, turns: u32, goal: Goal) -> Result<Standing, Stop> {
+        let (mut standing, mut picture, mut hopeless_for) = (Standing::default(), 0, 0);
+        for turn in 1..=turns {
+            standing = match self.take_turn(player, turn).await {
+                // Some games start again by reloading.
+                Err(Stop::CouldNotRun(why)) if why == DriverError::Navigated.to_string() => {
+                    self.page.settle(Patience::Load).await?;
+                    standing
+                }
+                taken => taken?,
+            };
+            hopeless_for += u32::from(goal.is_hopeless(standing));
+            if goal.met(standing) || hopeless_for > 10 * ROUND {
+                break;
+            }
+            if turn % ROUND == 0 {
+                let now: u32 = self.page.ask("pictureHash", json!([])).await?;
+                if std::mem::replace(&mut picture, now) == now {
+                    self.start_game(player, true).await?;
+                }
+            }
+        }
+        Ok(standing)
+    }
+
+    async fn take_turn(&mut self, player: &mut Player<'_>, turn: u32) -> Result<Standing, Stop> {
+        // A key is held for a varying time, so that a player who can only steer still gets everywhere.
+        let ms = [60, 120, 250, 500][player.roll(4)];
+        if !player.keys.is_empty() && (!turn.is_multiple_of(4) || (!player.free && player.targets.is_empty())) {
+            let choice = player.roll(player.keys.len());
+            let key = &player.keys[choice];
+            self.page.dispatch(&key_gestures(key, true)?).await?;
+            let standing = self.play_on(ms).await?;
+            self.page.dispatch(&key_gestures(key, false)?).await?;
+            return Ok(standing);
+        }
+        let point = match player.targets.get(turn as usize % player.targets.len().max(1)) {
+            Some(target) => self.reach(Aim::At(target)).await?.point,
+            None => self.page.ask("nextPoint", json!([self.avoid])).await?,
+        };
+        if let Some(point) = point {
+            self.page.dispatch(&[Gesture::Move(point), Gesture::Down, Gesture::Up]).await?;
+        }
+        self.play_on(ms).await
+    }
+
+    /// A switch's label may name its state or its action, so each is simply tried.
+    async fn switch_sound_on(&mut self, player: &mut Player<'_>, turns: u32, goal: Goal) -> Result<Option<Standing>, Stop> {
+        let mut standing = None;
+        for switch in self.page.ask::<Vec<usize>>("soundSwitches", json!([self.avoid])).await? {
+            if self.click(Aim::Known(switch), 1, false).await.is_err() {
+                continue;
+            }
+            self.page.settle(Patience::Input).await?;
+            self.note("Pressed a sound switch.");
+            self.start_game(player, false).await?;
+            let after = self.play_turns(player, turns, goal).await?;
+            standing = Some(after);
+            if after.heard {
+                break;
+            }
+        }
+        self.subject = None;
+        Ok(standing)
+    }
+
+    async fn play_on(&self, ms: u64) -> Result<Standing, Stop> {
+        let standing = self.page.ask("playOn", json!([ms])).await?;
+        if self.page.journal().awaits_network() {
+            self.page.settle(Patience::Glance).await?;
+        }
+        Ok(standing)
+    }
+
+    pub(super) async fn score_moved(&mut self) -> Result<(), Stop> {
+        let score: Score = self.page.ask("scoreReport", json!([])).await?;
+        let since = self.page.mark();
+        let subject = |reference| Subject { reference, target: None, element: None, markup: String::new(), since };
+        self.subject = score.reference.map(subject);
+        if score.moved {
+            self.note("The score on screen moved.");
+            return Ok(());
+        }
+        Err(match score.shown {
+            true => {
+                let seen = format!("the score on screen stays at {}", score.value);
+                Stop::Unreached(Fault::StuckScore(score), seen)
+            }
+            false => Stop::CouldNotRun("no score could be read on screen".to_owned()),
+        })
+    }
+
+    pub(super) async fn sound_is_heard(&mut self) -> Result<(), Stop> {
+        let mut report: Silence = self.page.ask("soundReport", json!([true])).await?;
+        if !report.heard && report.attempts == 0 {
+            self.wait_longer(0).await?;
+            report = self.page.ask("soundReport", json!([true])).await?;
+        }
+        if report.heard {
+            self.note("Measured sound at the output.");
+            return Ok(());
+        }
+        self.note(format!("Measured no signal at the output; the page tried to start {}.", crate::text::count(report.attempts, "sound")));
+        let seen = match (&report.why, report.attempts) {
+            (Some(why), _) => format!("no sound is heard: {why}"),
+            (None, 0) => "no sound is heard, and none is ever started".to_owned(),
+            (None, _) => "no sound is heard: the signal that reaches the output is zero".to_owned(),
+        };
+        let played_blind = self.page.options.frozen && report.attempts == 0;
+        let unreached = played_blind && !self.page.ask::<Score>("scoreReport", json!([])).await?.moved && self.page.ask("hasAudioCode", json!([])).await?;
+        Err(if unreached { Stop::Unreached(Fault::Silent(report), seen) } else { Stop::Failed(Fault::Silent(report), seen) })
+    }
+}

@@ -1,0 +1,120 @@
+// What a walk with the Tab key shows: where the focus goes, whether it can be seen, and what it never reaches.
+
+const FOCUSABLE = 'a[href], button, input:not([type=hidden]), select, textarea, summary, iframe, [tabindex], [contenteditable]';
+/** Tab moves among the parts of these without the page seeing it. */
+const MANY_PARTS = 'iframe, audio, video, object, embed, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week])';
+const CLOSES = /close|cancel|dismiss|accept|agree|decline|reject|got it|continue|skip|later|enter|yes|^ok|^no\b|^[×✕✖x]$|start|play|đóng|hủy|đồng ý/i;
+
+/** @type {(El | null)[]} Where the focus was after each Tab; null is outside the page. */
+let tabStops = [];
+/** @type {Set<El>} Stops that showed no outline. */
+const unmarkedStops = new Set();
+let walking = false;
+let tabsSwallowed = 0;
+
+/** @param {El} el */
+function hasOutline(el) {
+  const { outlineStyle, outlineWidth, outlineColor } = styleOf(el);
+  return outlineStyle !== 'none' && parseFloat(outlineWidth) > 0 && !/, 0\)$/.test(outlineColor);
+}
+
+installers.push((win) => {
+  capture(win, ['keydown'], (event) => {
+    if (walking && event.key === 'Tab') native.setTimeout(() => (tabsSwallowed += Number(event.defaultPrevented)), 0);
+  });
+});
+
+function noteTabStop() {
+  const el = focused();
+  const stop = el && !is(el, 'body, html') ? el : null;
+  const hasCaret = stop && (is(stop, TEXT_FIELDS) || stop.isContentEditable);
+  if (stop && !is(stop, MANY_PARTS) && !((hasOutline(stop) || hasCaret) && isShown(stop))) unmarkedStops.add(stop);
+  if (!stop || stop !== tabStops.at(-1) || !is(stop, MANY_PARTS)) tabStops.push(stop);
+}
+
+installers.push((win) => capture(win, ['keyup'], (event) => walking && event.key === 'Tab' && noteTabStop()));
+
+function beginWalk() {
+  [walking, tabStops, tabsSwallowed] = [true, [], 0];
+  return allElements().filter(isTabbable).length;
+}
+
+/** @param {El} el */
+const isTabbable = (el) => is(el, FOCUSABLE) && el.tabIndex >= 0 && !el.disabled && el.checkVisibility({ visibilityProperty: true }) && !within(el, '[inert]');
+
+/** The stops that the focus now goes round, if it has come back to one. */
+function currentLoop() {
+  const last = tabStops.length - 1;
+  const previous = last > 0 ? tabStops.lastIndexOf(tabStops[last], last - 1) : -1;
+  return previous < 0 ? null : tabStops.slice(previous + 1);
+}
+
+/** `trap` is where the focus goes round without ever leaving the page or reaching the rest of it. */
+function walkState() {
+  const loop = currentLoop();
+  const stuckOutside = Boolean(loop?.every((stop) => !stop)) && tabsSwallowed >= tabStops.length - 1;
+  const inner = /** @type {El[]} */ (loop?.includes(null) ? [] : (loop ?? []));
+  const others = allElements().filter((el) => isTabbable(el) && isShown(el) && !inner.includes(el) && !inner.some((stop) => holds(el, stop)));
+  const dialog = inner.length > 0 && lineage(inner[0]).find((around) => (is(around, MODALS) || isPinned(around)) && inner.every((stop) => holds(around, stop)));
+  const hasWayOut = Boolean(dialog && inner.some((stop) => is(stop, 'button, a, [role=button], [type=button]') && CLOSES.test(wordsOf(stop))));
+  const confined = others.length > 0 && (stuckOutside || (inner.length > 0 && tabsSwallowed + Number(inner.length === 1) + Number(Boolean(dialog)) > 0));
+  return { stops: new Set(tabStops.filter(Boolean)).size, ended: Boolean(loop), trap: confined && !hasWayOut ? refer(inner[0] ?? others[0]) : null };
+}
+
+/** One of each shape among the stops that showed no outline. */
+function unmarkedShapes() {
+  const byShape = Map.groupBy([...unmarkedStops].filter((el) => el.isConnected), (el) => `${shapeOf(el)} ${isShown(el)}`);
+  return [...byShape.values()].map((same) => same.slice(0, 20).map(refer));
+}
+
+/**
+ * How an element and what is near it look, as far as a focus indicator could change that.
+ * @param {El} el
+ */
+function looks(el) {
+  const properties = ['outline', 'boxShadow', 'border', 'borderBottom', 'borderLeft', 'background', 'color', 'textDecoration', 'transform', 'filter', 'opacity', 'fontWeight', 'fill', 'width', 'top', 'left'];
+  const near = [...lineage(el).slice(0, 3), ...allElements(el).slice(0, 5), el.nextElementSibling, ...(el.labels ?? [])].filter(Boolean);
+  const read = (/** @type {any} */ style) => properties.map((name) => (name === 'outline' && style.outlineStyle === 'none' ? '' : style[name]));
+  return near.map((other) => [undefined, '::before', '::after'].map((pseudo) => read(styleOf(other, pseudo)))).join();
+}
+
+/**
+ * Moves the focus onto an element or off it, leaving it in view, and says how things then look.
+ * @param {number} reference
+ * @param {boolean} on
+ */
+async function showFocus(reference, on) {
+  const el = references[reference];
+  if (on) el.focus(/** @type {FocusOptions} */ ({ focusVisible: true }));
+  else el.blur();
+  if (on) bringIntoView(el);
+  await nextPaint();
+  await advance(on && !isShown(el) ? 600 : 50);
+  finishAnimations();
+  return { looks: hash(looks(el)), shown: isShown(standIn(el)), outlined: hasOutline(el), held: (focused() === el) === on };
+}
+
+/** Controls that a click works and no key does, each with the reason. */
+function mouseOnlyControls() {
+  const elements = allElements();
+  const delegated = delegations(elements);
+  const keyboardCode = new Set(elements.filter(isTabbable).flatMap((el) => ownHandlers(el, CLICKS)));
+  const steersByKey = stageHandlers(KEYS).some((fn) => /Arrow|keyCode|\.which|\.code\b/.test(sourceOf(fn)));
+  return elements.flatMap((el) => {
+    const kind = is(el, 'a[href], button, input, select, textarea, summary, area') ? null : kindOf(el, delegated);
+    if (!kind || !isShown(el) || isDisabled(el) || within(el, '[aria-hidden=true]')) return [];
+    const handlers = handlersOf(el, CLICKS);
+    const looksPressable = kind !== 'listener' || styleOf(el).cursor === 'pointer' || (el.hasAttribute('onclick') && textOf(el) && textOf(el).length < 40);
+    if (handlers.length === 0 || !looksPressable || handlers.some((fn) => keyboardCode.has(fn)) || el.querySelector(FOCUSABLE)) return [];
+    if (isTabbable(el)) {
+      const keys = lineage(el).some((around) => ownHandlers(around, KEYS).length > 0) || stageHandlers(KEYS).some((fn) => /Enter|13/.test(sourceOf(fn)));
+      return keys ? [] : [{ reference: refer(el), focusable: true, name: nameOf(el), shape: shapeOf(el) }];
+    }
+    // Arrow keys move among the items of a widget, and an on-screen pad only repeats the keyboard.
+    const inWidget = /^(tab|menuitem\w*|option|radio|treeitem|gridcell)$/.test(roleOf(el)) && (el.hasAttribute('tabindex') || lineage(el).slice(0, 4).some(isTabbable));
+    const isPad = steersByKey && (/\b(left|right|up|down|pad|key|arrow|touch|jump|fire)\b|[←↑→↓◀▶▲▼]/.test(wordsOf(el)) || nameOf(el).length === 1);
+    const reachedAbove = lineage(el).slice(1, 4).some((around) => isTabbable(around) && handlersOf(around, KEYS).length > 0);
+    const isBackdrop = /\b(overlay|backdrop|mask|scrim)\b/.test(markupWords(el)) && !textOf(el);
+    return inWidget || isPad || reachedAbove || isBackdrop ? [] : [{ reference: refer(el), focusable: false, name: nameOf(el), shape: shapeOf(el) }];
+  }).slice(0, 60);
+}
