@@ -15,7 +15,9 @@ fn main() {
     println!("cargo::rerun-if-changed=demo");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     if let Err(why) = embed(&out) {
-        println!("cargo::error=axe-core {VERSION} is needed to build: {why}. Install npm and run `npm install`.");
+        println!(
+            "cargo::error=axe-core {VERSION} is needed to build: {why}. Install npm and run `npm install`."
+        );
     }
 }
 

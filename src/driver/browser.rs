@@ -96,7 +96,9 @@ impl Browser {
         let base = home.join(".").ok()?;
         let url = match path.strip_prefix('/') {
             _ if path.is_empty() || path == "/" => home.clone(),
-            Some(below) if !path.starts_with(base.path()) && !below.starts_with('/') => base.join(below).ok()?,
+            Some(below) if !path.starts_with(base.path()) && !below.starts_with('/') => {
+                base.join(below).ok()?
+            }
             _ => home.join(path).ok()?,
         };
         self.fence().owns(&url).then_some(url)
@@ -105,9 +107,17 @@ impl Browser {
     /// The inverse of [`Browser::address_of`].
     pub fn path_of(&self, url: &Url) -> String {
         let whole = &url[url::Position::BeforePath..];
-        let base = self.home().join(".").map(|base| base.path().trim_end_matches('/').to_owned()).unwrap_or_default();
+        let base = self
+            .home()
+            .join(".")
+            .map(|base| base.path().trim_end_matches('/').to_owned())
+            .unwrap_or_default();
         let candidates = [whole.strip_prefix(&base).unwrap_or(whole), whole, url.as_str()];
-        candidates.into_iter().find(|path| self.address_of(path).as_ref() == Some(url)).unwrap_or(url.as_str()).to_owned()
+        candidates
+            .into_iter()
+            .find(|path| self.address_of(path).as_ref() == Some(url))
+            .unwrap_or(url.as_str())
+            .to_owned()
     }
 
     pub fn fence(&self) -> &Fence {

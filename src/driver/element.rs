@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 use crate::text;
 
 static BUILD_HASH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[-.](?:[\w-]{0,7}[A-Z\d][\w-]{4,7}[A-Za-z][\w-]?|[0-9a-f]{8,})(\.\w+)$|\?.*$").expect("valid pattern")
+    Regex::new(r"[-.](?:[\w-]{0,7}[A-Z\d][\w-]{4,7}[A-Za-z][\w-]?|[0-9a-f]{8,})(\.\w+)$|\?.*$")
+        .expect("valid pattern")
 });
-static STATE_CLASS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(css|sc|jsx|svelte|astro)-|^(is-)?(active|open|selected|current|show)$").expect("valid pattern"));
+static STATE_CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(css|sc|jsx|svelte|astro)-|^(is-)?(active|open|selected|current|show)$")
+        .expect("valid pattern")
+});
 
 /// What the probe tells about an element, enough to find its markup in the source.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,10 +42,13 @@ impl Element {
 
     /// Short markup by which a person would know it, with nothing that a rebuild or a click changes.
     pub fn brief(&self) -> String {
-        let generated = |word: &str| word.contains([':', '[', '_', '«']) || word.chars().filter(char::is_ascii_digit).count() > 2;
+        let generated = |word: &str| {
+            word.contains([':', '[', '_', '«']) || word.chars().filter(char::is_ascii_digit).count() > 2
+        };
         let mut brief = format!("<{}", self.tag);
         for name in ["id", "name", "type", "role", "href", "src", "placeholder", "aria-label"] {
-            let value = self.attribute(name).filter(|value| !value.is_empty() && (name != "id" || !generated(value)));
+            let value =
+                self.attribute(name).filter(|value| !value.is_empty() && (name != "id" || !generated(value)));
             // A bundler appends a hash to a file's name, and a relative path differs from page to page.
             let value = value.map(|value| match name {
                 "src" | "href" => BUILD_HASH.replace(value.trim_start_matches(['.', '/']), "$1"),

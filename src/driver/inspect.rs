@@ -47,7 +47,8 @@ impl Page {
         }
         self.learn_scripts().await?;
         let items = self.properties(&list["result"]).await?;
-        let functions = items["result"].as_array().into_iter().flatten().filter(|item| item["enumerable"] == true);
+        let functions =
+            items["result"].as_array().into_iter().flatten().filter(|item| item["enumerable"] == true);
         for item in functions.take(8) {
             positions.extend(self.position_of(item["value"].clone()).await?);
         }
@@ -65,7 +66,9 @@ impl Page {
                 function = unbound.clone();
                 continue;
             }
-            let Some(at) = internal("[[FunctionLocation]]").map(|location| &location["value"]) else { return Ok(None) };
+            let Some(at) = internal("[[FunctionLocation]]").map(|location| &location["value"]) else {
+                return Ok(None);
+            };
             let url = self.journal().scripts.get(&string(&at["scriptId"])).map(|script| script.url.clone());
             let (line, column) = (number(&at["lineNumber"]), number(&at["columnNumber"]));
             return Ok(url.map(|url| CodePosition { url, line, column }));
@@ -73,7 +76,8 @@ impl Page {
     }
 
     async fn properties(&self, object: &Value) -> Result<Value> {
-        self.call("Runtime.getProperties", json!({ "objectId": object["objectId"], "ownProperties": true })).await
+        self.call("Runtime.getProperties", json!({ "objectId": object["objectId"], "ownProperties": true }))
+            .await
     }
 
     async fn learn_scripts(&self) -> Result<()> {
@@ -85,7 +89,9 @@ impl Page {
     pub async fn start_coverage(&self) -> Result<()> {
         self.learn_scripts().await?;
         self.call("Profiler.enable", json!({})).await?;
-        self.call("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true })).await.map(drop)
+        self.call("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true }))
+            .await
+            .map(drop)
     }
 
     /// What the site's own scripts have run since the last call.
@@ -94,10 +100,15 @@ impl Page {
         let mut scripts = Vec::new();
         for script in taken["result"].as_array().into_iter().flatten() {
             let start = self.journal().scripts.get(&string(&script["scriptId"])).cloned();
-            let own = |start: &CodePosition| start.url.parse().is_ok_and(|url| self.browser.fence().owns(&url));
+            let own =
+                |start: &CodePosition| start.url.parse().is_ok_and(|url| self.browser.fence().owns(&url));
             let length = script["functions"][0]["ranges"][0]["endOffset"].as_u64();
-            let Some(start) = start.filter(|start| own(start) && length < Some(LARGEST_SCRIPT)) else { continue };
-            let Ok(text) = self.call("Debugger.getScriptSource", json!({ "scriptId": script["scriptId"] })).await else {
+            let Some(start) = start.filter(|start| own(start) && length < Some(LARGEST_SCRIPT)) else {
+                continue;
+            };
+            let Ok(text) =
+                self.call("Debugger.getScriptSource", json!({ "scriptId": script["scriptId"] })).await
+            else {
                 continue;
             };
             let source = string(&text["scriptSource"]);
@@ -152,10 +163,12 @@ impl CoveredScript {
     /// The byte offset of a position, if it lies in this script.
     pub fn offset(&self, position: &CodePosition) -> Option<usize> {
         let lines = position.line.checked_sub(self.start.line).filter(|_| position.url == self.start.url)?;
-        let mut column = position.column.checked_sub(if lines == 0 { self.start.column } else { 0 })? as usize;
+        let mut column =
+            position.column.checked_sub(if lines == 0 { self.start.column } else { 0 })? as usize;
         let line_start: usize = self.source.split_inclusive('\n').take(lines as usize).map(str::len).sum();
         let mut characters = self.source[line_start..].char_indices().take_while(|(_, c)| *c != '\n');
-        let (within, _) = characters.find(|(_, c)| column.checked_sub(c.len_utf16()).map(|left| column = left).is_none())?;
+        let (within, _) = characters
+            .find(|(_, c)| column.checked_sub(c.len_utf16()).map(|left| column = left).is_none())?;
         Some(line_start + within)
     }
 }

@@ -196,7 +196,10 @@ impl Journal {
             }
             "Debugger.scriptParsed" if event["url"].as_str().is_some_and(|url| url.starts_with("http")) => {
                 let (line, column) = (number(&event["startLine"]), number(&event["startColumn"]));
-                self.scripts.insert(string(&event["scriptId"]), CodePosition { url: string(&event["url"]), line, column });
+                self.scripts.insert(
+                    string(&event["scriptId"]),
+                    CodePosition { url: string(&event["url"]), line, column },
+                );
             }
             "Network.requestWillBeSent" => self.begin_request(event, in_main_frame),
             _ => self.continue_request(method, event),

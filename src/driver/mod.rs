@@ -28,9 +28,9 @@ pub use error::{DriverError, Result};
 pub use fence::{Fence, Guard, Passage};
 pub use input::Point;
 pub use interpreter::{Manner, Performance};
-pub use outline::{Field, Form, Link, Outline};
 pub use journal::{Activity, Mark, PageError, Request, Signal, SignalKind};
 pub use launch::{find_browser, find_chromedriver};
+pub use outline::{Field, Form, Link, Outline};
 pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
 
 /// A panic elsewhere costs one layer; what it had locked is still good for the others.

@@ -4,7 +4,8 @@
     if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
   }
   /** @type {(root: ParentNode) => Element[]} */
-  const below = (root) => [...root.querySelectorAll('*')].flatMap((el) => [el, ...(el.shadowRoot ? below(el.shadowRoot) : [])]);
+  const below = (root) =>
+    [...root.querySelectorAll('*')].flatMap((el) => [el, ...(el.shadowRoot ? below(el.shadowRoot) : [])]);
   /** @param {Element} el */
   const isSeen = (el) => {
     const box = el.getBoundingClientRect();

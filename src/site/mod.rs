@@ -165,6 +165,6 @@ fn fence(home: &Url, settings: &Settings) -> Fence {
             .filter_map(|at| home.join(at).ok())
             .map(String::from)
             .collect(),
-        static_host: false,
+        ..Fence::default()
     }
 }

@@ -35,22 +35,34 @@ async fn try_proposal(venue: &mut Venue, script: &Script, mut finding: Finding) 
     let deadline = venue.context.deadline;
     let tried = async {
         let first = browser.perform(script, Manner::Fast).await;
-        if first.run.outcome == ScriptOutcome::Failed { browser.perform(script, Manner::Faithful).await } else { first }
+        if first.run.outcome == ScriptOutcome::Failed {
+            browser.perform(script, Manner::Faithful).await
+        } else {
+            first
+        }
     };
-    let Some(performance) = deadline.race(tried).await else { return Some(finding.undecided(deadline.reason())) };
+    let Some(performance) = deadline.race(tried).await else {
+        return Some(finding.undecided(deadline.reason()));
+    };
     let run = &performance.run;
     match run.outcome {
         ScriptOutcome::Held => None,
-        ScriptOutcome::CouldNotRun => Some(finding.undecided(format!("Its script could not run. {}", run.reason))),
+        ScriptOutcome::CouldNotRun => {
+            Some(finding.undecided(format!("Its script could not run. {}", run.reason)))
+        }
         ScriptOutcome::Failed => {
             let picture = performance.picture().await;
-            finding.evidence.screenshot = picture.and_then(|jpeg| venue.context.save_screenshot(&finding.id, &jpeg));
+            finding.evidence.screenshot =
+                picture.and_then(|jpeg| venue.context.save_screenshot(&finding.id, &jpeg));
             Some(finding.observed(&run.reason))
         }
     }
 }
 
-pub(super) async fn replay(scripts: &BTreeMap<String, Script>, venue: Option<&mut Venue>) -> BTreeMap<String, ScriptRun> {
+pub(super) async fn replay(
+    scripts: &BTreeMap<String, Script>,
+    venue: Option<&mut Venue>,
+) -> BTreeMap<String, ScriptRun> {
     let could_not_run = |reason: &str| ScriptRun {
         outcome: ScriptOutcome::CouldNotRun,
         step: None,

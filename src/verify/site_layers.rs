@@ -40,7 +40,8 @@ pub(super) async fn check(
     scope: &Scope,
 ) -> Result<OnSite, UsageError> {
     let mut on_site = OnSite::default();
-    let mut selected: Vec<_> = Layer::ALL.into_iter().filter(|layer| layer.needs_site() && scope.selects(*layer)).collect();
+    let mut selected: Vec<_> =
+        Layer::ALL.into_iter().filter(|layer| layer.needs_site() && scope.selects(*layer)).collect();
     let plans = match scope.selects(Layer::Conformance).then(|| conformance::plans(&scope.context(tree))) {
         Some(Err(outcome)) => {
             selected.retain(|layer| *layer != Layer::Conformance);
@@ -66,7 +67,8 @@ pub(super) async fn check(
         Err(SiteError::Unavailable(reason)) => end_all(&|| Outcome::incomplete(&reason)),
         Err(SiteError::Build(failure)) => {
             end_all(&|| Outcome::incomplete("The build failed, so there is no site to check."));
-            let outcome = Outcome { findings: vec![review::failed_build::finding(&failure)], ..Outcome::default() };
+            let outcome =
+                Outcome { findings: vec![review::failed_build::finding(&failure)], ..Outcome::default() };
             on_site.results.push((Layer::Review, outcome.into()));
         }
         Ok(site) => {
@@ -79,7 +81,9 @@ pub(super) async fn check(
                 on_site.results.extend(Box::pin(venue.run_layers(scope, plans)).await);
             }
             let refused = venue.sign_in.as_ref().filter(|run| run.outcome != ScriptOutcome::Held);
-            on_site.notes.extend(refused.map(|run| format!("The sign-in journey did not get through. {}", run.reason)));
+            on_site.notes.extend(
+                refused.map(|run| format!("The sign-in journey did not get through. {}", run.reason)),
+            );
             on_site.venue = Some(venue);
         }
     }
@@ -92,7 +96,9 @@ impl Venue {
         if let Some(browser) = &self.browser {
             return browser.clone();
         }
-        let launched = Browser::launch(&self.site.home, &self.site.fence, false).await.map_err(|error| error.to_string());
+        let launched = Browser::launch(&self.site.home, &self.site.fence, false)
+            .await
+            .map_err(|error| error.to_string());
         if let (Ok(browser), Some(script)) = (&launched, self.context.settings.sign_in_script()) {
             self.sign_in = self.context.deadline.race(browser.sign_in(script)).await;
         }
@@ -110,19 +116,28 @@ impl Venue {
     async fn run_layers(&self, scope: &Scope, plans: Option<Plans>) -> Vec<(Layer, Timed)> {
         let (context, deadline) = (&self.context, self.context.deadline);
         let tracer = Tracer::new(context.tree.clone(), self.site.clone());
-        let browser = self.browser.as_ref().map_or(Err("No browser was needed."), |started| started.as_ref().map_err(String::as_str));
+        let browser = self
+            .browser
+            .as_ref()
+            .map_or(Err("No browser was needed."), |started| started.as_ref().map_err(String::as_str));
         let auditor = Auditor::default();
         let audits = scope.selects(Layer::Accessibility);
         let on_page: &PageVisitor = &|page, url| {
             let auditor = auditor.clone();
-            async move { if audits { auditor.visit(page, url).await } }.boxed()
+            async move {
+                if audits {
+                    auditor.visit(page, url).await
+                }
+            }
+            .boxed()
         };
         let on_state: &StateVisitor = &|page, url, steps| {
             let auditor = auditor.clone();
             async move { auditor.visit_state(page, url, steps).await }.boxed()
         };
 
-        let surveyors = [Layer::Links, Layer::Accessibility].into_iter().filter(|layer| scope.selects(*layer));
+        let surveyors =
+            [Layer::Links, Layer::Accessibility].into_iter().filter(|layer| scope.selects(*layer));
         surveyors.clone().for_each(|layer| scope.progress.send(Event::Started(layer)));
         let started = Instant::now();
         let survey = Survey::take(SurveyPlan {
@@ -140,12 +155,15 @@ impl Venue {
         let live = Live { site: &self.site, survey: &survey, tracer: &tracer, browser };
         let (hand_over, hints) = oneshot::channel();
         let promises = async move {
-            let timed = scope.run(Layer::Conformance, deadline, conformance::run(context, live, &plans?, &scope.compiled)).await?;
+            let timed = scope
+                .run(Layer::Conformance, deadline, conformance::run(context, live, &plans?, &scope.compiled))
+                .await?;
             let _ = hand_over.send(timed.outcome.scripts.clone());
             Some(timed)
         };
         let hints = hints.map(Result::unwrap_or_default).boxed();
-        let briefing = Briefing { visitor: audits.then_some(on_state), sign_in: self.sign_in.as_ref(), hints };
+        let briefing =
+            Briefing { visitor: audits.then_some(on_state), sign_in: self.sign_in.as_ref(), hints };
         let (links, served, promises, explored) = tokio::join!(
             scope.run(Layer::Links, deadline, links::run(context, live)),
             scope.run(Layer::Security, deadline, security::run_served(context, live)),
@@ -154,7 +172,8 @@ impl Venue {
         );
         let audited = scope.run(Layer::Accessibility, deadline, accessibility::run(live, &auditor)).await;
 
-        let layers = [Layer::Links, Layer::Security, Layer::Conformance, Layer::Browser, Layer::Accessibility];
+        let layers =
+            [Layer::Links, Layer::Security, Layer::Conformance, Layer::Browser, Layer::Accessibility];
         let results = layers.into_iter().zip([links, served, promises, explored, audited]);
         let mut results: Vec<_> = results.filter_map(|(layer, timed)| Some((layer, timed?))).collect();
         for (layer, timed) in results.iter_mut().filter(|(layer, _)| layer.needs_site()) {
@@ -162,7 +181,9 @@ impl Venue {
                 timed.time += surveying;
             }
             if browser.is_ok_and(Browser::is_gone) {
-                timed.outcome.incomplete = Some("The browser ended in mid-run. Run again, with more memory if it recurs.".to_owned());
+                timed.outcome.incomplete = Some(
+                    "The browser ended in mid-run. Run again, with more memory if it recurs.".to_owned(),
+                );
             }
         }
         results

@@ -21,8 +21,9 @@ static THANKS: LazyLock<Regex> = LazyLock::new(|| {
 static ASSURANCE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\bwe\b|\bour\b|confirmation|\byou('ll| will)\b|chúng tôi").expect("valid pattern")
 });
-static REPEATS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)confirm|repeat|again|card|cvc|cvv|expir|coupon|promo|search").expect("valid pattern"));
+static REPEATS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)confirm|repeat|again|card|cvc|cvv|expir|coupon|promo|search").expect("valid pattern")
+});
 
 /// What is known of one submission.
 struct Submission<'s> {
@@ -57,22 +58,32 @@ impl Stage<'_> {
         }
         let (reaction, activity) = (self.full_reaction().await?, self.activity());
         let same_page = |request: &&Request| {
-            request.top_level && filled.address.as_ref().is_some_and(|before| before.path() == request.url.path())
+            request.top_level
+                && filled.address.as_ref().is_some_and(|before| before.path() == request.url.path())
         };
         let reload = Self::caused_requests(&activity).next().filter(same_page).filter(|request| {
             let fence = self.page.browser().fence();
-            let has_no_action = filled.plan.action.as_deref().is_some_and(|action| matches!(action.trim(), "" | "#"));
+            let has_no_action =
+                filled.plan.action.as_deref().is_some_and(|action| matches!(action.trim(), "" | "#"));
             let nothing_listens = fence.static_host && !fence.absent_backend && !filled.plan.host_handles;
             !request.is_write() || (has_no_action && nothing_listens)
         });
-        let carriers = Self::caused_requests(&activity).filter(|request| reload.is_none() || !request.top_level).collect();
+        let carriers = Self::caused_requests(&activity)
+            .filter(|request| reload.is_none() || !request.top_level)
+            .collect();
         let blocks: Vec<String> = self.page.ask("textBlocks", json!([])).await.unwrap_or_default();
-        let new_text = blocks.into_iter().chain(reaction.texts.clone()).filter(|block| !filled.text_before.contains(block));
-        let submission = Submission { filled, activity: &activity, carriers, reload, new_text: new_text.collect() };
+        let new_text = blocks
+            .into_iter()
+            .chain(reaction.texts.clone())
+            .filter(|block| !filled.text_before.contains(block));
+        let submission =
+            Submission { filled, activity: &activity, carriers, reload, new_text: new_text.collect() };
 
         // A failure that may be ours still leaves the request to be read.
         let failure = self.failed_request(&activity).filter(|_| reload.is_none());
-        if let Some(stop) = failure.filter(|stop| stop.fault().is_some_and(|fault| self.doubt(fault).is_none())) {
+        if let Some(stop) =
+            failure.filter(|stop| stop.fault().is_some_and(|fault| self.doubt(fault).is_none()))
+        {
             return Err(stop);
         }
         if let Some(verdict) = submission.by_what_left(self.page.browser().fence().static_host) {
@@ -81,11 +92,21 @@ impl Stage<'_> {
         if let Some(verdict) = submission.by_what_shows() {
             return verdict;
         }
-        if !activity.navigated && let Some(refusal) = self.page.ask::<Option<String>>("refusalOf", json!([filled.plan.reference])).await? {
-            return Err(Stop::CouldNotRun(format!("the form refused our values ({})", text::clip(&refusal, 80))));
+        if !activity.navigated
+            && let Some(refusal) =
+                self.page.ask::<Option<String>>("refusalOf", json!([filled.plan.reference])).await?
+        {
+            return Err(Stop::CouldNotRun(format!(
+                "the form refused our values ({})",
+                text::clip(&refusal, 80)
+            )));
         }
-        let acted = reaction.effects.iter().any(|effect| effect != "emptied a field" && effect != "moved the focus");
-        if acted || filled.plan.live || (filled.reacted && (filled.plan.search || submission.recognisable().next().is_none())) {
+        let acted =
+            reaction.effects.iter().any(|effect| effect != "emptied a field" && effect != "moved the focus");
+        if acted
+            || filled.plan.live
+            || (filled.reacted && (filled.plan.search || submission.recognisable().next().is_none()))
+        {
             return Ok("the page put what was typed to use".to_owned());
         }
         let seen = match reaction.effects.is_empty() {
@@ -109,12 +130,21 @@ impl Submission<'_> {
     }
 
     fn thanks(&self) -> Option<&String> {
-        let echoes_message = |block: &&String| self.recognisable().any(|field| field.kind == "textarea" && field.appears_in(&block.to_lowercase()));
-        self.new_text.iter().filter(|block| !echoes_message(block)).filter(|block| THANKS.is_match(block)).min_by_key(|block| block.len())
+        let echoes_message = |block: &&String| {
+            self.recognisable()
+                .any(|field| field.kind == "textarea" && field.appears_in(&block.to_lowercase()))
+        };
+        self.new_text
+            .iter()
+            .filter(|block| !echoes_message(block))
+            .filter(|block| THANKS.is_match(block))
+            .min_by_key(|block| block.len())
     }
 
     fn shows_typed(&self) -> bool {
-        let is_thanks = |block: &&String| self.thanks().is_some() && (THANKS.is_match(block) || ASSURANCE.is_match(block));
+        let is_thanks = |block: &&String| {
+            self.thanks().is_some() && (THANKS.is_match(block) || ASSURANCE.is_match(block))
+        };
         let mut shown = self.new_text.iter().filter(|block| !is_thanks(block));
         shown.any(|block| self.recognisable().any(|field| field.appears_in(&block.to_lowercase())))
     }
@@ -123,31 +153,49 @@ impl Submission<'_> {
     fn by_what_left(&self, static_host: bool) -> Option<Result<String, Stop>> {
         use SignalKind::{Clipboard, HeldSocket, Navigation, Popup, Socket, Storage};
         // A static page that says thanks is no recipient, though the address that opened it holds the fields.
-        let is_static_page = |request: &Request| !request.is_write() && request.top_level && (static_host || request.url.path().ends_with(".html"));
+        let is_static_page = |request: &Request| {
+            !request.is_write() && request.top_level && (static_host || request.url.path().ends_with(".html"))
+        };
         let only_thanked = self.thanks().is_some() && !self.shows_typed();
-        let carriers: Vec<_> = self.carriers.iter().filter(|request| !(only_thanked && is_static_page(request))).collect();
+        let carriers: Vec<_> =
+            self.carriers.iter().filter(|request| !(only_thanked && is_static_page(request))).collect();
         let by_link = self.activity.details(Navigation).filter(|address| !address.starts_with("http"));
-        let signalled = [Socket, HeldSocket, Popup, Clipboard].into_iter().flat_map(|kind| self.activity.details(kind));
-        let sent: String = carriers.iter().map(|request| contents(request)).chain(by_link.chain(signalled).map(decoded)).collect();
+        let signalled =
+            [Socket, HeldSocket, Popup, Clipboard].into_iter().flat_map(|kind| self.activity.details(kind));
+        let sent: String = carriers
+            .iter()
+            .map(|request| contents(request))
+            .chain(by_link.chain(signalled).map(decoded))
+            .collect();
         let stored: String = self.activity.details(Storage).map(decoded).collect();
         let left = format!("{sent}{stored}");
-        let (carried, dropped): (Vec<_>, Vec<_>) = self.recognisable().partition(|field| field.appears_in(&left));
+        let (carried, dropped): (Vec<_>, Vec<_>) =
+            self.recognisable().partition(|field| field.appears_in(&left));
         let write = carriers.iter().find(|request| request.is_write());
         let was_stored = self.recognisable().any(|field| field.appears_in(&stored));
         if carried.is_empty() && write.is_none() {
-            let opaque = self.activity.has(SignalKind::Download) || self.activity.has(HeldSocket) || self.activity.has(Socket);
+            let opaque = self.activity.has(SignalKind::Download)
+                || self.activity.has(HeldSocket)
+                || self.activity.has(Socket);
             return opaque.then(|| Ok("what was typed left the page".to_owned()));
         }
         let way = match write.or(carriers.first()) {
-            Some(request) if !was_stored || request.is_write() => format!("{} {}", request.method, request.url.path()),
+            Some(request) if !was_stored || request.is_write() => {
+                format!("{} {}", request.method, request.url.path())
+            }
             _ => if was_stored { "what is stored" } else { "what is sent" }.to_owned(),
         };
         // A sign-up or an upload may take several requests, of which we saw only the first.
-        let cut_short = write.is_some_and(|request| !request.top_level && (request.passage != Passage::Sent || request.failed()));
+        let cut_short = write.is_some_and(|request| {
+            !request.top_level && (request.passage != Passage::Sent || request.failed())
+        });
         let in_stages = self.has_password() || (cut_short && self.filled.plan.has_file);
-        let unreadable = carried.is_empty() && write.is_some_and(|request| !request.top_level && !is_hollow(&request.body));
+        let unreadable = carried.is_empty()
+            && write.is_some_and(|request| !request.top_level && !is_hollow(&request.body));
         let shown: String = self.new_text.concat().to_lowercase();
-        let lost = |field: &&&FieldPlan| !REPEATS.is_match(&field.label) && (write.is_some() || !field.appears_in(&shown));
+        let lost = |field: &&&FieldPlan| {
+            !REPEATS.is_match(&field.label) && (write.is_some() || !field.appears_in(&shown))
+        };
         let lost: Vec<_> = dropped.iter().filter(lost).map(|field| format!("\"{}\"", field.label)).collect();
         let only_asked = write.is_none() && !was_stored && carriers.iter().any(|request| !request.top_level);
         Some(if lost.is_empty() || in_stages || only_asked || self.filled.plan.search {
@@ -156,7 +204,10 @@ impl Submission<'_> {
         } else if unreadable {
             Err(Stop::CouldNotRun(format!("what {way} carries cannot be read")))
         } else {
-            Err(Stop::Failed(Fault::DroppedField, format!("what was typed into {} is missing from {way}", text::list(&lost, 4))))
+            Err(Stop::Failed(
+                Fault::DroppedField,
+                format!("what was typed into {} is missing from {way}", text::list(&lost, 4)),
+            ))
         })
     }
 
@@ -172,10 +223,15 @@ impl Submission<'_> {
         }
         let request = self.reload?;
         // The server, or a script, read the address and answered with something new.
-        let answered = request.url.query().is_some_and(|query| !query.is_empty()) && !self.new_text.is_empty() && thanks.is_none();
+        let answered = request.url.query().is_some_and(|query| !query.is_empty())
+            && !self.new_text.is_empty()
+            && thanks.is_none();
         Some(match answered {
             true => Ok("the page reloaded with a result".to_owned()),
-            false => Err(Stop::Failed(Fault::FormReloads, "the page only reloads, and what was typed is lost".to_owned())),
+            false => Err(Stop::Failed(
+                Fault::FormReloads,
+                "the page only reloads, and what was typed is lost".to_owned(),
+            )),
         })
     }
 }
@@ -204,7 +260,8 @@ fn decoded(text: &str) -> String {
 /// Whether a body has keys at most, and no values.
 fn is_hollow(body: &str) -> bool {
     static KEYS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""\w+"\s*:|\w+=|null|undefined|\[object Object\]|-+WebKitFormBoundary\w+-*"#).expect("valid pattern")
+        Regex::new(r#""\w+"\s*:|\w+=|null|undefined|\[object Object\]|-+WebKitFormBoundary\w+-*"#)
+            .expect("valid pattern")
     });
     !KEYS.replace_all(body, "").contains(char::is_alphanumeric)
 }

@@ -29,8 +29,9 @@ static PATTERNS: LazyLock<Vec<(Regex, Option<Regex>)>> = LazyLock::new(|| {
     LIBRARIES.iter().map(|(address, markup)| (compile(address), markup.map(compile))).collect()
 });
 
-static NETWORK_ERROR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)fetch|network|load|json|unexpected token|axios|request").expect("valid pattern"));
+static NETWORK_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)fetch|network|load|json|unexpected token|axios|request").expect("valid pattern")
+});
 
 impl Stage<'_> {
     /// A clause that names what may be to blame for a fault, other than the page.
@@ -39,7 +40,8 @@ impl Stage<'_> {
         let fence = self.page.browser().fence();
         let needs_backend = |request: &Request| {
             let unserved = fence.static_host && fence.is_home_origin(&request.url) && request.failed();
-            unserved && (request.is_write() || (fence.absent_backend && !request.url.path().ends_with(".html")))
+            unserved
+                && (request.is_write() || (fence.absent_backend && !request.url.path().ends_with(".html")))
         };
         let unserved = |request: &Request| {
             format!("{} {} needs a server that is not running here", request.method, request.url.path())
@@ -59,13 +61,22 @@ impl Stage<'_> {
         }
         // Data that never came explains what is missing or garbled on screen, but not a control that sends nothing.
         let depends_on_data = !matches!(fault, Fault::Dead(_) | Fault::FormReloads | Fault::FalseThanks);
-        let calls = all.requests.iter().filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch" | "Document"));
-        let lost = |request: &&Request| !fence.owns(&request.url) && (request.passage == Passage::Refused || request.failed());
+        let calls = all
+            .requests
+            .iter()
+            .filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch" | "Document"));
+        let lost = |request: &&Request| {
+            !fence.owns(&request.url) && (request.passage == Passage::Refused || request.failed())
+        };
         if let Some(request) = calls.clone().find(|request| depends_on_data && needs_backend(request)) {
             return Some(unserved(request));
         }
         let unrelated = matches!(fault, Fault::Threw(error) if error.message.starts_with("ReferenceError") && !NETWORK_ERROR.is_match(&error.message));
-        if let Some(request) = calls.filter(|request| request.kind != "Document" || request.top_level).find(lost).filter(|_| depends_on_data && !unrelated) {
+        if let Some(request) = calls
+            .filter(|request| request.kind != "Document" || request.top_level)
+            .find(lost)
+            .filter(|_| depends_on_data && !unrelated)
+        {
             return Some(format!("{} could not be reached", shown(request)));
         }
         self.missing_script(&all, fault)
@@ -74,20 +85,35 @@ impl Stage<'_> {
     fn missing_script(&self, all: &Activity, fault: &Fault) -> Option<String> {
         let markup = self.subject.as_ref().map_or("", |subject| &subject.markup);
         let undefined = match fault {
-            Fault::Threw(error) => error.message.strip_suffix(" is not defined").and_then(|rest| rest.rsplit(' ').next()),
+            Fault::Threw(error) => {
+                error.message.strip_suffix(" is not defined").and_then(|rest| rest.rsplit(' ').next())
+            }
             _ => None,
         };
         // A script that stopped at a library's missing name has left its own controls unwired.
-        let stops_at = |script: &Request, name: &str| script.url.as_str().to_lowercase().contains(&name.to_lowercase());
-        let names: Vec<_> = all.errors.iter().filter_map(|error| error.message.strip_suffix(" is not defined")?.rsplit(' ').next()).collect();
-        let may_own = |script: &&Request| match PATTERNS.iter().find(|(address, _)| address.is_match(script.url.as_str())) {
+        let stops_at =
+            |script: &Request, name: &str| script.url.as_str().to_lowercase().contains(&name.to_lowercase());
+        let names: Vec<_> = all
+            .errors
+            .iter()
+            .filter_map(|error| error.message.strip_suffix(" is not defined")?.rsplit(' ').next())
+            .collect();
+        let may_own = |script: &&Request| match PATTERNS
+            .iter()
+            .find(|(address, _)| address.is_match(script.url.as_str()))
+        {
             Some((_, owned)) => {
                 let blamed = names.iter().filter(|name| **name != "tailwind" || undefined == Some(**name));
-                owned.as_ref().is_some_and(|owned| owned.is_match(markup)) || blamed.clone().any(|name| stops_at(script, name))
+                owned.as_ref().is_some_and(|owned| owned.is_match(markup))
+                    || blamed.clone().any(|name| stops_at(script, name))
             }
             None => true,
         };
-        let script = all.requests.iter().filter(|request| request.kind == "Script" && did_not_load(request)).find(may_own)?;
+        let script = all
+            .requests
+            .iter()
+            .filter(|request| request.kind == "Script" && did_not_load(request))
+            .find(may_own)?;
         Some(format!("the script {} did not load", shown(script)))
     }
 }
@@ -98,7 +124,8 @@ impl Activity {
         let lays_out = |request: &&Request| {
             let address = request.url.as_str().to_lowercase();
             let only_type = ["font", "icon"].iter().any(|word| address.contains(word));
-            (request.kind == "Stylesheet" && !only_type) || (request.kind == "Script" && address.contains("tailwind"))
+            (request.kind == "Stylesheet" && !only_type)
+                || (request.kind == "Script" && address.contains("tailwind"))
         };
         let missing = self.requests.iter().filter(|request| did_not_load(request)).find(lays_out)?;
         Some(format!("the styles of {} did not load", shown(missing)))
@@ -110,6 +137,7 @@ fn did_not_load(request: &Request) -> bool {
 }
 
 fn shown(request: &Request) -> String {
-    let host = request.url.host_str().filter(|host| !matches!(*host, "127.0.0.1" | "localhost")).unwrap_or_default();
+    let host =
+        request.url.host_str().filter(|host| !matches!(*host, "127.0.0.1" | "localhost")).unwrap_or_default();
     text::clip(&format!("{host}{}", request.url.path()), 120)
 }

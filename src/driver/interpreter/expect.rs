@@ -37,7 +37,9 @@ impl Stage<'_> {
         loop {
             match self.shortfall(expectation).await? {
                 None => return Ok(()),
-                Some(seen) if round == 2 => return Err(Self::unmet(format!("expected {expectation}, but {seen}"))),
+                Some(seen) if round == 2 => {
+                    return Err(Self::unmet(format!("expected {expectation}, but {seen}")));
+                }
                 Some(_) if round == 1 => tokio::time::sleep(Duration::from_millis(300)).await,
                 Some(_) => {}
             }
@@ -55,12 +57,17 @@ impl Stage<'_> {
             Expectation::Text(wanted) => {
                 let shown: String = self.page.ask("pageText", json!([])).await?;
                 let passing: Vec<String> = self.page.ask("passingTexts", json!([])).await?;
-                let mut texts = activity.details(SignalKind::Dialog).chain(passing.iter().map(String::as_str));
-                unless(has(&shown, wanted) || texts.any(|text| has(text, wanted)), "the page does not show it")
+                let mut texts =
+                    activity.details(SignalKind::Dialog).chain(passing.iter().map(String::as_str));
+                unless(
+                    has(&shown, wanted) || texts.any(|text| has(text, wanted)),
+                    "the page does not show it",
+                )
             }
-            Expectation::NoText(unwanted) => {
-                unless(!has(&self.page.ask::<String>("pageText", json!([])).await?, unwanted), "the page shows it")
-            }
+            Expectation::NoText(unwanted) => unless(
+                !has(&self.page.ask::<String>("pageText", json!([])).await?, unwanted),
+                "the page shows it",
+            ),
             Expectation::TextIn { of, contains } => {
                 self.reach(Aim::At(of)).await?;
                 let shown: Option<String> = self.page.ask("textIn", json!([of])).await?;
@@ -68,33 +75,48 @@ impl Stage<'_> {
                 unless(has(&shown, contains), &format!("it shows \"{}\"", text::clip(&shown, 80)))
             }
             Expectation::Visible(target) => unless(self.count(target).await? > 0, "it is not on the page"),
-            Expectation::Hidden(target) => {
-                unless(!self.page.ask::<Option<bool>>("isShown", json!([target])).await?.unwrap_or(false), "it shows")
-            }
+            Expectation::Hidden(target) => unless(
+                !self.page.ask::<Option<bool>>("isShown", json!([target])).await?.unwrap_or(false),
+                "it shows",
+            ),
             Expectation::Count { of, is, at_least } => {
                 let count = self.count(of).await?;
-                unless(is.map_or(count >= at_least.unwrap_or(1), |is| count == is), &format!("there are {count}"))
+                unless(
+                    is.map_or(count >= at_least.unwrap_or(1), |is| count == is),
+                    &format!("there are {count}"),
+                )
             }
-            Expectation::NumberChanges(target) => self.number_shortfall(target, |then, now| then != now).await?,
+            Expectation::NumberChanges(target) => {
+                self.number_shortfall(target, |then, now| then != now).await?
+            }
             Expectation::NumberRises(target) => self.number_shortfall(target, |then, now| now > then).await?,
             Expectation::NumberFalls(target) => self.number_shortfall(target, |then, now| now < then).await?,
             Expectation::Address(part) => {
                 let here = self.page.url();
-                let mut asked = activity.details(SignalKind::Navigation).chain(activity.details(SignalKind::Popup));
-                let left_for = asked.any(|url| has(url, part) && !url.starts_with(&here.origin().ascii_serialization()));
+                let mut asked =
+                    activity.details(SignalKind::Navigation).chain(activity.details(SignalKind::Popup));
+                let left_for =
+                    asked.any(|url| has(url, part) && !url.starts_with(&here.origin().ascii_serialization()));
                 let readable = percent_encoding::percent_decode_str(here.as_str()).decode_utf8_lossy();
                 let shown = &here[url::Position::BeforePath..];
-                unless(has(here.as_str(), part) || has(&readable, part) || left_for, &format!("it is {shown}"))
+                unless(
+                    has(here.as_str(), part) || has(&readable, part) || left_for,
+                    &format!("it is {shown}"),
+                )
             }
             Expectation::Request(part) => {
                 let mut made = activity.requests.iter().filter(|request| {
-                    has(request.url.as_str(), part) && (!part.is_empty() || matches!(request.kind.as_str(), "XHR" | "Fetch") || request.is_write())
+                    has(request.url.as_str(), part)
+                        && (!part.is_empty()
+                            || matches!(request.kind.as_str(), "XHR" | "Fetch")
+                            || request.is_write())
                 });
                 unless(made.next().is_some(), "none was made")
             }
-            Expectation::Storage(part) => {
-                unless(activity.details(SignalKind::Storage).any(|written| has(written, part)), "nothing like it was")
-            }
+            Expectation::Storage(part) => unless(
+                activity.details(SignalKind::Storage).any(|written| has(written, part)),
+                "nothing like it was",
+            ),
             _ => {
                 let now: u32 = self.page.ask("pictureHash", json!([])).await?;
                 unless(Some(now) != self.watching.picture, "it stayed the same")
@@ -106,7 +128,11 @@ impl Stage<'_> {
         Ok(self.page.ask("countOf", json!([target])).await?)
     }
 
-    async fn number_shortfall(&mut self, target: &Target, moved: fn(f64, f64) -> bool) -> Result<Option<String>, Stop> {
+    async fn number_shortfall(
+        &mut self,
+        target: &Target,
+        moved: fn(f64, f64) -> bool,
+    ) -> Result<Option<String>, Stop> {
         let now: Option<f64> = self.page.ask("numberIn", json!([target])).await?;
         let (Some(&then), Some(now)) = (self.watching.numbers.get(target), now) else {
             return Err(Stop::CouldNotRun(format!("{target} shows no number both before and after")));
@@ -129,7 +155,11 @@ impl Stage<'_> {
         );
         let seen = "nothing happens".to_owned();
         Err(match reaction.restless {
-            true => Stop::Doubtful(Fault::Dead(reaction), seen, "an effect could hide in what moves by itself".to_owned()),
+            true => Stop::Doubtful(
+                Fault::Dead(reaction),
+                seen,
+                "an effect could hide in what moves by itself".to_owned(),
+            ),
             false => Stop::Failed(Fault::Dead(reaction), seen),
         })
     }
@@ -140,7 +170,9 @@ impl Stage<'_> {
             return Err(stop);
         }
         match self.own_errors(&self.page.since(self.watching.since)).into_iter().next() {
-            Some(error) => Err(Stop::Failed(Fault::Threw(error.clone()), format!("it throws {}", error.message))),
+            Some(error) => {
+                Err(Stop::Failed(Fault::Threw(error.clone()), format!("it throws {}", error.message)))
+            }
             None => Ok(()),
         }
     }
@@ -152,7 +184,9 @@ impl Stage<'_> {
 
     async fn no_broken_value(&mut self) -> Result<(), Stop> {
         let mut found = self.broken_values().await?.into_iter();
-        let Some(broken) = found.find(|found| !self.watching.broken_before.contains(&found.text)) else { return Ok(()) };
+        let Some(broken) = found.find(|found| !self.watching.broken_before.contains(&found.text)) else {
+            return Ok(());
+        };
         let (reference, since) = (broken.reference, self.page.mark());
         self.subject = Some(Subject { reference, target: None, element: None, markup: String::new(), since });
         let seen = format!("the page shows \"{}\"", text::clip(&broken.text, 80));
@@ -171,7 +205,11 @@ impl Stage<'_> {
     }
 
     async fn page_loads(&mut self) -> Result<(), Stop> {
-        let document = self.page.requests().into_iter().rfind(|request| request.top_level && request.status != Some(204));
+        let document = self
+            .page
+            .requests()
+            .into_iter()
+            .rfind(|request| request.top_level && request.status != Some(204));
         self.status = document.and_then(|request| request.status);
         let here = self.page.url();
         match self.status {
@@ -184,7 +222,8 @@ impl Stage<'_> {
         }
         let (shown, browser) = (self.page.appearance().await?, self.page.browser());
         let hash_route = here.fragment().filter(|route| route.starts_with('/') && route.len() > 1);
-        let is_home = here.path().trim_end_matches("index.html") == browser.home().path().trim_end_matches("index.html");
+        let is_home = here.path().trim_end_matches("index.html")
+            == browser.home().path().trim_end_matches("index.html");
         if is_home && hash_route.is_none() {
             return Ok(());
         }
@@ -199,6 +238,10 @@ impl Stage<'_> {
             Some(_) => not_found::is_not_found(&shown, &other.appearance().await.unwrap_or_default()),
             None => not_found::says_so(&shown),
         };
-        if mistaken { Err(Self::unmet(format!("{} shows the site's not-found page", shown.path))) } else { Ok(()) }
+        if mistaken {
+            Err(Self::unmet(format!("{} shows the site's not-found page", shown.path)))
+        } else {
+            Ok(())
+        }
     }
 }

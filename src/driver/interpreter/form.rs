@@ -69,7 +69,9 @@ impl Stage<'_> {
             plan = self.page.ask("planForm", json!([target])).await?;
         }
         match plan {
-            Some(plan) if plan.captcha => Err(Stop::CouldNotRun("the form has a CAPTCHA, which is never attempted".to_owned())),
+            Some(plan) if plan.captcha => {
+                Err(Stop::CouldNotRun("the form has a CAPTCHA, which is never attempted".to_owned()))
+            }
             Some(plan) => Ok(plan),
             None => Err(Stop::CouldNotRun("the page has no such form".to_owned())),
         }
@@ -97,7 +99,8 @@ impl Stage<'_> {
         let labels: Vec<_> = plan.fields.iter().map(|field| field.label.as_str()).collect();
         self.note(format!("Filled in {}.", crate::text::list(&labels, 8)));
         let reacted = sent || text_now != text_before;
-        self.filled = Some(Filled { target: target.clone(), plan, typed, reacted, text_before, address: None });
+        self.filled =
+            Some(Filled { target: target.clone(), plan, typed, reacted, text_before, address: None });
         Ok(())
     }
 
@@ -105,7 +108,10 @@ impl Stage<'_> {
     async fn pick(&mut self, picker: usize) -> Result<(), Stop> {
         if self.click(Aim::Known(picker), 1, false).await.is_ok() {
             self.page.settle(Patience::Input).await?;
-            let option = Target { css: Some("[role=option]:not([aria-disabled=true])".to_owned()), ..Target::default() };
+            let option = Target {
+                css: Some("[role=option]:not([aria-disabled=true])".to_owned()),
+                ..Target::default()
+            };
             if self.page.ask::<u32>("countOf", json!([option])).await? > 0 {
                 self.click(Aim::At(&option), 1, false).await?;
                 self.page.settle(Patience::Input).await?;
@@ -117,7 +123,12 @@ impl Stage<'_> {
     pub(super) fn remember_typed(&mut self, into: &Target, text: &str) {
         let label = into.name.clone().unwrap_or_else(|| into.to_string());
         let kind = self.subject.as_ref().and_then(|subject| subject.element.as_ref()?.attribute("type"));
-        let typed = FieldPlan { label, value: text.to_owned(), kind: kind.unwrap_or("text").to_owned(), ..FieldPlan::default() };
+        let typed = FieldPlan {
+            label,
+            value: text.to_owned(),
+            kind: kind.unwrap_or("text").to_owned(),
+            ..FieldPlan::default()
+        };
         let filled = self.filled.get_or_insert_default();
         filled.address = Some(self.page.url());
         filled.typed.push(typed);

@@ -73,13 +73,18 @@ impl Browser {
             if manner == Manner::Covered {
                 page.start_coverage().await?;
             }
-            Result::Ok(page)
+            Result::<Page>::Ok(page)
         };
         let page = match open.await {
             Ok(page) => page,
             Err(error) => {
                 let stop = Stop::from(error);
-                return Performance { run: stop.run(None, Vec::new()), stop: Some(stop), page: None, subject: None };
+                return Performance {
+                    run: stop.run(None, Vec::new()),
+                    stop: Some(stop),
+                    page: None,
+                    subject: None,
+                };
             }
         };
         let mut stage = Stage::new(&page);

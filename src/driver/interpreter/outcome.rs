@@ -68,12 +68,16 @@ impl Stop {
 
     pub fn seen(&self) -> &str {
         match self {
-            Self::Failed(_, seen) | Self::Doubtful(_, seen, _) | Self::Unreached(_, seen) | Self::CouldNotRun(seen) => seen,
+            Self::Failed(_, seen)
+            | Self::Doubtful(_, seen, _)
+            | Self::Unreached(_, seen)
+            | Self::CouldNotRun(seen) => seen,
         }
     }
 
     pub(super) fn run(&self, step: Option<usize>, observed: Vec<String>) -> ScriptRun {
-        let outcome = if matches!(self, Self::Failed(..)) { ScriptOutcome::Failed } else { ScriptOutcome::CouldNotRun };
+        let outcome =
+            if matches!(self, Self::Failed(..)) { ScriptOutcome::Failed } else { ScriptOutcome::CouldNotRun };
         let reason = match self {
             Self::Doubtful(_, seen, doubt) => format!("{seen}, but {doubt}"),
             _ => self.seen().to_owned(),

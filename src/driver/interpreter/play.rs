@@ -62,7 +62,10 @@ impl Goal {
 
     /// Once the game has scored or tried to sound, more of the same will not make it heard.
     fn is_hopeless(self, standing: Standing) -> bool {
-        self.sound && !standing.heard && (standing.attempts >= 3 || standing.scored) && (standing.scored || !self.score)
+        self.sound
+            && !standing.heard
+            && (standing.attempts >= 3 || standing.scored)
+            && (standing.scored || !self.score)
     }
 }
 
@@ -89,10 +92,15 @@ impl Stage<'_> {
         let usual = if goal.score || goal.sound { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
         let turns = play.turns.unwrap_or(usual).min(MOST_TURNS);
         let free = play.keys.is_empty() && play.click.is_empty();
-        let known: Vec<String> = if free { self.page.ask("gameKeys", json!([])).await? } else { play.keys.clone() };
-        let starting_keys = STARTING_KEYS.iter().map(|key| (*key).to_owned()).filter(|key| known.contains(key)).collect();
-        let keys = known.into_iter().filter(|key| !free || !(NOT_FOR_PLAY.contains(&key.as_str()) || key == "1" || key == "Enter"));
-        let mut player = Player { keys: keys.collect(), starting_keys, targets: &play.click, free, dice: 20_481 };
+        let known: Vec<String> =
+            if free { self.page.ask("gameKeys", json!([])).await? } else { play.keys.clone() };
+        let starting_keys =
+            STARTING_KEYS.iter().map(|key| (*key).to_owned()).filter(|key| known.contains(key)).collect();
+        let keys = known
+            .into_iter()
+            .filter(|key| !free || !(NOT_FOR_PLAY.contains(&key.as_str()) || key == "1" || key == "Enter"));
+        let mut player =
+            Player { keys: keys.collect(), starting_keys, targets: &play.click, free, dice: 20_481 };
 
         self.begin_input(None, false).await?;
         self.start_game(&player, false).await?;
@@ -112,7 +120,8 @@ impl Stage<'_> {
         let mut pressed = false;
         // A menu may lie between the title and the game.
         for step in 0..3 {
-            let point: Option<Point> = self.page.ask("startPoint", json!([self.avoid, stalled && step == 0])).await?;
+            let point: Option<Point> =
+                self.page.ask("startPoint", json!([self.avoid, stalled && step == 0])).await?;
             let Some(point) = point else { break };
             self.page.click_at(point, 1).await?;
             self.page.settle(Patience::Glance).await?;
@@ -128,7 +137,12 @@ impl Stage<'_> {
         Ok(())
     }
 
-    async fn play_turns(&mut self, player: &mut Player<'_>, turns: u32, goal: Goal) -> Result<Standing, Stop> {
+    async fn play_turns(
+        &mut self,
+        player: &mut Player<'_>,
+        turns: u32,
+        goal: Goal,
+    ) -> Result<Standing, Stop> {
         let (mut standing, mut picture, mut hopeless_for) = (Standing::default(), 0, 0);
         for turn in 1..=turns {
             standing = match self.take_turn(player, turn).await {
@@ -156,7 +170,8 @@ impl Stage<'_> {
     async fn take_turn(&mut self, player: &mut Player<'_>, turn: u32) -> Result<Standing, Stop> {
         // A key is held for a varying time, so that a player who can only steer still gets everywhere.
         let ms = [60, 120, 250, 500][player.roll(4)];
-        if !player.keys.is_empty() && (!turn.is_multiple_of(4) || (!player.free && player.targets.is_empty())) {
+        if !player.keys.is_empty() && (!turn.is_multiple_of(4) || (!player.free && player.targets.is_empty()))
+        {
             let choice = player.roll(player.keys.len());
             let key = &player.keys[choice];
             self.page.dispatch(&key_gestures(key, true)?).await?;
@@ -175,7 +190,12 @@ impl Stage<'_> {
     }
 
     /// A switch's label may name its state or its action, so each is simply tried.
-    async fn switch_sound_on(&mut self, player: &mut Player<'_>, turns: u32, goal: Goal) -> Result<Option<Standing>, Stop> {
+    async fn switch_sound_on(
+        &mut self,
+        player: &mut Player<'_>,
+        turns: u32,
+        goal: Goal,
+    ) -> Result<Option<Standing>, Stop> {
         let mut standing = None;
         for switch in self.page.ask::<Vec<usize>>("soundSwitches", json!([self.avoid])).await? {
             if self.click(Aim::Known(switch), 1, false).await.is_err() {
@@ -205,7 +225,8 @@ impl Stage<'_> {
     pub(super) async fn score_moved(&mut self) -> Result<(), Stop> {
         let score: Score = self.page.ask("scoreReport", json!([])).await?;
         let since = self.page.mark();
-        let subject = |reference| Subject { reference, target: None, element: None, markup: String::new(), since };
+        let subject =
+            |reference| Subject { reference, target: None, element: None, markup: String::new(), since };
         self.subject = score.reference.map(subject);
         if score.moved {
             self.note("The score on screen moved.");
@@ -230,14 +251,23 @@ impl Stage<'_> {
             self.note("Measured sound at the output.");
             return Ok(());
         }
-        self.note(format!("Measured no signal at the output; the page tried to start {}.", crate::text::count(report.attempts, "sound")));
+        self.note(format!(
+            "Measured no signal at the output; the page tried to start {}.",
+            crate::text::count(report.attempts, "sound")
+        ));
         let seen = match (&report.why, report.attempts) {
             (Some(why), _) => format!("no sound is heard: {why}"),
             (None, 0) => "no sound is heard, and none is ever started".to_owned(),
             (None, _) => "no sound is heard: the signal that reaches the output is zero".to_owned(),
         };
         let played_blind = self.page.options.frozen && report.attempts == 0;
-        let unreached = played_blind && !self.page.ask::<Score>("scoreReport", json!([])).await?.moved && self.page.ask("hasAudioCode", json!([])).await?;
-        Err(if unreached { Stop::Unreached(Fault::Silent(report), seen) } else { Stop::Failed(Fault::Silent(report), seen) })
+        let unreached = played_blind
+            && !self.page.ask::<Score>("scoreReport", json!([])).await?.moved
+            && self.page.ask("hasAudioCode", json!([])).await?;
+        Err(if unreached {
+            Stop::Unreached(Fault::Silent(report), seen)
+        } else {
+            Stop::Failed(Fault::Silent(report), seen)
+        })
     }
 }

@@ -38,7 +38,9 @@ impl Stage<'_> {
         let here = self.page.url();
         for signal in activity.signals.iter().filter(|signal| signal.caused) {
             let effect = match signal.kind {
-                SignalKind::Request if signal.detail.parse().is_ok_and(|url| trackers::is_tracker(&url)) => continue,
+                SignalKind::Request if signal.detail.parse().is_ok_and(|url| trackers::is_tracker(&url)) => {
+                    continue;
+                }
                 SignalKind::Navigation if is_nowhere(&signal.detail, &here) => continue,
                 SignalKind::Storage if signal.detail.starts_with("_g") => continue,
                 SignalKind::Request => "made a request",
@@ -87,7 +89,10 @@ impl Stage<'_> {
     pub(super) fn caused_requests(activity: &Activity) -> impl Iterator<Item = &Request> {
         activity.requests.iter().filter(move |request| {
             let asked = |url: &str| url.split('#').next() == Some(request.url.as_str());
-            let signalled = activity.signals.iter().any(|s| s.kind == SignalKind::Request && s.caused && asked(&s.detail));
+            let signalled = activity
+                .signals
+                .iter()
+                .any(|s| s.kind == SignalKind::Request && s.caused && asked(&s.detail));
             let posted_in_frame = request.kind == "Document" && request.is_write();
             (request.top_level || signalled || posted_in_frame) && request.passage != Passage::Answered
         })
@@ -98,7 +103,12 @@ impl Stage<'_> {
         const REFUSES_US: [u16; 6] = [400, 401, 403, 409, 422, 429];
         let fence = self.page.browser().fence();
         // A look-up of what we made up may rightly find nothing.
-        let looks_up_typed = |request: &Request| request.status == Some(404) && !request.is_write() && !request.top_level && self.carries_typed(request);
+        let looks_up_typed = |request: &Request| {
+            request.status == Some(404)
+                && !request.is_write()
+                && !request.top_level
+                && self.carries_typed(request)
+        };
         let request = Self::caused_requests(activity).find(|request| {
             let refuses_us = request.status.is_some_and(|status| REFUSES_US.contains(&status));
             request.failed() && fence.owns(&request.url) && !refuses_us && !looks_up_typed(request)
@@ -112,7 +122,8 @@ impl Stage<'_> {
 /// `javascript:` leads nowhere, and a form with no fields reloads the page as `?`.
 fn is_nowhere(address: &str, here: &Url) -> bool {
     let bare = address.trim_end_matches('#');
-    address.starts_with("javascript:") || (bare.ends_with('?') && bare.parse::<Url>().is_ok_and(|url| url.path() == here.path()))
+    address.starts_with("javascript:")
+        || (bare.ends_with('?') && bare.parse::<Url>().is_ok_and(|url| url.path() == here.path()))
 }
 
 /// What every visitor's browser throws too, with nothing lost, or what only a browser without devices throws.

@@ -64,9 +64,13 @@ impl<'a> Stage<'a> {
     /// Runs a whole script, from the home page unless it opens another. An error holds the step's index.
     pub async fn play_through(&mut self, steps: &[Step]) -> Result<(), (usize, Stop)> {
         if steps.len() > MOST_STEPS {
-            return Err((0, Stop::CouldNotRun(format!("a script may have {MOST_STEPS} steps at most; split it"))));
+            return Err((
+                0,
+                Stop::CouldNotRun(format!("a script may have {MOST_STEPS} steps at most; split it")),
+            ));
         }
-        let opens_page = matches!(steps.iter().find(|step| !matches!(step, Step::Resize { .. })), Some(Step::Go(_)));
+        let opens_page =
+            matches!(steps.iter().find(|step| !matches!(step, Step::Resize { .. })), Some(Step::Go(_)));
         if !opens_page {
             self.step(&Step::Go(String::new()), steps).await.map_err(|stop| (0, stop))?;
         }
@@ -76,7 +80,8 @@ impl<'a> Stage<'a> {
     /// Runs steps on the page as it stands.
     pub async fn continue_with(&mut self, steps: &[Step]) -> Result<(), (usize, Stop)> {
         for (index, step) in steps.iter().enumerate() {
-            let ends_group = index > 0 && matches!(steps[index - 1], Step::Expect(_)) && !matches!(step, Step::Expect(_));
+            let ends_group =
+                index > 0 && matches!(steps[index - 1], Step::Expect(_)) && !matches!(step, Step::Expect(_));
             let work = async {
                 if ends_group {
                     self.watch(&steps[index..]).await?;
@@ -109,9 +114,12 @@ impl<'a> Stage<'a> {
             match expectation {
                 Expectation::Sound => self.page.ask("forgetSound", json!([])).await?,
                 Expectation::ScoreChanges => self.page.ask("forgetScore", json!([])).await?,
-                Expectation::PictureChanges => self.watching.picture = Some(self.page.ask("pictureHash", json!([])).await?),
+                Expectation::PictureChanges => {
+                    self.watching.picture = Some(self.page.ask("pictureHash", json!([])).await?)
+                }
                 Expectation::NoBrokenValue => {
-                    self.watching.broken_before = self.broken_values().await?.into_iter().map(|found| found.text).collect();
+                    self.watching.broken_before =
+                        self.broken_values().await?.into_iter().map(|found| found.text).collect();
                 }
                 _ => {}
             }
@@ -122,8 +130,9 @@ impl<'a> Stage<'a> {
     /// A number may come on screen only after some steps, so it is looked for before each.
     pub(super) async fn note_numbers(&mut self, rest: &[Step]) -> Result<(), Stop> {
         for expectation in next_expectations(rest) {
-            if let Expectation::NumberChanges(target) | Expectation::NumberRises(target) | Expectation::NumberFalls(target) =
-                expectation
+            if let Expectation::NumberChanges(target)
+            | Expectation::NumberRises(target)
+            | Expectation::NumberFalls(target) = expectation
                 && !self.watching.numbers.contains_key(target)
                 && let Some(number) = self.page.ask("numberIn", json!([target])).await?
             {
@@ -136,7 +145,10 @@ impl<'a> Stage<'a> {
     pub(super) async fn go(&mut self, path: &str, rest: &[Step]) -> Result<(), Stop> {
         let browser = self.page.browser();
         let url = browser.address_of(path).ok_or_else(|| {
-            Stop::CouldNotRun(format!("{} is not on the site; give a path such as /cart", text::clip(path, 100)))
+            Stop::CouldNotRun(format!(
+                "{} is not on the site; give a path such as /cart",
+                text::clip(path, 100)
+            ))
         })?;
         let before = self.page.mark();
         self.status = self.page.goto(&url).await?.status;

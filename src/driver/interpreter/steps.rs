@@ -49,7 +49,8 @@ impl Stage<'_> {
         }
         // What changes by itself must be known before the input whose effect is in question.
         let judged = matches!(rest.first(), Some(Step::Expect(_)))
-            && next_expectations(rest).any(|e| matches!(e, Expectation::SomethingHappens | Expectation::FormDelivers));
+            && next_expectations(rest)
+                .any(|e| matches!(e, Expectation::SomethingHappens | Expectation::FormDelivers));
         match step {
             Step::Go(path) => return self.go(path, rest).await,
             Step::Watch => return self.watch(rest).await,
@@ -111,7 +112,8 @@ impl Stage<'_> {
                 Aim::At(target) => Some(target.clone()),
                 Aim::Known(_) => self.filled.as_ref().map(|filled| filled.target.clone()),
             };
-            self.subject = Some(Subject { reference, target, element: Some(element), markup, since: self.page.mark() });
+            self.subject =
+                Some(Subject { reference, target, element: Some(element), markup, since: self.page.mark() });
         }
         Ok(found)
     }
@@ -141,7 +143,9 @@ impl Stage<'_> {
         let reached = self.reach_freely(aim).await?;
         let point = match (&reached.cover, reached.point) {
             _ if reached.disabled => return Err(Stop::CouldNotRun(format!("{} is disabled", aim.name()))),
-            (Some(Cover { how, rightly: false }), _) => return Err(Stop::Failed(Fault::Covered, how.clone())),
+            (Some(Cover { how, rightly: false }), _) => {
+                return Err(Stop::Failed(Fault::Covered, how.clone()));
+            }
             (None, Some(point)) => point,
             (cover, _) => {
                 let how = cover.as_ref().map_or("it is out of view", |cover| &cover.how);
@@ -158,7 +162,8 @@ impl Stage<'_> {
         }
         let seal = on.is_some_and(|reached| reached.irreversible) && !self.page.options.signing_in;
         self.page.set_guard(if seal { Guard::Sealed } else { Guard::Touched });
-        let manner = json!({ "seal": seal, "stay": self.stay_on_page, "around": on.map(|reached| reached.around) });
+        let manner =
+            json!({ "seal": seal, "stay": self.stay_on_page, "around": on.map(|reached| reached.around) });
         self.page.ask::<()>("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;
         let mark = self.page.mark();
         self.last_input = Some(mark);
@@ -188,7 +193,13 @@ impl Stage<'_> {
         }
     }
 
-    async fn drag(&mut self, from: &Target, to: Option<&Target>, by: (i32, i32), judged: bool) -> Result<(), Stop> {
+    async fn drag(
+        &mut self,
+        from: &Target,
+        to: Option<&Target>,
+        by: (i32, i32),
+        judged: bool,
+    ) -> Result<(), Stop> {
         if let Some(to) = to {
             self.reach(Aim::At(to)).await?;
         }
@@ -206,7 +217,9 @@ impl Stage<'_> {
 
     async fn wait(&self, ms: u64) -> Result<(), Stop> {
         if ms > LONGEST_WAIT {
-            return Err(Stop::CouldNotRun(format!("a wait may last {LONGEST_WAIT} ms at most; use `advance`")));
+            return Err(Stop::CouldNotRun(format!(
+                "a wait may last {LONGEST_WAIT} ms at most; use `advance`"
+            )));
         }
         if self.page.options.frozen {
             return self.advance(ms, true).await;
@@ -229,10 +242,13 @@ impl Aim<'_> {
 fn secret_from(variable: &str) -> Result<String, Stop> {
     let reserved = ["GITHUB_", "GH_", "INPUT_", "ACTIONS_", "RUNNER_", "THIRDBUTTON_API"];
     if reserved.iter().any(|prefix| variable.to_uppercase().starts_with(prefix)) {
-        return Err(Stop::CouldNotRun(format!("a script may not read {variable}; use a variable of your own")));
+        return Err(Stop::CouldNotRun(format!(
+            "a script may not read {variable}; use a variable of your own"
+        )));
     }
     let value = std::env::var(variable).ok().filter(|value| !value.is_empty());
-    let value = value.ok_or_else(|| Stop::CouldNotRun(format!("the environment variable {variable} is not set")))?;
+    let value =
+        value.ok_or_else(|| Stop::CouldNotRun(format!("the environment variable {variable} is not set")))?;
     redact::register(&value);
     Ok(value)
 }

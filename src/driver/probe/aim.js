@@ -1,6 +1,7 @@
 // Bringing an element under the pointer, and finding what lies over it.
 
-const MODALS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], [role=menu], [role=listbox], :popover-open';
+const MODALS =
+  'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], [role=menu], [role=listbox], :popover-open';
 const PRESSABLE = 'a[href], button, input, select, textarea, summary, label, [role=button], [onclick]';
 
 /** @param {El} el */
@@ -19,8 +20,20 @@ function samplePoints(el) {
   return boxes.flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    const shares = width > 0 && height > 0 ? [[0.5, 0.5], [0.2, 0.25], [0.8, 0.25], [0.2, 0.75], [0.8, 0.75]] : [];
-    return shares.map(([across, down]) => ({ x: Math.floor(left + width * across), y: Math.floor(top + height * down) }));
+    const shares =
+      width > 0 && height > 0
+        ? [
+            [0.5, 0.5],
+            [0.2, 0.25],
+            [0.8, 0.25],
+            [0.2, 0.75],
+            [0.8, 0.75],
+          ]
+        : [];
+    return shares.map(([across, down]) => ({
+      x: Math.floor(left + width * across),
+      y: Math.floor(top + height * down),
+    }));
   });
 }
 
@@ -31,7 +44,10 @@ function samplePoints(el) {
 function pointOn(el) {
   const hits = samplePoints(el).map((point) => ({ point, hit: elementAt(point.x, point.y) }));
   const reaching = hits.filter(({ hit }) => hit && (holds(el, hit) || within(hit, 'label')?.control === el));
-  const own = reaching.find(({ hit }) => { const inner = hit && within(hit, PRESSABLE); return !inner || inner === el || !holds(el, inner); });
+  const own = reaching.find(({ hit }) => {
+    const inner = hit && within(hit, PRESSABLE);
+    return !inner || inner === el || !holds(el, inner);
+  });
   return (own ?? reaching[0])?.point;
 }
 
@@ -48,11 +64,14 @@ function coverOf(el) {
   const hit = point && !pointOn(el) ? elementAt(point.x, point.y) : null;
   if (!hit) return null;
   const layer = lineage(hit).findLast((around) => !holds(around, el));
-  const faded = lineage(el).some((around) => Number(styleOf(around).opacity) < 1 || styleOf(around).backfaceVisibility === 'hidden');
+  const faded = lineage(el).some(
+    (around) => Number(styleOf(around).opacity) < 1 || styleOf(around).backfaceVisibility === 'hidden',
+  );
   const modal = allElements().some((other) => is(other, MODALS) && !holds(other, el) && isShown(other));
   if (styleOf(el).pointerEvents === 'none') {
     const own = parentOf(el) && styleOf(/** @type {El} */ (parentOf(el))).pointerEvents !== 'none';
-    const inert = /disabled|active|current|selected|loading/.test(markupWords(el)) || Boolean(layer && within(hit, PRESSABLE));
+    const inert =
+      /disabled|active|current|selected|loading/.test(markupWords(el)) || Boolean(layer && within(hit, PRESSABLE));
     return { by: el, how: 'it has `pointer-events: none`', rightly: faded || modal || inert || !own };
   }
   const cover = lineage(hit).findLast((around) => !holds(around, el) && styleOf(around).position !== 'static') ?? hit;
@@ -62,9 +81,21 @@ function coverOf(el) {
   const box = boxOf(cover);
   const fillsScreen = box.width * box.height > 0.8 * innerWidth * innerHeight;
   // A backdrop belongs to a panel that lies above it.
-  const backdrop = isShown(cover) && isPinned(cover) && fillsScreen && allElements().some((other) => is(other, PRESSABLE) && isShown(other) && pointOn(other) && lineage(other).some(isPinned));
+  const backdrop =
+    isShown(cover) &&
+    isPinned(cover) &&
+    fillsScreen &&
+    allElements().some(
+      (other) => is(other, PRESSABLE) && isShown(other) && pointOn(other) && lineage(other).some(isPinned),
+    );
   const stuckUnderBar = isPinned(cover) && !fillsScreen && !operable && !isConsent(cover);
-  const stacked = Boolean(layer && lineage(el).some((around) => around.parentNode === layer.parentNode && around.classList[0] && around.classList[0] === layer.classList[0]));
+  const stacked = Boolean(
+    layer &&
+    lineage(el).some(
+      (around) =>
+        around.parentNode === layer.parentNode && around.classList[0] && around.classList[0] === layer.classList[0],
+    ),
+  );
   const wrongly = !faded && !modal && !backdrop && !stacked && (stuckUnderBar || (!speaks && !operable));
   const how = `${layer && !isShown(cover) ? 'the invisible ' : ''}\`${selectorOf(cover)}\` lies over it`;
   return { by: cover, how, rightly: !wrongly };
@@ -99,8 +130,17 @@ async function reach(target) {
  * The attributes of an element and its nearest ancestors, which tell whether a library may own it.
  * @param {El} el
  */
-const markupAround = (el) => lineage(el).slice(0, 3).filter((around) => !isRoot(around))
-  .map((around) => around.getAttributeNames().map((name) => (name === 'class' ? attribute(around, name) : name)).join(' ')).join(' ');
+const markupAround = (el) =>
+  lineage(el)
+    .slice(0, 3)
+    .filter((around) => !isRoot(around))
+    .map((around) =>
+      around
+        .getAttributeNames()
+        .map((name) => (name === 'class' ? attribute(around, name) : name))
+        .join(' '),
+    )
+    .join(' ');
 
 /**
  * How much shows beside a control; more after hovering means that it opens a menu or a tip.
@@ -109,7 +149,9 @@ const markupAround = (el) => lineage(el).slice(0, 3).filter((around) => !isRoot(
 function shownAround(el) {
   const parent = parentOf(el);
   if (!parent || parent.childElementCount > 4 || !isShown(el)) return 0;
-  const others = allElements(parent).slice(0, 200).filter((other) => other !== el && ownText(other) && isShown(other));
+  const others = allElements(parent)
+    .slice(0, 200)
+    .filter((other) => other !== el && ownText(other) && isShown(other));
   return 1 + others.length;
 }
 

@@ -39,38 +39,59 @@ installers.push((win) => {
     return proceed();
   });
   const context = win.CanvasRenderingContext2D.prototype;
-  for (const name of ['fillText', 'strokeText']) observe(context, name, (self, [text]) => keepLatest(drawingOn(self).texts, String(text)));
+  for (const name of ['fillText', 'strokeText'])
+    observe(context, name, (self, [text]) => keepLatest(drawingOn(self).texts, String(text)));
   observe(context, 'arc', (self, [x, y, radius]) => keepLatest(drawingOn(self).shapes, { x, y, size: 2 * radius }));
   for (const name of ['clearRect', 'fillRect']) {
     observe(context, name, (self, [x, y, width, height]) => {
       const whole = width >= self.canvas.width * 0.9 && height >= self.canvas.height * 0.9;
       const drawing = drawingOn(self, whole && (name === 'clearRect' || drawings.get(self.canvas)?.time !== now()));
-      if (!whole && name === 'fillRect') keepLatest(drawing.shapes, { x: x + width / 2, y: y + height / 2, size: Math.max(width, height) });
+      if (!whole && name === 'fillRect')
+        keepLatest(drawing.shapes, { x: x + width / 2, y: y + height / 2, size: Math.max(width, height) });
     });
   }
   for (const name of ['stroke', 'fill', 'drawImage', 'putImageData']) observe(context, name, (self) => drawingOn(self));
-  for (const gl of [win.WebGLRenderingContext, win.WebGL2RenderingContext]) observe(gl?.prototype, 'clear', () => { watch.drew ||= isCaused(); });
+  for (const gl of [win.WebGLRenderingContext, win.WebGL2RenderingContext])
+    observe(gl?.prototype, 'clear', () => {
+      watch.drew ||= isCaused();
+    });
 });
 
-const shownCanvases = () => /** @type {(HTMLCanvasElement & El)[]} */ (allElements().filter((el) => el.localName === 'canvas' && usedCanvases.has(/** @type {any} */ (el)) && isLaidOut(el)));
+const shownCanvases = () =>
+  /** @type {(HTMLCanvasElement & El)[]} */ (
+    allElements().filter(
+      (el) => el.localName === 'canvas' && usedCanvases.has(/** @type {any} */ (el)) && isLaidOut(el),
+    )
+  );
 
 /** The largest canvas that is more than a backdrop. */
 function mainCanvas() {
   const area = (/** @type {El} */ el) => el.clientWidth * el.clientHeight;
-  const isBackdrop = (/** @type {El} */ el) => styleOf(el).pointerEvents === 'none' || Number(styleOf(el).zIndex) < 0 || /\b(particles?|background|bg|confetti|stars?)\b/.test(markupWords(el));
-  return shownCanvases().filter((el) => area(el) >= 20000 && !isBackdrop(el)).sort((a, b) => area(b) - area(a))[0];
+  const isBackdrop = (/** @type {El} */ el) =>
+    styleOf(el).pointerEvents === 'none' ||
+    Number(styleOf(el).zIndex) < 0 ||
+    /\b(particles?|background|bg|confetti|stars?)\b/.test(markupWords(el));
+  return shownCanvases()
+    .filter((el) => area(el) >= 20000 && !isBackdrop(el))
+    .sort((a, b) => area(b) - area(a))[0];
 }
 
 function drawnTexts() {
-  return [...drawings].filter(([canvas]) => canvas.isConnected && canvas.checkVisibility()).flatMap(([, drawing]) => drawing.texts);
+  return [...drawings]
+    .filter(([canvas]) => canvas.isConnected && canvas.checkVisibility())
+    .flatMap(([, drawing]) => drawing.texts);
 }
 
 /** A number that changes when any canvas's picture does. */
 function canvasHash() {
   let value = 0;
-  for (const canvas of shownCanvases().slice(0, 6).filter(({ width, height }) => width > 0 && height > 0)) {
+  for (const canvas of shownCanvases()
+    .slice(0, 6)
+    .filter(({ width, height }) => width > 0 && height > 0)) {
     const copy = new OffscreenCanvas(Math.min(canvas.width, 480), Math.min(canvas.height, 480));
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (copy.getContext('2d', { willReadFrequently: true }));
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      copy.getContext('2d', { willReadFrequently: true })
+    );
     try {
       context.drawImage(canvas, 0, 0, copy.width, copy.height);
       const pixels = new Uint32Array(context.getImageData(0, 0, copy.width, copy.height).data.buffer);

@@ -23,8 +23,20 @@
  * @returns {Watch}
  */
 const newWatch = (control) => ({
-  control, effects: new Set(), unexplained: new Set(), pressed: new Map(), classes: new Map(),
-  written: new Set(), texts: [], missing: new Set(), unprompted: new Map(), busiest: 0, around: 0, invalid: new Set(), drew: false, jumped: false,
+  control,
+  effects: new Set(),
+  unexplained: new Set(),
+  pressed: new Map(),
+  classes: new Map(),
+  written: new Set(),
+  texts: [],
+  missing: new Set(),
+  unprompted: new Map(),
+  busiest: 0,
+  around: 0,
+  invalid: new Set(),
+  drew: false,
+  jumped: false,
 });
 
 let watch = newWatch(null);
@@ -41,7 +53,12 @@ const observer = new MutationObserver((records) => noteChanges(records));
 /** @param {Node} root */
 function watchRoot(root) {
   observer.observe(root, {
-    subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true, characterDataOldValue: true,
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+    characterDataOldValue: true,
   });
 }
 
@@ -113,7 +130,9 @@ function netChanges(records) {
     if (name) return /** @type {El} */ (target).getAttribute(name) !== old;
     if (target.nodeType === Node.TEXT_NODE) return target.nodeValue !== old;
     // Sorting moves the very same nodes, which leaves no trace of their old order.
-    return added.length !== removed.length || removed.some((node) => fresh.has(node)) || markup(added) !== markup(removed);
+    return (
+      added.length !== removed.length || removed.some((node) => fresh.has(node)) || markup(added) !== markup(removed)
+    );
   });
 }
 
@@ -129,7 +148,8 @@ function noteCaused({ target, name, old, added, removed }) {
   } else if (name) {
     if (!DECORATION.test(name)) watch.effects.add('changed the page');
   } else {
-    const isDecoration = (/** @type {any} */ node) => !node.textContent && DECORATION.test(node.getAttribute?.('class') ?? '');
+    const isDecoration = (/** @type {any} */ node) =>
+      !node.textContent && DECORATION.test(node.getAttribute?.('class') ?? '');
     if (target.nodeType !== Node.TEXT_NODE && [...added, ...removed].every(isDecoration)) return;
     watch.effects.add('changed the page');
     for (const node of target.nodeType === Node.TEXT_NODE ? [target] : added) noteText(node);
@@ -151,7 +171,9 @@ function noteText(node) {
  */
 function changedClasses(el, old) {
   const before = new Set((old ?? '').split(/\s+/));
-  return [...before.symmetricDifference(new Set(el.classList))].filter((name) => name && !/ripple|focus|hover/i.test(name));
+  return [...before.symmetricDifference(new Set(el.classList))].filter(
+    (name) => name && !/ripple|focus|hover/i.test(name),
+  );
 }
 
 /**
@@ -160,16 +182,29 @@ function changedClasses(el, old) {
  */
 function isStyled(names) {
   if (names.length === 0) return false;
-  const roots = [document, ...allElements().map((el) => shadowOf(el) ?? el.contentDocument).filter(Boolean)];
+  const roots = [
+    document,
+    ...allElements()
+      .map((el) => shadowOf(el) ?? el.contentDocument)
+      .filter(Boolean),
+  ];
   const selectors = [...names.map((name) => `.${CSS.escape(name)}`), '[class'];
   /** @type {(rules: CSSRuleList) => boolean} */
-  const styles = (rules) => [...rules].some((/** @type {any} */ rule) => {
-    const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
-    const mentioned = selectors.some((selector) => rule.selectorText?.split(selector).slice(1).some((/** @type {string} */ rest) => !/^[\w-]/.test(rest)));
-    return mentioned || (inner?.length > 0 && styles(inner));
-  });
+  const styles = (rules) =>
+    [...rules].some((/** @type {any} */ rule) => {
+      const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
+      const mentioned = selectors.some((selector) =>
+        rule.selectorText
+          ?.split(selector)
+          .slice(1)
+          .some((/** @type {string} */ rest) => !/^[\w-]/.test(rest)),
+      );
+      return mentioned || (inner?.length > 0 && styles(inner));
+    });
   try {
-    return roots.some((root) => [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => styles(sheet.cssRules)));
+    return roots.some((root) =>
+      [...root.styleSheets, ...root.adoptedStyleSheets].some((sheet) => styles(sheet.cssRules)),
+    );
   } catch {
     return true;
   }
@@ -180,7 +215,8 @@ installers.push((win) => {
   for (const name of ['getElementById', 'querySelector']) {
     hook(win.Document.prototype, name, (_, [wanted], proceed) => {
       const found = proceed();
-      if (!found && isCaused() && !cause.pressing) watch.missing.add(name === 'querySelector' ? String(wanted) : `#${wanted}`);
+      if (!found && isCaused() && !cause.pressing)
+        watch.missing.add(name === 'querySelector' ? String(wanted) : `#${wanted}`);
       return found;
     });
   }
@@ -192,7 +228,8 @@ installers.push((win) => {
     observe(win.CSSStyleSheet.prototype, name, () => cause.pressing || noteEffect('changed the styles'));
   }
   for (const owner of [win, win.Element.prototype]) {
-    for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView']) observe(owner, name, () => noteEffect('scrolled'));
+    for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'])
+      observe(owner, name, () => noteEffect('scrolled'));
   }
   for (const name of ['scrollTop', 'scrollLeft']) {
     hookSetter(win.Element.prototype, name, (el, value) => (el[name] !== value && noteEffect('scrolled'), value));

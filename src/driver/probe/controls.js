@@ -1,16 +1,27 @@
 // Everything on the page that looks or acts interactive.
 
 const MOST_CONTROLS = 400;
-const IRREVERSIBLE = /(sign|log)\s*-?(out|off)|\b(delete|close|deactivate|remove)\b.{0,12}\b(account|profile)|^pay\b|\bpay now|place (my |your )?order|(complete|confirm) (purchase|order|payment)|buy now|check ?out|donate|đăng xuất|thanh toán|x[oó][aá] tài khoản/i;
-const DECLARES_BEHAVIOUR = /^(data-(bs-)?(toggle|dismiss|slide|action|target|modal|dropdown|collapse)|hx-|x-on|@|wire:|phx-|on:|uk-)/;
+const IRREVERSIBLE =
+  /(sign|log)\s*-?(out|off)|\b(delete|close|deactivate|remove)\b.{0,12}\b(account|profile)|^pay\b|\bpay now|place (my |your )?order|(complete|confirm) (purchase|order|payment)|buy now|check ?out|donate|đăng xuất|thanh toán|x[oó][aá] tài khoản/i;
+const DECLARES_BEHAVIOUR =
+  /^(data-(bs-)?(toggle|dismiss|slide|action|target|modal|dropdown|collapse)|hx-|x-on|@|wire:|phx-|on:|uk-)/;
 
 /** @param {El} el */
-const isIrreversible = (el) => IRREVERSIBLE.test(nameOf(el)) || Boolean(el.form?.querySelector('[autocomplete^=cc-], [name*=cvc i], [name*=cvv i]'));
+const isIrreversible = (el) =>
+  IRREVERSIBLE.test(nameOf(el)) || Boolean(el.form?.querySelector('[autocomplete^=cc-], [name*=cvc i], [name*=cvv i]'));
 
 /** @param {El} el */
 function isDisabled(el) {
-  if (is(el, ':disabled') || within(el, '[aria-disabled=true], [inert], [aria-busy=true]') || el.hasAttribute('disabled')) return true;
-  const byClass = (/** @type {El | null} */ other) => [...(other?.classList ?? [])].some((name) => /(^|[_-])(disabled|locked|cooldown|cooling|unavailable|unaffordable)$/i.test(name));
+  if (
+    is(el, ':disabled') ||
+    within(el, '[aria-disabled=true], [inert], [aria-busy=true]') ||
+    el.hasAttribute('disabled')
+  )
+    return true;
+  const byClass = (/** @type {El | null} */ other) =>
+    [...(other?.classList ?? [])].some((name) =>
+      /(^|[_-])(disabled|locked|cooldown|cooling|unavailable|unaffordable)$/i.test(name),
+    );
   return byClass(el) || byClass(parentOf(el)) || styleOf(el).cursor === 'not-allowed';
 }
 
@@ -19,7 +30,8 @@ function isDisabled(el) {
  * @param {El} el
  */
 function isCurrent(el) {
-  const marked = '[aria-current]:not([aria-current=false]), [aria-selected=true], [data-state=active], .active, .selected, .current, .is-active, input[type=radio]:checked';
+  const marked =
+    '[aria-current]:not([aria-current=false]), [aria-selected=true], [data-state=active], .active, .selected, .current, .is-active, input[type=radio]:checked';
   const parent = parentOf(el);
   return is(el, marked) || Boolean(parent && parent.childElementCount === 1 && is(parent, marked));
 }
@@ -36,8 +48,12 @@ function isPlaceholderLink(el) {
 function leadsHome(el) {
   const words = `${nameOf(el)} ${markupWords(el)} ${markupWords(parentOf(el) ?? el)}`;
   const isFirstInHeader = within(el, 'header, nav')?.querySelector('a') === el && !within(el, 'li');
-  return /\b(brand|logo)\b/i.test(words) || isFirstInHeader || (attribute(el, 'href') === '#' && /\b(to top|top$|home|totop|trang chủ|đầu trang)/i.test(nameOf(el)))
-    || (attribute(el, 'href') === '#' && /\b(back ?to ?top|scroll ?(to ?)?top|to ?top)\b/.test(words));
+  return (
+    /\b(brand|logo)\b/i.test(words) ||
+    isFirstInHeader ||
+    (attribute(el, 'href') === '#' && /\b(to top|top$|home|totop|trang chủ|đầu trang)/i.test(nameOf(el))) ||
+    (attribute(el, 'href') === '#' && /\b(back ?to ?top|scroll ?(to ?)?top|to ?top)\b/.test(words))
+  );
 }
 
 /**
@@ -55,10 +71,19 @@ function kindOf(el, delegated) {
     return isChoice && (!el.form || handlersOf(el, ['click', ...EDITS]).length > 0) ? 'choice' : null;
   }
   if (is(el, 'a[href], area[href]') && !isPlaceholderLink(el)) return 'link';
-  if (is(el, 'a[href]') || (PRESSED_ROLES.test(role) && el.localName !== 'option')) return submits(el) ? 'form' : 'button';
+  if (is(el, 'a[href]') || (PRESSED_ROLES.test(role) && el.localName !== 'option'))
+    return submits(el) ? 'form' : 'button';
   const parent = parentOf(el);
-  if (!parent || isRoot(el) || is(el, 'label, canvas, iframe, video, audio, form, option, dialog, details') || within(parent, 'a[href], button, summary, label, select, [role=button]')) return null;
-  const listens = ownHandlers(el, CLICKS).length > 0 || delegated.some(({ scope, selector }) => scope !== el && scope.contains(el) && fits(el, selector));
+  if (
+    !parent ||
+    isRoot(el) ||
+    is(el, 'label, canvas, iframe, video, audio, form, option, dialog, details') ||
+    within(parent, 'a[href], button, summary, label, select, [role=button]')
+  )
+    return null;
+  const listens =
+    ownHandlers(el, CLICKS).length > 0 ||
+    delegated.some(({ scope, selector }) => scope !== el && scope.contains(el) && fits(el, selector));
   if (!el.checkVisibility()) return null;
   const points = styleOf(el).cursor === 'pointer' && styleOf(parent).cursor !== 'pointer';
   if (!listens && !points) return null;
@@ -89,8 +114,14 @@ function controlHandlers(el) {
  */
 function declaresBehaviour(el) {
   const names = el.getAttributeNames();
-  const otherInput = ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover', 'focus']).length > 0;
-  return otherInput || el.draggable === true && el.hasAttribute('draggable') || is(el, '[type=reset], summary, [popovertarget], [commandfor]') || names.some((name) => DECLARES_BEHAVIOUR.test(name));
+  const otherInput =
+    ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover', 'focus']).length > 0;
+  return (
+    otherInput ||
+    (el.draggable === true && el.hasAttribute('draggable')) ||
+    is(el, '[type=reset], summary, [popovertarget], [commandfor]') ||
+    names.some((name) => DECLARES_BEHAVIOUR.test(name))
+  );
 }
 
 /** @type {{ sheets: number, selectors: string[] }} */
@@ -102,23 +133,32 @@ let hoverRules = { sheets: -1, selectors: [] };
  */
 function hoverHost(el) {
   /** @type {(rules: CSSRuleList) => string[]} */
-  const revealing = (rules) => [...rules].flatMap((/** @type {any} */ rule) => {
-    const shows = /:hover.*[\s>]/.test(rule.selectorText ?? '') && (/^(?!none)./.test(rule.style.display) || rule.style.visibility === 'visible');
-    return shows ? [rule.selectorText.replace(/(?<!\\):hover/g, '')] : rule.cssRules ? revealing(rule.cssRules) : [];
-  });
+  const revealing = (rules) =>
+    [...rules].flatMap((/** @type {any} */ rule) => {
+      const shows =
+        /:hover.*[\s>]/.test(rule.selectorText ?? '') &&
+        (/^(?!none)./.test(rule.style.display) || rule.style.visibility === 'visible');
+      return shows ? [rule.selectorText.replace(/(?<!\\):hover/g, '')] : rule.cssRules ? revealing(rule.cssRules) : [];
+    });
   if (hoverRules.sheets !== document.styleSheets.length) {
     const readable = [...document.styleSheets].filter((sheet) => !sheet.href || sheet.href.startsWith(location.origin));
-    hoverRules = { sheets: document.styleSheets.length, selectors: readable.flatMap((sheet) => revealing(sheet.cssRules)) };
+    hoverRules = {
+      sheets: document.styleSheets.length,
+      selectors: readable.flatMap((sheet) => revealing(sheet.cssRules)),
+    };
   }
   if (hoverRules.selectors.length === 0) return undefined;
   const line = lineage(el).slice(0, 6);
   const hidden = line.findIndex(isLaidOut);
-  return hidden > 0 && hoverRules.selectors.some((selector) => fits(line[hidden - 1], selector)) ? line[hidden] : undefined;
+  return hidden > 0 && hoverRules.selectors.some((selector) => fits(line[hidden - 1], selector))
+    ? line[hidden]
+    : undefined;
 }
 
 /** @param {El} el */
 function shapeOf(el) {
-  const shape = (/** @type {El | null} */ other) => (other ? other.localName + [...other.classList].filter((name) => !UNSTABLE.test(name)).join('.') : '');
+  const shape = (/** @type {El | null} */ other) =>
+    other ? other.localName + [...other.classList].filter((name) => !UNSTABLE.test(name)).join('.') : '';
   return `${shape(parentOf(el))}>${shape(el)}`;
 }
 
@@ -187,5 +227,9 @@ function controls(avoided, inBanner) {
  */
 function isAvoided(el, avoided) {
   const looksLikeSelector = (/** @type {string} */ rule) => /[#.[>]/.test(rule);
-  return avoided.some((rule) => fold(nameOf(el)).includes(fold(rule)) || (looksLikeSelector(rule) && lineage(el).some((around) => fits(around, rule))));
+  return avoided.some(
+    (rule) =>
+      fold(nameOf(el)).includes(fold(rule)) ||
+      (looksLikeSelector(rule) && lineage(el).some((around) => fits(around, rule))),
+  );
 }

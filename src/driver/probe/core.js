@@ -126,8 +126,21 @@ function hash(text) {
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup'];
 const ACT_EVENTS = ['click', 'dblclick', 'keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'submit', 'drop'];
-const BACKGROUND_EVENTS = ['scroll', 'scrollend', 'resize', 'pointermove', 'pointerover', 'pointerout', 'focusout',
-  'animationend', 'animationiteration', 'transitionend', 'timeupdate', 'message', 'load'];
+const BACKGROUND_EVENTS = [
+  'scroll',
+  'scrollend',
+  'resize',
+  'pointermove',
+  'pointerover',
+  'pointerout',
+  'focusout',
+  'animationend',
+  'animationiteration',
+  'transitionend',
+  'timeupdate',
+  'message',
+  'load',
+];
 
 installers.push((win) => {
   capture(win, [...PRESS_EVENTS, 'focus', ...ACT_EVENTS], (event) => {
@@ -137,16 +150,26 @@ installers.push((win) => {
   });
   capture(win, BACKGROUND_EVENTS, (event) => {
     // Focus that a handler moves is part of that handler's work.
-    if (event.isTrusted && (event.type !== 'focusout' || cause.pressing)) enter({ ...UNPROMPTED, pressing: cause.pressing });
+    if (event.isTrusted && (event.type !== 'focusout' || cause.pressing))
+      enter({ ...UNPROMPTED, pressing: cause.pressing });
   });
   for (const name of ['IntersectionObserver', 'ResizeObserver']) {
-    const unprompted = (/** @type {Callback} */ callback) => new Proxy(callback, {
-      apply: (original, self, args) => (enter(UNPROMPTED), Reflect.apply(original, self, args)),
-    });
-    Reflect.set(win, name, new Proxy(Reflect.get(win, name), {
-      construct: (original, [callback, ...rest], target) =>
-        Reflect.construct(original, [typeof callback === 'function' ? unprompted(callback) : callback, ...rest], target),
-    }));
+    const unprompted = (/** @type {Callback} */ callback) =>
+      new Proxy(callback, {
+        apply: (original, self, args) => (enter(UNPROMPTED), Reflect.apply(original, self, args)),
+      });
+    Reflect.set(
+      win,
+      name,
+      new Proxy(Reflect.get(win, name), {
+        construct: (original, [callback, ...rest], target) =>
+          Reflect.construct(
+            original,
+            [typeof callback === 'function' ? unprompted(callback) : callback, ...rest],
+            target,
+          ),
+      }),
+    );
   }
   followMessages(win);
 });
@@ -161,11 +184,17 @@ function followMessages(win) {
     messagesPosted++;
     if (isCaused() || !isCaused(postedCause)) postedCause = cause;
   });
-  hookSetter(win.MessagePort.prototype, 'onmessage', (port, handler) => handler && ((/** @type {Event} */ event) => {
-    enter(postedCause);
-    postedCause = UNPROMPTED;
-    return handler.call(port, event);
-  }));
+  hookSetter(
+    win.MessagePort.prototype,
+    'onmessage',
+    (port, handler) =>
+      handler &&
+      ((/** @type {Event} */ event) => {
+        enter(postedCause);
+        postedCause = UNPROMPTED;
+        return handler.call(port, event);
+      }),
+  );
 }
 
 const taskChannel = new MessageChannel();

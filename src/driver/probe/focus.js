@@ -1,9 +1,12 @@
 // What a walk with the Tab key shows: where the focus goes, whether it can be seen, and what it never reaches.
 
-const FOCUSABLE = 'a[href], button, input:not([type=hidden]), select, textarea, summary, iframe, [tabindex], [contenteditable]';
+const FOCUSABLE =
+  'a[href], button, input:not([type=hidden]), select, textarea, summary, iframe, [tabindex], [contenteditable]';
 /** Tab moves among the parts of these without the page seeing it. */
-const MANY_PARTS = 'iframe, audio, video, object, embed, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week])';
-const CLOSES = /close|cancel|dismiss|accept|agree|decline|reject|got it|continue|skip|later|enter|yes|^ok|^no\b|^[×✕✖x]$|start|play|đóng|hủy|đồng ý/i;
+const MANY_PARTS =
+  'iframe, audio, video, object, embed, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week])';
+const CLOSES =
+  /close|cancel|dismiss|accept|agree|decline|reject|got it|continue|skip|later|enter|yes|^ok|^no\b|^[×✕✖x]$|start|play|đóng|hủy|đồng ý/i;
 
 /** @type {(El | null)[]} Where the focus was after each Tab; null is outside the page. */
 let tabStops = [];
@@ -40,7 +43,12 @@ function beginWalk() {
 }
 
 /** @param {El} el */
-const isTabbable = (el) => is(el, FOCUSABLE) && el.tabIndex >= 0 && !el.disabled && el.checkVisibility({ visibilityProperty: true }) && !within(el, '[inert]');
+const isTabbable = (el) =>
+  is(el, FOCUSABLE) &&
+  el.tabIndex >= 0 &&
+  !el.disabled &&
+  el.checkVisibility({ visibilityProperty: true }) &&
+  !within(el, '[inert]');
 
 /** The stops that the focus now goes round, if it has come back to one. */
 function currentLoop() {
@@ -54,16 +62,33 @@ function walkState() {
   const loop = currentLoop();
   const stuckOutside = Boolean(loop?.every((stop) => !stop)) && tabsSwallowed >= tabStops.length - 1;
   const inner = /** @type {El[]} */ (loop?.includes(null) ? [] : (loop ?? []));
-  const others = allElements().filter((el) => isTabbable(el) && isShown(el) && !inner.includes(el) && !inner.some((stop) => holds(el, stop)));
-  const dialog = inner.length > 0 && lineage(inner[0]).find((around) => (is(around, MODALS) || isPinned(around)) && inner.every((stop) => holds(around, stop)));
-  const hasWayOut = Boolean(dialog && inner.some((stop) => is(stop, 'button, a, [role=button], [type=button]') && CLOSES.test(wordsOf(stop))));
-  const confined = others.length > 0 && (stuckOutside || (inner.length > 0 && tabsSwallowed + Number(inner.length === 1) + Number(Boolean(dialog)) > 0));
-  return { stops: new Set(tabStops.filter(Boolean)).size, ended: Boolean(loop), trap: confined && !hasWayOut ? refer(inner[0] ?? others[0]) : null };
+  const others = allElements().filter(
+    (el) => isTabbable(el) && isShown(el) && !inner.includes(el) && !inner.some((stop) => holds(el, stop)),
+  );
+  const dialog =
+    inner.length > 0 &&
+    lineage(inner[0]).find(
+      (around) => (is(around, MODALS) || isPinned(around)) && inner.every((stop) => holds(around, stop)),
+    );
+  const hasWayOut = Boolean(
+    dialog && inner.some((stop) => is(stop, 'button, a, [role=button], [type=button]') && CLOSES.test(wordsOf(stop))),
+  );
+  const confined =
+    others.length > 0 &&
+    (stuckOutside || (inner.length > 0 && tabsSwallowed + Number(inner.length === 1) + Number(Boolean(dialog)) > 0));
+  return {
+    stops: new Set(tabStops.filter(Boolean)).size,
+    ended: Boolean(loop),
+    trap: confined && !hasWayOut ? refer(inner[0] ?? others[0]) : null,
+  };
 }
 
 /** One of each shape among the stops that showed no outline. */
 function unmarkedShapes() {
-  const byShape = Map.groupBy([...unmarkedStops].filter((el) => el.isConnected), (el) => `${shapeOf(el)} ${isShown(el)}`);
+  const byShape = Map.groupBy(
+    [...unmarkedStops].filter((el) => el.isConnected),
+    (el) => `${shapeOf(el)} ${isShown(el)}`,
+  );
   return [...byShape.values()].map((same) => same.slice(0, 20).map(refer));
 }
 
@@ -72,9 +97,32 @@ function unmarkedShapes() {
  * @param {El} el
  */
 function looks(el) {
-  const properties = ['outline', 'boxShadow', 'border', 'borderBottom', 'borderLeft', 'background', 'color', 'textDecoration', 'transform', 'filter', 'opacity', 'fontWeight', 'fill', 'width', 'top', 'left'];
-  const near = [...lineage(el).slice(0, 3), ...allElements(el).slice(0, 5), el.nextElementSibling, ...(el.labels ?? [])].filter(Boolean);
-  const read = (/** @type {any} */ style) => properties.map((name) => (name === 'outline' && style.outlineStyle === 'none' ? '' : style[name]));
+  const properties = [
+    'outline',
+    'boxShadow',
+    'border',
+    'borderBottom',
+    'borderLeft',
+    'background',
+    'color',
+    'textDecoration',
+    'transform',
+    'filter',
+    'opacity',
+    'fontWeight',
+    'fill',
+    'width',
+    'top',
+    'left',
+  ];
+  const near = [
+    ...lineage(el).slice(0, 3),
+    ...allElements(el).slice(0, 5),
+    el.nextElementSibling,
+    ...(el.labels ?? []),
+  ].filter(Boolean);
+  const read = (/** @type {any} */ style) =>
+    properties.map((name) => (name === 'outline' && style.outlineStyle === 'none' ? '' : style[name]));
   return near.map((other) => [undefined, '::before', '::after'].map((pseudo) => read(styleOf(other, pseudo)))).join();
 }
 
@@ -91,7 +139,12 @@ async function showFocus(reference, on) {
   await nextPaint();
   await advance(on && !isShown(el) ? 600 : 50);
   finishAnimations();
-  return { looks: hash(looks(el)), shown: isShown(standIn(el)), outlined: hasOutline(el), held: (focused() === el) === on };
+  return {
+    looks: hash(looks(el)),
+    shown: isShown(standIn(el)),
+    outlined: hasOutline(el),
+    held: (focused() === el) === on,
+  };
 }
 
 /** Controls that a click works and no key does, each with the reason. */
@@ -100,21 +153,43 @@ function mouseOnlyControls() {
   const delegated = delegations(elements);
   const keyboardCode = new Set(elements.filter(isTabbable).flatMap((el) => ownHandlers(el, CLICKS)));
   const steersByKey = stageHandlers(KEYS).some((fn) => /Arrow|keyCode|\.which|\.code\b/.test(sourceOf(fn)));
-  return elements.flatMap((el) => {
-    const kind = is(el, 'a[href], button, input, select, textarea, summary, area') ? null : kindOf(el, delegated);
-    if (!kind || !isShown(el) || isDisabled(el) || within(el, '[aria-hidden=true]')) return [];
-    const handlers = handlersOf(el, CLICKS);
-    const looksPressable = kind !== 'listener' || styleOf(el).cursor === 'pointer' || (el.hasAttribute('onclick') && textOf(el) && textOf(el).length < 40);
-    if (handlers.length === 0 || !looksPressable || handlers.some((fn) => keyboardCode.has(fn)) || el.querySelector(FOCUSABLE)) return [];
-    if (isTabbable(el)) {
-      const keys = lineage(el).some((around) => ownHandlers(around, KEYS).length > 0) || stageHandlers(KEYS).some((fn) => /Enter|13/.test(sourceOf(fn)));
-      return keys ? [] : [{ reference: refer(el), focusable: true, name: nameOf(el), shape: shapeOf(el) }];
-    }
-    // Arrow keys move among the items of a widget, and an on-screen pad only repeats the keyboard.
-    const inWidget = /^(tab|menuitem\w*|option|radio|treeitem|gridcell)$/.test(roleOf(el)) && (el.hasAttribute('tabindex') || lineage(el).slice(0, 4).some(isTabbable));
-    const isPad = steersByKey && (/\b(left|right|up|down|pad|key|arrow|touch|jump|fire)\b|[←↑→↓◀▶▲▼]/.test(wordsOf(el)) || nameOf(el).length === 1);
-    const reachedAbove = lineage(el).slice(1, 4).some((around) => isTabbable(around) && handlersOf(around, KEYS).length > 0);
-    const isBackdrop = /\b(overlay|backdrop|mask|scrim)\b/.test(markupWords(el)) && !textOf(el);
-    return inWidget || isPad || reachedAbove || isBackdrop ? [] : [{ reference: refer(el), focusable: false, name: nameOf(el), shape: shapeOf(el) }];
-  }).slice(0, 60);
+  return elements
+    .flatMap((el) => {
+      const kind = is(el, 'a[href], button, input, select, textarea, summary, area') ? null : kindOf(el, delegated);
+      if (!kind || !isShown(el) || isDisabled(el) || within(el, '[aria-hidden=true]')) return [];
+      const handlers = handlersOf(el, CLICKS);
+      const looksPressable =
+        kind !== 'listener' ||
+        styleOf(el).cursor === 'pointer' ||
+        (el.hasAttribute('onclick') && textOf(el) && textOf(el).length < 40);
+      if (
+        handlers.length === 0 ||
+        !looksPressable ||
+        handlers.some((fn) => keyboardCode.has(fn)) ||
+        el.querySelector(FOCUSABLE)
+      )
+        return [];
+      if (isTabbable(el)) {
+        const keys =
+          lineage(el).some((around) => ownHandlers(around, KEYS).length > 0) ||
+          stageHandlers(KEYS).some((fn) => /Enter|13/.test(sourceOf(fn)));
+        return keys ? [] : [{ reference: refer(el), focusable: true, name: nameOf(el), shape: shapeOf(el) }];
+      }
+      // Arrow keys move among the items of a widget, and an on-screen pad only repeats the keyboard.
+      const inWidget =
+        /^(tab|menuitem\w*|option|radio|treeitem|gridcell)$/.test(roleOf(el)) &&
+        (el.hasAttribute('tabindex') || lineage(el).slice(0, 4).some(isTabbable));
+      const isPad =
+        steersByKey &&
+        (/\b(left|right|up|down|pad|key|arrow|touch|jump|fire)\b|[←↑→↓◀▶▲▼]/.test(wordsOf(el)) ||
+          nameOf(el).length === 1);
+      const reachedAbove = lineage(el)
+        .slice(1, 4)
+        .some((around) => isTabbable(around) && handlersOf(around, KEYS).length > 0);
+      const isBackdrop = /\b(overlay|backdrop|mask|scrim)\b/.test(markupWords(el)) && !textOf(el);
+      return inWidget || isPad || reachedAbove || isBackdrop
+        ? []
+        : [{ reference: refer(el), focusable: false, name: nameOf(el), shape: shapeOf(el) }];
+    })
+    .slice(0, 60);
 }

@@ -1,12 +1,16 @@
 // Recognising a game, reading its score, and choosing moves for blind play.
 
 const SCORE_WORDS = /\b(scores?|points|pts)\b|điểm|punkte|puntos|puntuación|得分|分数|スコア/i;
-const CURRENCY_WORDS = /\b(coins?|gold|cookies?|money|cash|gems?|clicks?|energy|credits?|ore|wood|count(er)?|kills|hits|xu|vàng)\b/i;
-const RECORD_WORDS = /\b(best|high|hi|highscore|top|record|final|max|per|rate|cost|price|goal|target|leaderboard)\b|\/ ?s(ec)?\b|kỷ lục|cao nhất/i;
-const START_WORDS = /^\W*(start|play|begin|new game|launch|let.?s (go|play)|tap to|click to|go\W*$|easy|normal|1 player|single|continue|resume|next|bắt đầu|chơi|tiếp)/i;
+const CURRENCY_WORDS =
+  /\b(coins?|gold|cookies?|money|cash|gems?|clicks?|energy|credits?|ore|wood|count(er)?|kills|hits|xu|vàng)\b/i;
+const RECORD_WORDS =
+  /\b(best|high|hi|highscore|top|record|final|max|per|rate|cost|price|goal|target|leaderboard)\b|\/ ?s(ec)?\b|kỷ lục|cao nhất/i;
+const START_WORDS =
+  /^\W*(start|play|begin|new game|launch|let.?s (go|play)|tap to|click to|go\W*$|easy|normal|1 player|single|continue|resume|next|bắt đầu|chơi|tiếp)/i;
 const RESTART_WORDS = /restart|reset|again|retry|new game|replay|chơi lại|làm lại|ván mới/i;
 const SOUND_WORDS = /sound|audio|music|mute|sfx|volume|speaker|âm thanh|nhạc|tiếng|[🔇🔈🔉🔊🎵♪♫]/iu;
-const NOT_PLAY_WORDS = /pause|quit|exit|stop|menu|settings|options|help|share|save|load|import|export|delete|language|full ?screen|theme|lights|disable|app store|github|tạm dừng/i;
+const NOT_PLAY_WORDS =
+  /pause|quit|exit|stop|menu|settings|options|help|share|save|load|import|export|delete|language|full ?screen|theme|lights|disable|app store|github|tạm dừng/i;
 
 /** @returns {{ label: string, value: number, el?: El }[]} */
 function scoreReadings() {
@@ -16,19 +20,31 @@ function scoreReadings() {
   texts.forEach((text, at) => {
     const label = text.replace(/[\d.,]*\d/g, '').trim();
     const value = parseNumber(text) ?? (/^\d+$/.test(texts[at + 1] ?? '') ? Number(texts[at + 1]) : null);
-    if (value !== null && text.length < 60) readings.push({ label: /\p{L}/u.test(label) ? label : `drawn number ${readings.length + 1}`, value });
+    if (value !== null && text.length < 60)
+      readings.push({ label: /\p{L}/u.test(label) ? label : `drawn number ${readings.length + 1}`, value });
   });
   for (const el of allElements()) {
-    if (el.childElementCount > 3 || is(el, 'script, style, button, button *, a, input, option') || el.textContent.length > 50) continue;
+    if (
+      el.childElementCount > 3 ||
+      is(el, 'script, style, button, button *, a, input, option') ||
+      el.textContent.length > 50
+    )
+      continue;
     const label = `${ownText(el).replace(/[\d.,]*\d/g, '')} ${markupWords(el).replace(/\b(text|bg|border|from|to) \w+( \d+)?/g, '')}`;
     if (!SCORE_WORDS.test(label) && !CURRENCY_WORDS.test(label)) continue;
     const holder = numberHolder(el);
     if (holder && !is(holder, FIELDS) && el.checkVisibility() && !within(holder, 'button')) {
-      readings.push({ label: oneLine(`${label} ${holder === el ? '' : markupWords(holder)}`), value: numberIn(holder) ?? 0, el: holder });
+      readings.push({
+        label: oneLine(`${label} ${holder === el ? '' : markupWords(holder)}`),
+        value: numberIn(holder) ?? 0,
+        el: holder,
+      });
     }
   }
   const current = readings.filter(({ label }) => !RECORD_WORDS.test(label));
-  const groups = [SCORE_WORDS, CURRENCY_WORDS, /^drawn number/].map((words) => current.filter(({ label }) => words.test(label)));
+  const groups = [SCORE_WORDS, CURRENCY_WORDS, /^drawn number/].map((words) =>
+    current.filter(({ label }) => words.test(label)),
+  );
   return groups.find((group) => group.length > 0) ?? [];
 }
 
@@ -41,7 +57,9 @@ let lastScores = [];
 function readScore() {
   const readings = scoreReadings();
   // A canvas that is never cleared keeps older texts; the latest of each counts.
-  for (const [label, value] of new Map(readings.map(({ label, value, el }, at) => [el ? `${label} ${at}` : label, value]))) {
+  for (const [label, value] of new Map(
+    readings.map(({ label, value, el }, at) => [el ? `${label} ${at}` : label, value]),
+  )) {
     if (!firstScores.has(label)) firstScores.set(label, value);
     scoreMoved ||= firstScores.get(label) !== value;
   }
@@ -53,7 +71,14 @@ function scoreReport() {
   const [first] = lastScores;
   const el = lastScores.find((reading) => reading.el)?.el;
   const certain = Boolean(first && SCORE_WORDS.test(first.label));
-  return { shown: Boolean(first), certain, moved: scoreMoved, value: first?.value ?? 0, label: first?.label ?? '', reference: el ? refer(el) : null };
+  return {
+    shown: Boolean(first),
+    certain,
+    moved: scoreMoved,
+    value: first?.value ?? 0,
+    label: first?.label ?? '',
+    reference: el ? refer(el) : null,
+  };
 }
 
 function forgetScore() {
@@ -63,32 +88,74 @@ function forgetScore() {
 }
 
 /** @param {string[]} types */
-const stageHandlers = (types) => [window, document, ...allElements().filter((el) => !is(el, FIELDS))].flatMap((target) => ownHandlers(target, types));
+const stageHandlers = (types) =>
+  [window, document, ...allElements().filter((el) => !is(el, FIELDS))].flatMap((target) => ownHandlers(target, types));
 
 /** The text of the page's own scripts. */
 async function scriptText() {
-  const loaded = performance.getEntriesByType('resource').map(({ name }) => name).filter((url) => url.startsWith(location.origin) && /\.[cm]?[jt]sx?(\?|$)/.test(url));
+  const loaded = performance
+    .getEntriesByType('resource')
+    .map(({ name }) => name)
+    .filter((url) => url.startsWith(location.origin) && /\.[cm]?[jt]sx?(\?|$)/.test(url));
   const own = loaded.filter((url) => !/jquery|node_modules|\/(lib|vendor)s?\//i.test(url)).slice(0, 60);
-  const texts = await Promise.all(own.map((url) => nativeFetch(url).then((response) => response.text()).catch(() => '')));
+  const texts = await Promise.all(
+    own.map((url) =>
+      nativeFetch(url)
+        .then((response) => response.text())
+        .catch(() => ''),
+    ),
+  );
   return [...[...document.scripts].map((script) => script.text), ...texts].join('\n');
 }
 
 async function hasAudioCode() {
-  return Boolean(document.querySelector('audio')) || /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText());
+  return (
+    Boolean(document.querySelector('audio')) ||
+    /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText())
+  );
 }
 
 /** @param {string} source */
 function keysIn(source) {
   /** @type {Record<string, string>} */
-  const named = { 13: 'Enter', 32: 'Space', 37: 'ArrowLeft', 38: 'ArrowUp', 39: 'ArrowRight', 40: 'ArrowDown', ' ': 'Space', SPACE: 'Space', RETURN: 'Enter', ENTER: 'Enter', LEFT: 'ArrowLeft', UP: 'ArrowUp', RIGHT: 'ArrowRight', DOWN: 'ArrowDown', ONE: '1' };
+  const named = {
+    13: 'Enter',
+    32: 'Space',
+    37: 'ArrowLeft',
+    38: 'ArrowUp',
+    39: 'ArrowRight',
+    40: 'ArrowDown',
+    ' ': 'Space',
+    SPACE: 'Space',
+    RETURN: 'Enter',
+    ENTER: 'Enter',
+    LEFT: 'ArrowLeft',
+    UP: 'ArrowUp',
+    RIGHT: 'ArrowRight',
+    DOWN: 'ArrowDown',
+    ONE: '1',
+  };
   const patterns = [
-    /\b(Arrow(?:Left|Right|Up|Down))\b/g, /\bKey([A-Z])\b/g, /\bDigit(\d)\b/g, /['"`](Space|Enter)['"`]/g,
-    /(?:key\w*(?:\.toLowerCase\(\))?\s*[=!]==?\s*|case\s*|keys?\w*\[)['"`]([a-zA-Z\d ])['"`]/gi, /\bkeys?\w*\.([a-z])\b/g, /\bKEYS?\.([A-Z]+)\b/g,
+    /\b(Arrow(?:Left|Right|Up|Down))\b/g,
+    /\bKey([A-Z])\b/g,
+    /\bDigit(\d)\b/g,
+    /['"`](Space|Enter)['"`]/g,
+    /(?:key\w*(?:\.toLowerCase\(\))?\s*[=!]==?\s*|case\s*|keys?\w*\[)['"`]([a-zA-Z\d ])['"`]/gi,
+    /\bkeys?\w*\.([a-z])\b/g,
+    /\bKEYS?\.([A-Z]+)\b/g,
   ];
-  const written = patterns.flatMap((pattern) => [...source.matchAll(pattern)].map((found) => named[found[1]] ?? found[1]));
-  const numbered = /keyCode|\.which/.test(source) ? [...source.matchAll(/(?:[=!]=\s*|case\s+|\[)(\d\d)\b|\b(\d\d)\s*:/g)].map((found) => Number(found[1] ?? found[2])) : [];
-  const fromNumbers = numbered.map((code) => named[code] ?? (code >= 65 && code <= 90 ? String.fromCharCode(code) : ''));
-  return [...new Set([...written, ...fromNumbers].map((key) => (key.length === 1 ? key.toLowerCase() : key)))].filter((key) => /^(.|Arrow\w+|Space|Enter)$/.test(key));
+  const written = patterns.flatMap((pattern) =>
+    [...source.matchAll(pattern)].map((found) => named[found[1]] ?? found[1]),
+  );
+  const numbered = /keyCode|\.which/.test(source)
+    ? [...source.matchAll(/(?:[=!]=\s*|case\s+|\[)(\d\d)\b|\b(\d\d)\s*:/g)].map((found) => Number(found[1] ?? found[2]))
+    : [];
+  const fromNumbers = numbered.map(
+    (code) => named[code] ?? (code >= 65 && code <= 90 ? String.fromCharCode(code) : ''),
+  );
+  return [...new Set([...written, ...fromNumbers].map((key) => (key.length === 1 ? key.toLowerCase() : key)))].filter(
+    (key) => /^(.|Arrow\w+|Space|Enter)$/.test(key),
+  );
 }
 
 async function gameKeys() {
@@ -96,35 +163,58 @@ async function gameKeys() {
   if (handlers.length === 0) return [];
   const own = keysIn(handlers.map(sourceOf).join('\n'));
   const keys = own.length >= 2 || own.includes('Space') ? own : [...new Set([...own, ...keysIn(await scriptText())])];
-  return keys.length > 0 && keys.length < 24 ? keys : ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'w', 'a', 's', 'd'];
+  return keys.length > 0 && keys.length < 24
+    ? keys
+    : ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'w', 'a', 's', 'd'];
 }
 
 /** @param {string[]} avoided */
 function pressables(avoided) {
   const elements = allElements();
   const delegated = delegations(elements);
-  const pressable = (/** @type {El} */ el) => /button|listener|pointer|choice|form/.test(kindOf(el, delegated) ?? '') && !is(el, `${TEXT_FIELDS}, select`);
-  return elements.filter((el) => pressable(el) && isLaidOut(standIn(el)) && !isDisabled(el) && !isIrreversible(el) && !isAvoided(el, avoided));
+  const pressable = (/** @type {El} */ el) =>
+    /button|listener|pointer|choice|form/.test(kindOf(el, delegated) ?? '') && !is(el, `${TEXT_FIELDS}, select`);
+  return elements.filter(
+    (el) =>
+      pressable(el) && isLaidOut(standIn(el)) && !isDisabled(el) && !isIrreversible(el) && !isAvoided(el, avoided),
+  );
 }
 
 /** @param {El} el */
 const wordsOf = (el) => `${nameOf(el)} ${markupWords(el)} ${markupWords(el.querySelector('svg, i') ?? el)}`;
 /** @param {El} el */
-const isSoundSwitch = (el) => SOUND_WORDS.test(wordsOf(el)) && nameOf(el).length < 40 && !/disable|^play\b/i.test(nameOf(el)) && !is(el, '[type=range], :checked:not([id*=mute i])');
+const isSoundSwitch = (el) =>
+  SOUND_WORDS.test(wordsOf(el)) &&
+  nameOf(el).length < 40 &&
+  !/disable|^play\b/i.test(nameOf(el)) &&
+  !is(el, '[type=range], :checked:not([id*=mute i])');
 
 /** @param {string[]} avoided */
 async function recogniseGame(avoided) {
   const [canvas, keys, score, buttons] = [mainCanvas(), await gameKeys(), scoreReport(), pressables(avoided)];
-  const says = /\b(game|play|player|level|lives|idle|clicker)\b|trò chơi/i.test(`${document.title} ${markupWords(canvas ?? document.body)} ${clip(pageText(), 1500)}`);
+  const says = /\b(game|play|player|level|lives|idle|clicker)\b|trò chơi/i.test(
+    `${document.title} ${markupWords(canvas ?? document.body)} ${clip(pageText(), 1500)}`,
+  );
   const starts = buttons.some((el) => START_WORDS.test(nameOf(el)) || RESTART_WORDS.test(nameOf(el)));
   const loops = framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2);
   const steers = keys.filter((key) => /Arrow|Space/.test(key)).length > 0;
   const compact = pageText().length < 3000 && allElements().filter((el) => is(el, 'a[href]')).length < 25;
   const wantsPointer = Boolean(canvas && handlersOf(canvas, CLICKS).length > 0);
-  const isGame = canvas ? (score.shown && (steers || wantsPointer || starts)) || (compact && (steers || (says && (wantsPointer || starts || (loops && keys.length > 0)))))
-    : compact && score.shown && score.value === 0 && (score.certain ? steers || starts || says || buttons.length > 0 : says || loops);
+  const isGame = canvas
+    ? (score.shown && (steers || wantsPointer || starts)) ||
+      (compact && (steers || (says && (wantsPointer || starts || (loops && keys.length > 0)))))
+    : compact &&
+      score.shown &&
+      score.value === 0 &&
+      (score.certain ? steers || starts || says || buttons.length > 0 : says || loops);
   const restart = buttons.find((el) => RESTART_WORDS.test(nameOf(el)) && isShown(el));
-  return { isGame, keys, canvas: canvas ? refer(canvas) : null, restart: restart ? targetOf(restart) : null, switches: buttons.filter(isSoundSwitch).length };
+  return {
+    isGame,
+    keys,
+    canvas: canvas ? refer(canvas) : null,
+    restart: restart ? targetOf(restart) : null,
+    switches: buttons.filter(isSoundSwitch).length,
+  };
 }
 
 let moveSeed = 1;
@@ -151,7 +241,8 @@ function pressPoint(el) {
  */
 function startPoint(avoided, stalled) {
   const buttons = pressables(avoided).filter((el) => isShown(el) && !isSoundSwitch(el));
-  const starts = (/** @type {El} */ el) => START_WORDS.test(nameOf(el)) && !RESTART_WORDS.test(nameOf(el)) && (stalled || !timesPressed.has(el));
+  const starts = (/** @type {El} */ el) =>
+    START_WORDS.test(nameOf(el)) && !RESTART_WORDS.test(nameOf(el)) && (stalled || !timesPressed.has(el));
   const choices = buttons.filter((el) => starts(el) || (stalled && RESTART_WORDS.test(nameOf(el))));
   const empty = choices.length > 0 && allElements().find((el) => is(el, TEXT_FIELDS) && isFillable(el) && !el.value);
   if (empty) setValue(refer(empty), 'Player');
@@ -167,10 +258,23 @@ const soundSwitches = (avoided) => pressables(avoided).filter(isSoundSwitch).sli
  */
 function nextPoint(avoided) {
   const canvas = mainCanvas();
-  const onCanvas = canvas && stageHandlers([...CLICKS, 'mousemove', 'pointermove']).length > 0 && handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length + ownHandlers(document, [...CLICKS, 'mousemove']).length + ownHandlers(window, [...CLICKS, 'mousemove']).length > 0;
-  const pieces = pressables(avoided).filter((el) => !is(el, 'input') && !isSoundSwitch(el) && ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el))) && !(START_WORDS.test(nameOf(el)) && timesPressed.has(el) && canvas));
+  const onCanvas =
+    canvas &&
+    stageHandlers([...CLICKS, 'mousemove', 'pointermove']).length > 0 &&
+    handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length +
+      ownHandlers(document, [...CLICKS, 'mousemove']).length +
+      ownHandlers(window, [...CLICKS, 'mousemove']).length >
+      0;
+  const pieces = pressables(avoided).filter(
+    (el) =>
+      !is(el, 'input') &&
+      !isSoundSwitch(el) &&
+      ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el))) &&
+      !(START_WORDS.test(nameOf(el)) && timesPressed.has(el) && canvas),
+  );
   if (pieces.length > 0 && (!onCanvas || roll(3) === 0)) {
-    const changes = (/** @type {El} */ el) => [el, ...el.children].reduce((sum, part) => sum + (changeCounts.get(part) ?? 0), 0);
+    const changes = (/** @type {El} */ el) =>
+      [el, ...el.children].reduce((sum, part) => sum + (changeCounts.get(part) ?? 0), 0);
     const fresh = pieces.filter((el) => changes(el) !== changesWhenSeen.get(el));
     pieces.forEach((el) => changesWhenSeen.set(el, changes(el)));
     const pool = fresh.length > 0 && roll(2) === 0 ? fresh : pieces;
@@ -179,10 +283,16 @@ function nextPoint(avoided) {
   }
   if (!canvas || !onCanvas) return null;
   bringIntoView(canvas);
-  const shapes = (drawings.get(canvas)?.shapes ?? []).filter(({ x, y, size }) => x > 0 && y > 0 && x < canvas.width && y < canvas.height && size < canvas.width / 2);
-  const shape = shapes.length > 0 && roll(3) > 0 ? shapes[roll(shapes.length)] : { x: roll(canvas.width), y: roll(canvas.height) };
+  const shapes = (drawings.get(canvas)?.shapes ?? []).filter(
+    ({ x, y, size }) => x > 0 && y > 0 && x < canvas.width && y < canvas.height && size < canvas.width / 2,
+  );
+  const shape =
+    shapes.length > 0 && roll(3) > 0 ? shapes[roll(shapes.length)] : { x: roll(canvas.width), y: roll(canvas.height) };
   const box = boxOf(canvas);
-  return { x: Math.floor(box.x + (shape.x / canvas.width) * box.width), y: Math.floor(Math.min(box.y + (shape.y / canvas.height) * box.height, innerHeight - 1)) };
+  return {
+    x: Math.floor(box.x + (shape.x / canvas.width) * box.width),
+    y: Math.floor(Math.min(box.y + (shape.y / canvas.height) * box.height, innerHeight - 1)),
+  };
 }
 
 /**

@@ -8,10 +8,25 @@ const KEYS = ['keydown', 'keyup', 'keypress'];
 const EDITS = ['input', 'change'];
 /** @type {Record<string, string>} */
 const REACT_NAMES = {
-  click: 'onClick', dblclick: 'onDoubleClick', mousedown: 'onMouseDown', mouseup: 'onMouseUp', pointerdown: 'onPointerDown',
-  pointerup: 'onPointerUp', keydown: 'onKeyDown', keyup: 'onKeyUp', keypress: 'onKeyPress', input: 'onInput',
-  change: 'onChange', submit: 'onSubmit', mousemove: 'onMouseMove', pointermove: 'onPointerMove', dragstart: 'onDragStart',
-  mouseenter: 'onMouseEnter', mouseover: 'onMouseOver', touchstart: 'onTouchStart', focus: 'onFocus',
+  click: 'onClick',
+  dblclick: 'onDoubleClick',
+  mousedown: 'onMouseDown',
+  mouseup: 'onMouseUp',
+  pointerdown: 'onPointerDown',
+  pointerup: 'onPointerUp',
+  keydown: 'onKeyDown',
+  keyup: 'onKeyUp',
+  keypress: 'onKeyPress',
+  input: 'onInput',
+  change: 'onChange',
+  submit: 'onSubmit',
+  mousemove: 'onMouseMove',
+  pointermove: 'onPointerMove',
+  dragstart: 'onDragStart',
+  mouseenter: 'onMouseEnter',
+  mouseover: 'onMouseOver',
+  touchstart: 'onTouchStart',
+  focus: 'onFocus',
 };
 
 installers.push((win) => {
@@ -23,7 +38,11 @@ installers.push((win) => {
   });
   observe(win.EventTarget.prototype, 'removeEventListener', (self, [type, listener]) => {
     const known = listenersByTarget.get(self ?? win);
-    if (known) listenersByTarget.set(self ?? win, known.filter((other) => other.type !== type || other.listener !== listener));
+    if (known)
+      listenersByTarget.set(
+        self ?? win,
+        known.filter((other) => other.type !== type || other.listener !== listener),
+      );
   });
 });
 
@@ -40,17 +59,30 @@ function ownHandlers(target, types) {
   const props = privateOf(target, '__reactProps$');
   const isReactRoot = Boolean(privateOf(target, '_reactListening'));
   const jquery = Reflect.get(window, 'jQuery')?._data?.(target, 'events');
-  return types.flatMap((type) => {
-    const added = (listenersByTarget.get(target) ?? []).filter((known) => known.type === type);
-    // Vue and jQuery each register one dispatcher, and React a bound one on its root.
-    const direct = added.map(({ listener }) => listener.value ?? listener.handleEvent ?? listener).flat()
-      .filter((fn) => typeof fn === 'function' && !(isReactRoot && fn.name.startsWith('bound ')))
-      .filter((fn) => !(jquery?.[type] && /\.event\.(dispatch|handle)/.test(sourceOf(fn))));
-    const undelegated = (jquery?.[type] ?? []).filter((/** @type {any} */ entry) => !entry.selector);
-    const stored = Object.getOwnPropertySymbols(target).filter((key) => key.description === 'events').map((key) => target[key]?.[type]);
-    const property = props ? props[REACT_NAMES[type]] : !isReactRoot && target[`on${type}`];
-    return [...direct, ...undelegated.map((/** @type {any} */ entry) => entry.handler), property, target[`__${type}`], target[`$$${type}`], ...stored].flat();
-  }).filter((fn) => typeof fn === 'function');
+  return types
+    .flatMap((type) => {
+      const added = (listenersByTarget.get(target) ?? []).filter((known) => known.type === type);
+      // Vue and jQuery each register one dispatcher, and React a bound one on its root.
+      const direct = added
+        .map(({ listener }) => listener.value ?? listener.handleEvent ?? listener)
+        .flat()
+        .filter((fn) => typeof fn === 'function' && !(isReactRoot && fn.name.startsWith('bound ')))
+        .filter((fn) => !(jquery?.[type] && /\.event\.(dispatch|handle)/.test(sourceOf(fn))));
+      const undelegated = (jquery?.[type] ?? []).filter((/** @type {any} */ entry) => !entry.selector);
+      const stored = Object.getOwnPropertySymbols(target)
+        .filter((key) => key.description === 'events')
+        .map((key) => target[key]?.[type]);
+      const property = props ? props[REACT_NAMES[type]] : !isReactRoot && target[`on${type}`];
+      return [
+        ...direct,
+        ...undelegated.map((/** @type {any} */ entry) => entry.handler),
+        property,
+        target[`__${type}`],
+        target[`$$${type}`],
+        ...stored,
+      ].flat();
+    })
+    .filter((fn) => typeof fn === 'function');
 }
 
 /**
@@ -60,9 +92,13 @@ function ownHandlers(target, types) {
 function isIdle(fn) {
   const source = sourceOf(fn);
   if (source.length > 600) return false;
-  const body = source.replace(/\/\*[^]*?\*\/|^\s*\/\/.*$|(?<=[;{])\s*\/\/.*$/gm, '')
+  const body = source
+    .replace(/\/\*[^]*?\*\/|^\s*\/\/.*$|(?<=[;{])\s*\/\/.*$/gm, '')
     .replace(/^(async\s*)?(function\s*)?[\w$]*\s*(\([^)]*\))?\s*(=>)?/, '')
-    .replace(/console\.\w+\(([^()]|\([^()]*\))*\)|[\w$]+\.(preventDefault|stopPropagation)\(\)|return\b|false|null|undefined|void|!1|0/g, '');
+    .replace(
+      /console\.\w+\(([^()]|\([^()]*\))*\)|[\w$]+\.(preventDefault|stopPropagation)\(\)|return\b|false|null|undefined|void|!1|0/g,
+      '',
+    );
   return /^[\s{}();,]*$/.test(body);
 }
 
@@ -78,7 +114,10 @@ function mentions(fn, el) {
   const source = sourceOf(fn);
   const data = el.getAttributeNames().filter((name) => name.startsWith('data-'));
   const quoted = [attribute(el, 'id'), ...el.classList].filter(Boolean).map((word) => RegExp.escape(word));
-  const patterns = [...data.map((name) => RegExp.escape(name)), ...Object.keys(el.dataset ?? {}).map((key) => `dataset\\.${RegExp.escape(key)}\\b`)];
+  const patterns = [
+    ...data.map((name) => RegExp.escape(name)),
+    ...Object.keys(el.dataset ?? {}).map((key) => `dataset\\.${RegExp.escape(key)}\\b`),
+  ];
   if (quoted.length > 0) patterns.push(`['"\`][^'"\`\\n]*?(?<![\\w-])(${quoted.join('|')})(?![\\w-])[^'"\`\\n]*['"\`]`);
   return patterns.length > 0 && source.length < 20000 && new RegExp(patterns.join('|')).test(source);
 }
@@ -94,9 +133,13 @@ function handlersOf(el, types) {
   for (const target of [...line, el.ownerDocument, windowOf(el)]) {
     const jquery = Reflect.get(window, 'jQuery')?._data?.(target, 'events');
     const delegated = types.flatMap((type) => jquery?.[type] ?? []).filter((entry) => entry.selector);
-    found.push(...delegated.filter((entry) => line.some((around) => fits(around, entry.selector))).map((entry) => entry.handler));
+    found.push(
+      ...delegated.filter((entry) => line.some((around) => fits(around, entry.selector))).map((entry) => entry.handler),
+    );
     const everywhere = !('localName' in target) || isRoot(target);
-    found.push(...ownHandlers(target, types).filter((fn) => !everywhere || line.slice(0, 2).some((near) => mentions(fn, near))));
+    found.push(
+      ...ownHandlers(target, types).filter((fn) => !everywhere || line.slice(0, 2).some((near) => mentions(fn, near))),
+    );
   }
   return found.filter((fn) => !isIdle(fn));
 }
@@ -109,9 +152,13 @@ function handlersOf(el, types) {
 function delegations(elements) {
   return [document, ...elements].flatMap((scope) => {
     const jquery = Reflect.get(window, 'jQuery')?._data?.(scope, 'events')?.click ?? [];
-    const written = ownHandlers(scope, ['click']).map(sourceOf).filter((source) => !/!\s*[\w.]+\.(closest|matches)/.test(source))
+    const written = ownHandlers(scope, ['click'])
+      .map(sourceOf)
+      .filter((source) => !/!\s*[\w.]+\.(closest|matches)/.test(source))
       .flatMap((source) => [...source.matchAll(/\.(closest|matches|classList\.contains)\(\s*(['"`])(.+?)\2\s*\)/g)])
       .map(([, method, , text]) => (method === 'classList.contains' ? `.${text}` : text));
-    return [...jquery.map((/** @type {any} */ entry) => entry.selector), ...written].filter(Boolean).map((selector) => ({ scope, selector }));
+    return [...jquery.map((/** @type {any} */ entry) => entry.selector), ...written]
+      .filter(Boolean)
+      .map((selector) => ({ scope, selector }));
   });
 }

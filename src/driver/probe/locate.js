@@ -7,7 +7,13 @@
 function nameIndex() {
   return allElements().map((el) => {
     let name = /** @type {string | undefined} */ (undefined);
-    return { el, role: roleOf(el), get name() { return (name ??= fold(nameOf(el))); } };
+    return {
+      el,
+      role: roleOf(el),
+      get name() {
+        return (name ??= fold(nameOf(el)));
+      },
+    };
   });
 }
 
@@ -47,7 +53,8 @@ function matchesOf({ role, name: given, css }, index, counting = false) {
   const operable = (/** @type {string} */ other) => PRESSED_ROLES.test(other) || TYPED_ROLES.test(other);
   const ofRole = index.filter((entry) => (role ? entry.role === role : operable(entry.role)));
   const selected = () => (css ? index.filter(({ el }) => fits(el, css)) : []);
-  const whole = (/** @type {Entry} */ entry) => entry.name === name || fold(attribute(entry.el, 'placeholder')) === name;
+  const whole = (/** @type {Entry} */ entry) =>
+    entry.name === name || fold(attribute(entry.el, 'placeholder')) === name;
   const part = (/** @type {Entry} */ entry) => hasWords(entry.name, name);
   /** @param {(text: string) => boolean} test */
   const innermost = (test) => {
@@ -56,19 +63,28 @@ function matchesOf({ role, name: given, css }, index, counting = false) {
   };
   // A repair may turn a div into a button or a link into one, so the name outlasts the role.
   const anyRole = !role || operable(role);
-  const rules = !name ? [() => (css ? selected() : ofRole)] : [
-    () => selected().filter(whole),
-    () => ofRole.filter(counting ? part : whole),
-    () => (anyRole ? index.filter((entry) => operable(entry.role) && whole(entry)) : []),
-    () => ofRole.filter((entry) => withoutNumbers(entry.name) === withoutNumbers(name) && /\p{L}/u.test(name)),
-    () => (role ? [] : innermost((text) => text === name)),
-    () => (selected().length === 1 ? selected() : []),
-    () => ofRole.filter(part),
-    () => (role ? [] : innermost((text) => hasWords(text, name))),
-    () => (role ? [] : index.filter(({ el }) => fold(attribute(el, 'aria-label') || attribute(el, 'alt') || attribute(el, 'id')) === name)),
-  ];
+  const rules = !name
+    ? [() => (css ? selected() : ofRole)]
+    : [
+        () => selected().filter(whole),
+        () => ofRole.filter(counting ? part : whole),
+        () => (anyRole ? index.filter((entry) => operable(entry.role) && whole(entry)) : []),
+        () => ofRole.filter((entry) => withoutNumbers(entry.name) === withoutNumbers(name) && /\p{L}/u.test(name)),
+        () => (role ? [] : innermost((text) => text === name)),
+        () => (selected().length === 1 ? selected() : []),
+        () => ofRole.filter(part),
+        () => (role ? [] : innermost((text) => hasWords(text, name))),
+        () =>
+          role
+            ? []
+            : index.filter(
+                ({ el }) => fold(attribute(el, 'aria-label') || attribute(el, 'alt') || attribute(el, 'id')) === name,
+              ),
+      ];
   for (const rule of rules) {
-    const found = rule().map(({ el }) => el).filter((el) => isLaidOut(standIn(el)));
+    const found = rule()
+      .map(({ el }) => el)
+      .filter((el) => isLaidOut(standIn(el)));
     if (found.length > 0) return found;
   }
   return [];
@@ -90,14 +106,16 @@ function locate(target, index = nameIndex()) {
   const found = matchesOf(target, index);
   if (target.near) {
     const near = fold(target.near);
-    const distance = (/** @type {El} */ el) => lineage(el).findIndex((around) => fold(around.textContent).includes(near));
+    const distance = (/** @type {El} */ el) =>
+      lineage(el).findIndex((around) => fold(around.textContent).includes(near));
     return found.filter((el) => distance(el) >= 0).sort((a, b) => distance(a) - distance(b))[target.nth ?? 0];
   }
   return found[target.nth ?? 0];
 }
 
 /** Generated names change with each build, and state classes with each click. */
-const UNSTABLE = /\d{3}|[:[\]/.]|^(css|sc|jsx|svelte|astro)-|_[\w-]{5}|^(is-)?(active|open|selected|disabled|show|current)$/;
+const UNSTABLE =
+  /\d{3}|[:[\]/.]|^(css|sc|jsx|svelte|astro)-|_[\w-]{5}|^(is-)?(active|open|selected|disabled|show|current)$/;
 
 /**
  * A short selector that should outlast a rebuild.

@@ -2,15 +2,46 @@
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
-  button: 'button', summary: 'button', select: 'combobox', textarea: 'textbox', option: 'option', img: 'img',
-  form: 'form', nav: 'navigation', main: 'main', dialog: 'dialog', table: 'table', tr: 'row', td: 'cell', ul: 'list',
-  ol: 'list', li: 'listitem', article: 'article', section: 'region', aside: 'complementary', header: 'banner',
-  footer: 'contentinfo', canvas: 'canvas', progress: 'progressbar', output: 'status', video: 'video', audio: 'audio',
+  button: 'button',
+  summary: 'button',
+  select: 'combobox',
+  textarea: 'textbox',
+  option: 'option',
+  img: 'img',
+  form: 'form',
+  nav: 'navigation',
+  main: 'main',
+  dialog: 'dialog',
+  table: 'table',
+  tr: 'row',
+  td: 'cell',
+  ul: 'list',
+  ol: 'list',
+  li: 'listitem',
+  article: 'article',
+  section: 'region',
+  aside: 'complementary',
+  header: 'banner',
+  footer: 'contentinfo',
+  canvas: 'canvas',
+  progress: 'progressbar',
+  output: 'status',
+  video: 'video',
+  audio: 'audio',
 };
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
-  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox',
-  radio: 'radio', range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  file: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  hidden: '',
 };
 const PRESSED_ROLES = /^(button|link|tab|menuitem\w*|option|switch|checkbox|radio|treeitem|combobox)$/;
 const TYPED_ROLES = /^(textbox|searchbox|spinbutton|slider)$/;
@@ -29,17 +60,25 @@ function roleOf(el) {
 /** @param {El} el */
 function nameOf(el) {
   const root = /** @type {Document} */ (el.getRootNode());
-  const labelledBy = attribute(el, 'aria-labelledby').split(' ').map((id) => (id && root.getElementById?.(id)?.textContent) || '');
+  const labelledBy = attribute(el, 'aria-labelledby')
+    .split(' ')
+    .map((id) => (id && root.getElementById?.(id)?.textContent) || '');
   const isField = is(el, FIELDS);
   const isContainer = is(el, 'form, nav, main, dialog, section, table, ul, ol, canvas, [role=dialog]');
   const sources = [
     () => labelledBy.join(' '),
     () => attribute(el, 'aria-label'),
-    () => (isField || is(el, 'button:empty') ? [...(el.labels ?? [])].map((label) => ownText(label) || textOf(label)).join(' ') : ''),
+    () =>
+      isField || is(el, 'button:empty')
+        ? [...(el.labels ?? [])].map((label) => ownText(label) || textOf(label)).join(' ')
+        : '',
     () => (el.localName === 'input' && !isField ? el.value || (el.type === 'submit' ? 'Submit' : '') : ''),
     () => (isField ? '' : isContainer ? el.querySelector('h1, h2, h3, h4, legend, caption')?.textContent : textOf(el)),
     () => attribute(el, 'alt') || (isContainer ? '' : el.querySelector('[alt]')?.getAttribute('alt')),
-    () => (isContainer ? '' : el.querySelector('[aria-label]')?.getAttribute('aria-label') || el.querySelector('title')?.textContent),
+    () =>
+      isContainer
+        ? ''
+        : el.querySelector('[aria-label]')?.getAttribute('aria-label') || el.querySelector('title')?.textContent,
     () => attribute(el, 'title') || attribute(el, 'placeholder'),
     () => (isField ? attribute(el, 'name') : isContainer ? '' : el.textContent),
   ];
@@ -54,11 +93,20 @@ function nameOf(el) {
  * The words that the markup has for an element, for guessing what it is for.
  * @param {Element} el
  */
-const markupWords = (el) => ['id', 'class', 'name', 'data-testid', 'data-action'].map((name) => attribute(el, name))
-  .join(' ').replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ').toLowerCase();
+const markupWords = (el) =>
+  ['id', 'class', 'name', 'data-testid', 'data-action']
+    .map((name) => attribute(el, name))
+    .join(' ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[_-]/g, ' ')
+    .toLowerCase();
 
 /** @param {Element} el */
-const attributesOf = (el) => el.getAttributeNames().slice(0, 30).map((name) => [name, clip(attribute(el, name), 500)]);
+const attributesOf = (el) =>
+  el
+    .getAttributeNames()
+    .slice(0, 30)
+    .map((name) => [name, clip(attribute(el, name), 500)]);
 
 /** @param {El} el */
 function describe(el) {
@@ -72,8 +120,18 @@ function describe(el) {
     text: clip(oneLine(is(el, 'html, body') ? '' : el.textContent), 120),
     index: Math.max(index, 0),
     sameTag: index < 0 ? 0 : sameTag.length,
-    ancestors: ancestors.slice(0, 6).map((ancestor) => ({ tag: ancestor.localName, attributes: attributesOf(ancestor) })),
-    nearbyText: clip(before || ancestors.slice(0, 3).map((ancestor) => oneLine(ancestor.textContent)).find(Boolean) || '', 80),
+    ancestors: ancestors
+      .slice(0, 6)
+      .map((ancestor) => ({ tag: ancestor.localName, attributes: attributesOf(ancestor) })),
+    nearbyText: clip(
+      before ||
+        ancestors
+          .slice(0, 3)
+          .map((ancestor) => oneLine(ancestor.textContent))
+          .find(Boolean) ||
+        '',
+      80,
+    ),
     frame: el.ownerDocument === document ? null : el.ownerDocument.URL,
   };
 }

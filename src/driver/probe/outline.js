@@ -2,7 +2,9 @@
 
 function appearance() {
   const heading = document.querySelector('main h1') ?? document.querySelector('h1');
-  const objects = allElements().filter((el) => is(el, 'img, canvas, video, iframe, input, select, textarea') && el.checkVisibility());
+  const objects = allElements().filter(
+    (el) => is(el, 'img, canvas, video, iframe, input, select, textarea') && el.checkVisibility(),
+  );
   return {
     path: location.pathname + (/^#!?\//.test(location.hash) ? location.hash : ''),
     heading: heading ? clip(textOf(heading), 200) : '',
@@ -13,7 +15,9 @@ function appearance() {
 
 function isBlank() {
   if (document.contentType !== 'text/html' || document.querySelector('frameset')) return false;
-  const paints = (/** @type {El} */ el) => is(el, 'img, svg, canvas, video, audio, iframe, object, embed, input, button, select, textarea') || (!isRoot(el) && styleOf(el).backgroundImage.includes('url('));
+  const paints = (/** @type {El} */ el) =>
+    is(el, 'img, svg, canvas, video, audio, iframe, object, embed, input, button, select, textarea') ||
+    (!isRoot(el) && styleOf(el).backgroundImage.includes('url('));
   return !pageText() && !allElements().some((el) => paints(el) && isLaidOut(el));
 }
 
@@ -23,12 +27,24 @@ function accessibilityTree() {
     const role = roleOf(el);
     const inControl = within(parentOf(el) ?? el, 'a[href], button, h1, h2, h3, h4, h5, h6, select, label');
     if (inControl && !is(el, FIELDS)) continue;
-    const text = role && !/^(listitem|cell|row|list|article|banner|contentinfo|complementary)$/.test(role) ? nameOf(el) : clip(ownText(el), 160);
+    const text =
+      role && !/^(listitem|cell|row|list|article|banner|contentinfo|complementary)$/.test(role)
+        ? nameOf(el)
+        : clip(ownText(el), 160);
     if ((!role && !text) || is(el, 'script, style, label') || !isLaidOut(standIn(el))) continue;
     const depth = lineage(el).slice(1).filter(roleOf).length;
     const id = attribute(el, 'id');
-    const extras = [role === 'link' && attribute(el, 'href'), id && !UNSTABLE.test(id) && `#${id}`, role && isDisabled(el) && 'disabled'];
-    lines.push(oneLine(`${role || 'text'} ${text && native.stringify(text)} ${extras.filter(Boolean).join(' ')}`).replace(/^/, '  '.repeat(depth)));
+    const extras = [
+      role === 'link' && attribute(el, 'href'),
+      id && !UNSTABLE.test(id) && `#${id}`,
+      role && isDisabled(el) && 'disabled',
+    ];
+    lines.push(
+      oneLine(`${role || 'text'} ${text && native.stringify(text)} ${extras.filter(Boolean).join(' ')}`).replace(
+        /^/,
+        '  '.repeat(depth),
+      ),
+    );
     if (lines.length >= 400) break;
   }
   return lines.join('\n');
@@ -38,17 +54,40 @@ function outline() {
   const index = nameIndex();
   const shown = index.filter(({ el, role }) => role && isLaidOut(standIn(el)));
   const { list } = controls([], false);
-  const forms = list.filter(({ kind }) => kind === 'form').flatMap(({ target, name }) => {
-    const form = chosenForm(target)?.form;
-    if (!form) return [];
-    const heading = lineage(form).slice(0, 4).map((around) => around.querySelector('h1, h2, h3, h4, legend')).find(Boolean);
-    const fields = (is(form, FIELDS) ? [form] : fieldsOf(form)).map((field) => ({ label: nameOf(field), kind: field.type, words: markupWords(field) }));
-    return [{ target, submit: name, heading: oneLine(heading?.textContent), words: `${markupWords(form)} ${attribute(form, 'aria-label')}`, fields }];
-  });
+  const forms = list
+    .filter(({ kind }) => kind === 'form')
+    .flatMap(({ target, name }) => {
+      const form = chosenForm(target)?.form;
+      if (!form) return [];
+      const heading = lineage(form)
+        .slice(0, 4)
+        .map((around) => around.querySelector('h1, h2, h3, h4, legend'))
+        .find(Boolean);
+      const fields = (is(form, FIELDS) ? [form] : fieldsOf(form)).map((field) => ({
+        label: nameOf(field),
+        kind: field.type,
+        words: markupWords(field),
+      }));
+      return [
+        {
+          target,
+          submit: name,
+          heading: oneLine(heading?.textContent),
+          words: `${markupWords(form)} ${attribute(form, 'aria-label')}`,
+          fields,
+        },
+      ];
+    });
   return {
     title: document.title,
-    headings: shown.filter(({ role }) => role === 'heading').slice(0, 200).map(({ el }) => nameOf(el)),
-    links: shown.filter(({ role }) => role === 'link').slice(0, 300).map(({ el }) => ({ name: nameOf(el), href: attribute(el, 'href') })),
+    headings: shown
+      .filter(({ role }) => role === 'heading')
+      .slice(0, 200)
+      .map(({ el }) => nameOf(el)),
+    links: shown
+      .filter(({ role }) => role === 'link')
+      .slice(0, 300)
+      .map(({ el }) => ({ name: nameOf(el), href: attribute(el, 'href') })),
     controls: list.filter(({ kind }) => kind !== 'link').map(({ target }) => target),
     forms,
     tree: accessibilityTree(),

@@ -1,11 +1,11 @@
 // What one input brought about.
 
 /** @param {El} field */
-const valueOf = (field) => `${field.value}|${field.checked}|${field.type}`;
+const fieldState = (field) => `${field.value}|${field.checked}|${field.type}`;
 
 function focused() {
   let el = /** @type {El | null} */ (document.activeElement);
-  for (let inner; el && (inner = (shadowOf(el) ?? el.contentDocument)?.activeElement) && inner !== el; ) el = inner;
+  for (let inner; el && (inner = (shadowOf(el) ?? el.contentDocument)?.activeElement) && inner !== el;) el = inner;
   return el;
 }
 
@@ -15,7 +15,7 @@ const plainAddress = () => location.href.replace(/(\?)?(#[!0]?)?$/, '');
 function stillState() {
   const elements = allElements();
   return {
-    values: new Map(elements.filter((el) => is(el, 'input, select, textarea')).map((el) => [el, valueOf(el)])),
+    values: new Map(elements.filter((el) => is(el, 'input, select, textarea')).map((el) => [el, fieldState(el)])),
     scrolled: scrollX + scrollY,
     address: plainAddress(),
     stored: storedText(),
@@ -58,26 +58,35 @@ installers.push((win) => {
   capture(win, ['click'], (click) => {
     if (!click.isTrusted) return;
     // Added now, so that it runs after every listener of the page.
-    native.listen.call(win, 'click', (event) => {
-      const link = /** @type {El[]} */ (event.composedPath()).find((el) => el.localName === 'a' && el.hasAttribute('href'));
-      if (event !== click || !link || event.defaultPrevented) return;
-      if (isPlaceholderLink(link)) {
-        watch.jumped = true;
-        if (attribute(link, 'href').trim() === '') event.preventDefault();
-      } else {
-        watch.effects.add('followed the link');
-        if (stayOnPage) event.preventDefault();
-      }
-    }, { once: true });
+    native.listen.call(
+      win,
+      'click',
+      (event) => {
+        const link = /** @type {El[]} */ (event.composedPath()).find(
+          (el) => el.localName === 'a' && el.hasAttribute('href'),
+        );
+        if (event !== click || !link || event.defaultPrevented) return;
+        if (isPlaceholderLink(link)) {
+          watch.jumped = true;
+          if (attribute(link, 'href').trim() === '') event.preventDefault();
+        } else {
+          watch.effects.add('followed the link');
+          if (stayOnPage) event.preventDefault();
+        }
+      },
+      { once: true },
+    );
   });
 });
 
 /** Changes that last from while the button was down; a pressed look that is gone again is none. */
 function pressLeftChange() {
-  return [...watch.pressed].some(([el, before]) => [...before].some(([name, old]) => {
-    if (name === 'class') return isStyled(changedClasses(el, old));
-    return el.getAttribute(name) !== old && !DECORATION.test(name) && !(name === 'style' && holds(el, watch.control));
-  }));
+  return [...watch.pressed].some(([el, before]) =>
+    [...before].some(([name, old]) => {
+      if (name === 'class') return isStyled(changedClasses(el, old));
+      return el.getAttribute(name) !== old && !DECORATION.test(name) && !(name === 'style' && holds(el, watch.control));
+    }),
+  );
 }
 
 /** @param {boolean} patient Whether to let the page's own loops run, in case they show what the input changed. */
@@ -90,13 +99,24 @@ async function reaction(patient) {
   const pictureChanged = Boolean(before && before.picture !== after.picture);
   if (before) {
     const focus = after.focus;
-    const edited = [...before.values].filter(([field, value]) => valueOf(field) !== value).map(([field]) => field);
-    const isEmptied = (/** @type {El} */ field) => field !== control && (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
-    const focusMoved = focus && focus !== before.focus && !is(focus, 'body') && !(control && (holds(focus, control) || holds(control, focus)));
+    const edited = [...before.values].filter(([field, value]) => fieldState(field) !== value).map(([field]) => field);
+    const isEmptied = (/** @type {El} */ field) =>
+      field !== control && (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
+    const focusMoved =
+      focus &&
+      focus !== before.focus &&
+      !is(focus, 'body') &&
+      !(control && (holds(focus, control) || holds(control, focus)));
     /** @type {[unknown, string][]} */
     const checks = [
       [edited.length > 0, edited.every(isEmptied) ? 'emptied a field' : 'changed a field'],
-      [control && !is(control, 'button:not([aria-describedby], [aria-haspopup])') && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
+      [
+        control &&
+          !is(control, 'button:not([aria-describedby], [aria-haspopup])') &&
+          watch.around > 0 &&
+          shownAround(control) > watch.around,
+        'opened on hover',
+      ],
       [before.address !== after.address, 'changed the address'],
       [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
       [before.stored !== after.stored && wired && timers.size === 0, 'stored something'],
@@ -104,7 +124,10 @@ async function reaction(patient) {
       [pressLeftChange(), 'changed the page'],
       [pictureChanged && (watch.drew || (wired && idleMotion?.picture === false)), 'changed the picture'],
       [wired && idleMotion && watch.unexplained.size > 0, 'changed the page'],
-      [patient && wired && ((idleMotion?.picture && !pictureChanged) || (idleMotion?.page && watch.busiest < 2)), 'stopped the motion'],
+      [
+        patient && wired && ((idleMotion?.picture && !pictureChanged) || (idleMotion?.page && watch.busiest < 2)),
+        'stopped the motion',
+      ],
     ];
     for (const [happened, effect] of checks) if (happened) effects.add(effect);
   }

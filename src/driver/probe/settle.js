@@ -12,7 +12,8 @@ function finishAnimations() {
   let finished = 0;
   for (const animation of roots.flatMap((root) => root?.getAnimations() ?? [])) {
     const end = animation.effect?.getComputedTiming().endTime;
-    if (animation.playState !== 'running' || typeof end !== 'number' || end > 10000 || animation.playbackRate === 0) continue;
+    if (animation.playState !== 'running' || typeof end !== 'number' || end > 10000 || animation.playbackRate === 0)
+      continue;
     animation.finish();
     finished++;
   }
@@ -25,7 +26,8 @@ const nextPaint = () => Promise.race([new Promise((resolve) => native.requestFra
 function awaitedTimer(patience) {
   const awaited = [...timers.values()].filter((timer) => {
     if (timer.delay > HORIZONS[patience] || timer.cause.depth > 2) return false;
-    if (patience === 'load') return !timer.repeats && timer.cause.input === 0 && timer.due < loadedAt + HORIZONS.load + 500;
+    if (patience === 'load')
+      return !timer.repeats && timer.cause.input === 0 && timer.due < loadedAt + HORIZONS.load + 500;
     return isCaused(timer.cause) && (!timer.repeats || (timer.ticks === 0 && patience === 'late-effect'));
   });
   return awaited.sort((a, b) => a.due - b.due)[0];

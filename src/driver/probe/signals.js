@@ -7,7 +7,8 @@ function isWritable(address) {
 }
 
 /** Keep-alives and subscriptions, without which a live page would stop working. */
-const SOCKET_UPKEEP = /^(\d{1,2}|ping|pong)?$|"(event|type|action)"\s*:\s*"(heartbeat|ping|pong|phx_join|subscribe|connection_init|access_token)"/i;
+const SOCKET_UPKEEP =
+  /^(\d{1,2}|ping|pong)?$|"(event|type|action)"\s*:\s*"(heartbeat|ping|pong|phx_join|subscribe|connection_init|access_token)"/i;
 
 /** @param {Realm} win */
 function watchRequests(win) {
@@ -47,11 +48,12 @@ function watchDevice(win) {
   observe(win.Document.prototype, 'execCommand', (_, [command]) => signal('device', `the ${command} command`));
   hook(win, 'print', () => signal('device', 'printing'));
   hook(win, 'close', () => signal('device', 'closing the window'));
-  for (const name of ['back', 'forward', 'go']) hook(win.History.prototype, name, (history, _, proceed) => {
-    signal('device', 'the history');
-    // The blank page that every tab starts on is no part of the site.
-    return history.length > 2 ? proceed() : undefined;
-  });
+  for (const name of ['back', 'forward', 'go'])
+    hook(win.History.prototype, name, (history, _, proceed) => {
+      signal('device', 'the history');
+      // The blank page that every tab starts on is no part of the site.
+      return history.length > 2 ? proceed() : undefined;
+    });
   /** @type {[any, string[]][]} */
   const abilities = [
     [win.Element.prototype, ['requestFullscreen', 'requestPointerLock']],

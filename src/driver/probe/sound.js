@@ -60,8 +60,11 @@ function attempt(why) {
  */
 function blockage(node, seen = new Set()) {
   if (node === node.context?.destination) return null;
-  if (node.gain?.value === 0 && !('frequency' in node)) return { why: 'it passes through a gain of zero', node: node.gain };
-  const onward = [...(connections.get(node) ?? [])].filter((next) => !seen.has(next) && seen.add(next)).map((next) => blockage(next, seen));
+  if (node.gain?.value === 0 && !('frequency' in node))
+    return { why: 'it passes through a gain of zero', node: node.gain };
+  const onward = [...(connections.get(node) ?? [])]
+    .filter((next) => !seen.has(next) && seen.add(next))
+    .map((next) => blockage(next, seen));
   if (onward.includes(null)) return null;
   return onward.find((found) => found?.node) ?? { why: 'its source is not connected to the output' };
 }
@@ -69,7 +72,8 @@ function blockage(node, seen = new Set()) {
 /** @param {Realm} win */
 function tapWebAudio(win) {
   const { connect, disconnect } = win.AudioNode.prototype;
-  const isOutput = (/** @type {any} */ node) => node instanceof win.AudioDestinationNode && node.context instanceof win.AudioContext;
+  const isOutput = (/** @type {any} */ node) =>
+    node instanceof win.AudioDestinationNode && node.context instanceof win.AudioContext;
   observe(win.AudioNode.prototype, 'connect', (node, [to]) => {
     connections.set(node, (connections.get(node) ?? new Set()).add(to));
     if (!isOutput(to)) return;
@@ -79,14 +83,16 @@ function tapWebAudio(win) {
   });
   observe(win.AudioNode.prototype, 'disconnect', (node, [from]) => {
     noteEffect('changed the sound');
-    if (isOutput(from) && connections.get(node)?.delete(from)) Reflect.apply(disconnect, node, [taps.get(from.context)]);
+    if (isOutput(from) && connections.get(node)?.delete(from))
+      Reflect.apply(disconnect, node, [taps.get(from.context)]);
   });
   for (const owner of [win.AudioScheduledSourceNode, win.AudioBufferSourceNode]) {
     observe(owner.prototype, 'start', (source) => {
       // Libraries play one empty sample to unlock audio.
       if (!(source.context instanceof win.AudioContext) || source.buffer?.length <= 1) return;
       attempt(() => {
-        if (source.context.state === 'suspended') return 'its AudioContext was created before any input and never resumed';
+        if (source.context.state === 'suspended')
+          return 'its AudioContext was created before any input and never resumed';
         const found = blockage(source);
         return found && `${found.why}\n${silencedAt.get(found.node ?? source) ?? ''}`;
       });
@@ -94,7 +100,8 @@ function tapWebAudio(win) {
   }
   observe(win.AudioScheduledSourceNode.prototype, 'stop', () => noteEffect('changed the sound'));
   observe(win.AudioContext.prototype, 'close', () => readTaps());
-  for (const name of ['suspend', 'resume', 'close']) observe(win.AudioContext.prototype, name, () => noteEffect('changed the sound'));
+  for (const name of ['suspend', 'resume', 'close'])
+    observe(win.AudioContext.prototype, name, () => noteEffect('changed the sound'));
   observe(win.AudioContext.prototype, 'createMediaElementSource', (_, [media]) => routed.add(media));
   hookSetter(win.AudioParam.prototype, 'value', (param, value) => noteLevel(param, value, value === 0));
   for (const name of ['setValueAtTime', 'linearRampToValueAtTime', 'exponentialRampToValueAtTime', 'setTargetAtTime']) {
@@ -125,7 +132,11 @@ function isAudible(url) {
     const sound = await new OfflineAudioContext(1, 1, 22050).decodeAudioData(await response.arrayBuffer());
     return sound.getChannelData(0).some((sample) => Math.abs(sample) > AUDIBLE);
   };
-  if (!filesAudible.has(url)) filesAudible.set(url, url.startsWith('http') && !url.startsWith(location.origin) ? Promise.resolve(true) : decode().catch(() => true));
+  if (!filesAudible.has(url))
+    filesAudible.set(
+      url,
+      url.startsWith('http') && !url.startsWith(location.origin) ? Promise.resolve(true) : decode().catch(() => true),
+    );
   return filesAudible.get(url);
 }
 
@@ -142,7 +153,8 @@ async function followMedia(media, started) {
   try {
     await started;
     if (quiet && (media.muted || media.volume === 0)) why = `${quiet}\n${silencedAt.get(media) ?? ''}`;
-    else if (!(await isAudible(media.currentSrc))) why = `${media.currentSrc.split('/').pop()?.slice(0, 60)} holds only silence`;
+    else if (!(await isAudible(media.currentSrc)))
+      why = `${media.currentSrc.split('/').pop()?.slice(0, 60)} holds only silence`;
     else if (!routed.has(media)) hear();
   } catch (error) {
     const { name } = /** @type {Error} */ (error);
@@ -165,7 +177,9 @@ function tapMedia(win) {
   capture(win, ['playing'], ({ target }) => target.autoplay && followMedia(target, Promise.resolve()));
   for (const name of ['pause', 'load']) observe(media, name, () => noteEffect('changed the playing'));
   for (const name of ['volume', 'muted', 'currentTime', 'playbackRate', 'src']) {
-    hookSetter(media, name, (self, value) => noteLevel(self, value, (name === 'muted' && value) || (name === 'volume' && value === 0)));
+    hookSetter(media, name, (self, value) =>
+      noteLevel(self, value, (name === 'muted' && value) || (name === 'volume' && value === 0)),
+    );
   }
   // No voice is installed here, so speech is taken at its word.
   observe(win.SpeechSynthesis?.prototype, 'speak', hear);
@@ -176,7 +190,8 @@ installers.push(tapWebAudio, tapMedia);
 /** @param {boolean} patient Whether to wait for a sound that starts late or softly. */
 async function soundReport(patient) {
   const until = native.now() + (patient && attempts.length > 0 ? 1500 : 0);
-  for (readTaps(); timesHeard === 0 && native.now() < until + (patient && mediaPending > 0 ? 5000 : 0); readTaps()) await sleep(30);
+  for (readTaps(); timesHeard === 0 && native.now() < until + (patient && mediaPending > 0 ? 5000 : 0); readTaps())
+    await sleep(30);
   const explained = attempts.map(({ why, stack }) => ({ why: why(), stack })).findLast(({ why }) => why);
   const [why, ...silenced] = (explained?.why ?? '').split('\n');
   return {
@@ -195,5 +210,9 @@ function forgetSound() {
 
 /** @param {string} stack */
 function stackPositions(stack) {
-  return [...stack.matchAll(/(https?:\/\/[^\s)]+):(\d+):(\d+)/g)].map(([, url, line, column]) => ({ url, line: Number(line) - 1, column: Number(column) - 1 }));
+  return [...stack.matchAll(/(https?:\/\/[^\s)]+):(\d+):(\d+)/g)].map(([, url, line, column]) => ({
+    url,
+    line: Number(line) - 1,
+    column: Number(column) - 1,
+  }));
 }

@@ -9,7 +9,14 @@ async function holdStill() {
   const parked = [...timers].filter(([, timer]) => timer.delay > 1000);
   parked.forEach(([id]) => timers.delete(id));
   const [left, top] = [scrollX, scrollY];
-  const waiting = allElements().filter((el) => !isShown(el) && el.parentElement && isShown(el.parentElement) && isLaidOut(el) && boxOf(el).top > innerHeight * 0.7);
+  const waiting = allElements().filter(
+    (el) =>
+      !isShown(el) &&
+      el.parentElement &&
+      isShown(el.parentElement) &&
+      isLaidOut(el) &&
+      boxOf(el).top > innerHeight * 0.7,
+  );
   for (const el of waiting.slice(0, 40)) {
     if (boxOf(el).top < innerHeight * 0.6) continue;
     el.scrollIntoView({ block: 'center', behavior: 'instant' });
@@ -23,7 +30,9 @@ async function holdStill() {
     finishAnimations();
   }
   finishAnimations();
-  const endless = document.getAnimations().filter((animation) => animation.playState === 'running' && animation.timeline === document.timeline);
+  const endless = document
+    .getAnimations()
+    .filter((animation) => animation.playState === 'running' && animation.timeline === document.timeline);
   for (const animation of endless) Object.assign(animation, { currentTime: 0, playbackRate: 0 });
   release = () => {
     endless.forEach((animation) => (animation.playbackRate = 1));
@@ -41,6 +50,7 @@ let release = () => {};
  */
 function findByPath(path) {
   let found = /** @type {El | null | undefined} */ (null);
-  for (const selector of path.flat()) found = (found ? (shadowOf(found) ?? found.contentDocument) : document)?.querySelector(selector);
+  for (const selector of path.flat())
+    found = (found ? (shadowOf(found) ?? found.contentDocument) : document)?.querySelector(selector);
   return found ? refer(found) : null;
 }

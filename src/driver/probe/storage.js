@@ -31,7 +31,9 @@ installers.push((win) => {
   observe(storage, 'removeItem', (store, [key]) => store.getItem(key) !== null && signal('storage', key));
   observe(storage, 'clear', (store) => store.length > 0 && signal('storage', ''));
   for (const name of ['put', 'add', 'delete', 'clear']) {
-    observe(win.IDBObjectStore.prototype, name, (store, [value]) => signal('storage', `${store.name}=${serialise(value)}`));
+    observe(win.IDBObjectStore.prototype, name, (store, [value]) =>
+      signal('storage', `${store.name}=${serialise(value)}`),
+    );
   }
   hookSetter(win.Document.prototype, 'cookie', (_, cookie) => {
     if (touched) signal('storage', cookie);
@@ -67,10 +69,11 @@ function retire() {
  * @param {IDBRequest<T>} request
  * @returns {Promise<T>}
  */
-const resultOf = (request) => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
+const resultOf = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 
 /** @returns {Promise<SavedStorage>} */
 async function saveStorage() {

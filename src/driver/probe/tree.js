@@ -2,7 +2,8 @@
 
 /** @type {WeakMap<Element, ShadowRoot>} Closed roots too. */
 const shadowRoots = new WeakMap();
-const TOOLBARS = 'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
+const TOOLBARS =
+  'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
 
 installers.push((win) => {
   hook(win.Element.prototype, 'attachShadow', (host, _, proceed) => {
@@ -138,8 +139,10 @@ function isClipped(el, box) {
     if (frame.width < 2 || frame.height < 2) return true;
     scrollsX ||= /auto|scroll/.test(style.overflowX) && parent.scrollWidth > parent.clientWidth;
     scrollsY ||= /auto|scroll/.test(style.overflowY) && parent.scrollHeight > parent.clientHeight;
-    if (!scrollsX && style.overflowX !== 'visible' && (box.right <= frame.left + 1 || box.left >= frame.right - 1)) return true;
-    if (!scrollsY && style.overflowY !== 'visible' && (box.bottom <= frame.top + 1 || box.top >= frame.bottom - 1)) return true;
+    if (!scrollsX && style.overflowX !== 'visible' && (box.right <= frame.left + 1 || box.left >= frame.right - 1))
+      return true;
+    if (!scrollsY && style.overflowY !== 'visible' && (box.bottom <= frame.top + 1 || box.top >= frame.bottom - 1))
+      return true;
   }
   const fixed = position === 'fixed';
   const [left, top] = fixed ? [0, 0] : [-win.scrollX, -win.scrollY];
@@ -170,7 +173,8 @@ function elementAt(x, y) {
 /** @param {Element} el */
 const textOf = (el) => oneLine(/** @type {El} */ (el).innerText ?? el.textContent);
 /** @param {Element} el */
-const ownText = (el) => oneLine([...el.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.nodeValue : ' ')).join(''));
+const ownText = (el) =>
+  oneLine([...el.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.nodeValue : ' ')).join(''));
 
 /** All the text that the page shows. */
 function pageText() {
@@ -178,7 +182,8 @@ function pageText() {
   for (const el of allElements()) {
     const roots = shadowOf(el)?.children ?? (el.localName === 'iframe' ? [el.contentDocument?.body] : []);
     for (const root of roots) if (root?.checkVisibility()) parts.push(textOf(root));
-    if (el.localName === 'input' && /^(submit|button|reset)$/.test(el.type) && el.checkVisibility()) parts.push(el.value);
+    if (el.localName === 'input' && /^(submit|button|reset)$/.test(el.type) && el.checkVisibility())
+      parts.push(el.value);
   }
   return oneLine([...parts, ...drawnTexts()].join(' '));
 }

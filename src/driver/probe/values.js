@@ -17,18 +17,34 @@ const SAMPLE_VALUES = [
   [/address|street|địa chỉ/, '12 Example Street'],
   [/city|town/, 'Springfield'],
   [/subject|title|tiêu đề/, 'Automated check'],
-  [/message|comment|feedback|description|details|nội dung|tin nhắn|lời nhắn/, 'This is an automated check by thirdbutton and needs no reply'],
+  [
+    /message|comment|feedback|description|details|nội dung|tin nhắn|lời nhắn/,
+    'This is an automated check by thirdbutton and needs no reply',
+  ],
   [/name|tên/, 'Test Person'],
   [/\b(amount|price|cost|bill|weight|height|age|quantity|qty|rate|years?|percent|number of)\b/, '42'],
 ];
 const FILLER = ['amber', 'birch', 'cedar', 'dune', 'ember', 'fjord', 'grove', 'heath', 'inlet', 'juniper'];
-const FALLBACKS = ['2025550143', '202-555-0143', '(202) 555-0143', '+12025550143', 'Tester', 'tester1', '12345', '123456', '1234', 'ABC123'];
+const FALLBACKS = [
+  '2025550143',
+  '202-555-0143',
+  '(202) 555-0143',
+  '+12025550143',
+  'Tester',
+  'tester1',
+  '12345',
+  '123456',
+  '1234',
+  'ABC123',
+];
 
 /** @param {El} field */
 function numberFor(field, wanted = 42) {
   const [min, max, step] = ['min', 'max', 'step'].map((name) => parseFloat(attribute(field, name)));
   const bounded = Math.min(Math.max(wanted, Number.isNaN(min) ? -Infinity : min), Number.isNaN(max) ? Infinity : max);
-  return String(step > 0 ? Number(((min || 0) + Math.floor((bounded - (min || 0)) / step) * step).toFixed(6)) : bounded);
+  return String(
+    step > 0 ? Number(((min || 0) + Math.floor((bounded - (min || 0)) / step) * step).toFixed(6)) : bounded,
+  );
 }
 
 /**
@@ -39,7 +55,13 @@ function dateFor(field, order) {
   const born = /birth|dob|sinh/i.test(`${nameOf(field)} ${markupWords(field)}`);
   const day = born ? '1990-06-15' : new Date(Date.now() + (14 + 2 * order) * 864e5).toISOString().slice(0, 10);
   /** @type {Record<string, string>} */
-  const forms = { date: day, 'datetime-local': `${day}T14:30`, month: day.slice(0, 7), time: '14:30', week: `${day.slice(0, 4)}-W30` };
+  const forms = {
+    date: day,
+    'datetime-local': `${day}T14:30`,
+    month: day.slice(0, 7),
+    time: '14:30',
+    week: `${day.slice(0, 4)}-W30`,
+  };
   const value = forms[field.type];
   return field.min && value < field.min ? field.min : field.max && value > field.max ? field.max : value;
 }
@@ -49,16 +71,30 @@ function dateFor(field, order) {
  * @param {Set<string>} used
  */
 function textFor(field, used) {
-  const words = `${field.type} ${attribute(field, 'autocomplete')} ${markupWords(field).replace(/\b(form|input|field|control)\b/g, '')} ${nameOf(field)}`.toLowerCase().replace(/-/g, ' ');
-  const labelled = `${field.type} ${attribute(field, 'name')} ${attribute(field, 'id')} ${nameOf(field)}`.toLowerCase().replace(/[_-]/g, ' ');
-  const known = (SAMPLE_VALUES.find(([pattern]) => pattern.test(labelled)) ?? SAMPLE_VALUES.slice(0, 4).find(([pattern]) => pattern.test(words)))?.[1];
+  const words =
+    `${field.type} ${attribute(field, 'autocomplete')} ${markupWords(field).replace(/\b(form|input|field|control)\b/g, '')} ${nameOf(field)}`
+      .toLowerCase()
+      .replace(/-/g, ' ');
+  const labelled = `${field.type} ${attribute(field, 'name')} ${attribute(field, 'id')} ${nameOf(field)}`
+    .toLowerCase()
+    .replace(/[_-]/g, ' ');
+  const known = (SAMPLE_VALUES.find(([pattern]) => pattern.test(labelled)) ??
+    SAMPLE_VALUES.slice(0, 4).find(([pattern]) => pattern.test(words)))?.[1];
   const repeats = /@|!/.test(known ?? '');
   const filler = `${field.localName === 'textarea' ? 'An automated check that mentions' : 'Check'} ${FILLER[used.size % FILLER.length]}`;
   const numeric = /numeric|decimal/.test(field.inputMode) && !/\d/.test(known ?? '');
   const first = numeric ? '42' : known && (repeats || !used.has(known)) ? known : filler;
-  const sized = (/** @type {string} */ text) => text.padEnd(field.minLength, ' and more').slice(0, field.maxLength > 0 ? field.maxLength : undefined).trim();
+  const sized = (/** @type {string} */ text) =>
+    text
+      .padEnd(field.minLength, ' and more')
+      .slice(0, field.maxLength > 0 ? field.maxLength : undefined)
+      .trim();
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
-  return [first, ...FALLBACKS, attribute(field, 'placeholder')].map(sized).find((text) => ((trial.value = text), trial.validity.valid)) ?? sized(first);
+  return (
+    [first, ...FALLBACKS, attribute(field, 'placeholder')]
+      .map(sized)
+      .find((text) => ((trial.value = text), trial.validity.valid)) ?? sized(first)
+  );
 }
 
 /**
@@ -72,14 +108,18 @@ function planField(field, used) {
     return { reference: refer(field), label, how, value, kind: field.type, named: Boolean(attribute(field, 'name')) };
   };
   if (field.type === 'checkbox') {
-    const needed = field.required || /agree|terms|consent|accept|privacy|đồng ý/i.test(`${label} ${markupWords(field)}`);
+    const needed =
+      field.required || /agree|terms|consent|accept|privacy|đồng ý/i.test(`${label} ${markupWords(field)}`);
     return needed && !field.checked ? plan('tick', '') : null;
   }
   if (field.type === 'radio') {
-    const group = allElements().filter((other) => other.type === 'radio' && other.name === field.name && other.form === field.form);
+    const group = allElements().filter(
+      (other) => other.type === 'radio' && other.name === field.name && other.form === field.form,
+    );
     return group[0] === field && !group.some((other) => other.checked) ? plan('tick', '') : null;
   }
-  if (field.localName === 'select') return field.value && field.selectedIndex > 0 ? null : plan('set', anotherValue(field) ?? field.value);
+  if (field.localName === 'select')
+    return field.value && field.selectedIndex > 0 ? null : plan('set', anotherValue(field) ?? field.value);
   if (/^(date|time|month|week)/.test(field.type)) return field.value ? null : plan('set', dateFor(field, used.size));
   if (field.type === 'number') return plan('type', numberFor(field, isQuantity(field) ? 2 : 42 + used.size));
   return is(field, TEXT_FIELDS) ? plan('type', textFor(field, used)) : null;
@@ -97,7 +137,11 @@ function anotherValue(field) {
   }
   const [value, step] = [Number(field.value) || 0, Number(field.step) || 1];
   const stride = field.type === 'range' ? Math.max(step, ((Number(field.max) || 100) - Number(field.min)) / 5) : step;
-  return [value + stride, value - stride].map((wanted) => numberFor(field, wanted)).find((other) => Number(other) !== value) ?? null;
+  return (
+    [value + stride, value - stride]
+      .map((wanted) => numberFor(field, wanted))
+      .find((other) => Number(other) !== value) ?? null
+  );
 }
 
 /**
@@ -108,7 +152,9 @@ function anotherValue(field) {
 function setValue(reference, value) {
   const field = references[reference];
   const options = field.localName === 'select' ? [...field.options] : null;
-  const option = options?.find((one) => one.value === value || fold(one.text) === fold(value)) ?? options?.find((one) => fold(one.text).includes(fold(value)));
+  const option =
+    options?.find((one) => one.value === value || fold(one.text) === fold(value)) ??
+    options?.find((one) => fold(one.text).includes(fold(value)));
   if (options && !option) return false;
   touched = true;
   enter({ input: currentInput, depth: 0 });
@@ -123,7 +169,8 @@ function setValue(reference, value) {
  */
 function prepareTyping(reference) {
   const named = references[reference];
-  const field = named.control ?? (is(named, FIELDS) || named.isContentEditable ? named : named.querySelector(FIELDS)) ?? named;
+  const field =
+    named.control ?? (is(named, FIELDS) || named.isContentEditable ? named : named.querySelector(FIELDS)) ?? named;
   references[reference] = field;
   field.focus();
   if (field.isContentEditable) getSelection()?.selectAllChildren(field);

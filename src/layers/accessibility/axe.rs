@@ -15,7 +15,8 @@ const RUN: &str = include_str!("run_axe.js");
 const LIMIT: Duration = Duration::from_secs(90);
 
 /// Rules whose result depends on the page's style sheets.
-const VISUAL: [&str; 4] = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"];
+const VISUAL: [&str; 4] =
+    ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"];
 
 #[derive(Deserialize)]
 struct Node {
@@ -38,12 +39,14 @@ pub(super) async fn run(page: &Page) -> Result<Vec<Sighting>> {
     let tree = page.call("Page.getFrameTree", json!({})).await?;
     let mut worlds = Vec::new();
     for frame in own_frames(&tree["frameTree"], &tree["frameTree"]["frame"]["securityOrigin"]) {
-        let world = page.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": "axe" })).await?;
+        let world =
+            page.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": "axe" })).await?;
         let world = world["executionContextId"].as_u64();
         page.eval_in::<Value>(world, &format!("{SOURCE};0"), LIMIT).await?;
         worlds.push(world);
     }
-    let nodes: Vec<Node> = page.eval_in(worlds.first().copied().flatten(), &format!("{RUN}\nrunAxe()"), LIMIT).await?;
+    let nodes: Vec<Node> =
+        page.eval_in(worlds.first().copied().flatten(), &format!("{RUN}\nrunAxe()"), LIMIT).await?;
     let mut sightings = Vec::new();
     for node in nodes {
         let Some(reference) = page.ask("findByPath", json!([node.path])).await? else { continue };
@@ -55,10 +58,14 @@ pub(super) async fn run(page: &Page) -> Result<Vec<Sighting>> {
 /// Another origin's frame is its owner's to mend.
 fn own_frames<'t>(tree: &'t Value, origin: &Value) -> Vec<&'t Value> {
     let own = |child: &&Value| {
-        child["frame"]["securityOrigin"] == *origin || child["frame"]["url"].as_str().is_some_and(|url| url.starts_with("about:"))
+        child["frame"]["securityOrigin"] == *origin
+            || child["frame"]["url"].as_str().is_some_and(|url| url.starts_with("about:"))
     };
     let children = tree["childFrames"].as_array().into_iter().flatten().filter(own);
-    std::iter::once(&tree["frame"]["id"]).chain(children.flat_map(|child| own_frames(child, origin))).take(12).collect()
+    std::iter::once(&tree["frame"]["id"])
+        .chain(children.flat_map(|child| own_frames(child, origin)))
+        .take(12)
+        .collect()
 }
 
 fn sighting(node: Node, element: crate::driver::Element) -> Sighting {
@@ -79,8 +86,13 @@ fn sighting(node: Node, element: crate::driver::Element) -> Sighting {
     Sighting {
         severity: if node.wcag { Severity::Error } else { Severity::Warning },
         visual: VISUAL.contains(&node.rule.as_str()),
-        doubt: (!node.certain).then(|| text::sentence(if message.is_empty() { "it needs a person's eye" } else { message })),
-        observed: node.colours.is_none().then(|| text::sentence(message)).filter(|_| node.certain && !message.is_empty()),
+        doubt: (!node.certain)
+            .then(|| text::sentence(if message.is_empty() { "it needs a person's eye" } else { message })),
+        observed: node
+            .colours
+            .is_none()
+            .then(|| text::sentence(message))
+            .filter(|_| node.certain && !message.is_empty()),
         suggestion: Some(format!("See {}", node.link.split('?').next().unwrap_or_default())),
         ..Sighting::new(node.rule, cause, element, failure)
     }

@@ -26,9 +26,11 @@ struct Text {
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let texts: Texts = serde_json::from_str(TEXTS).expect("axe-core's texts are JSON");
     // The tags that say how grave a rule is stand only in its minified definition.
-    let definition = Regex::new(r#"\{id:"([\w-]+)",impact:"\w+",(.*?)tags:\[([^\]]*)\]"#).expect("valid pattern");
+    let definition =
+        Regex::new(r#"\{id:"([\w-]+)",impact:"\w+",(.*?)tags:\[([^\]]*)\]"#).expect("valid pattern");
     let kinds = definition.captures_iter(axe::SOURCE).map(|found| {
-        let is_off = found[2].contains("enabled:!1") || ["experimental", "deprecated"].iter().any(|tag| found[3].contains(tag));
+        let is_off = found[2].contains("enabled:!1")
+            || ["experimental", "deprecated"].iter().any(|tag| found[3].contains(tag));
         (found[1].to_owned(), (found[3].contains("\"wcag2"), is_off))
     });
     let definitions: BTreeMap<_, _> = kinds.collect();

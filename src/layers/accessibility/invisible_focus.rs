@@ -36,16 +36,22 @@ struct Look {
 
 pub(super) async fn find(page: &Page, verdicts: &Verdicts) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
-    for same in page.ask::<Vec<Vec<usize>>>("unmarkedShapes", json!([])).await?.into_iter().take(MOST_SHAPES) {
+    for same in page.ask::<Vec<Vec<usize>>>("unmarkedShapes", json!([])).await?.into_iter().take(MOST_SHAPES)
+    {
         let Some(&first) = same.first() else { continue };
         let Some(shown) = hides_focus(page, first, verdicts).await? else { continue };
         for reference in same {
             let element = page.element(reference).await?;
             let (cause, failure) = match shown {
-                true => ("unmarked", format!("Nothing on screen changes when Tab reaches `{}`.", element.brief())),
+                true => {
+                    ("unmarked", format!("Nothing on screen changes when Tab reaches `{}`.", element.brief()))
+                }
                 false => ("unseen", format!("Tab stops on `{}`, which cannot be seen.", element.brief())),
             };
-            sightings.push(Sighting { visual: true, ..Sighting::of(&RULE, Cause::Shared(cause.to_owned()), element, failure) });
+            sightings.push(Sighting {
+                visual: true,
+                ..Sighting::of(&RULE, Cause::Shared(cause.to_owned()), element, failure)
+            });
         }
     }
     Ok(sightings)
@@ -57,7 +63,8 @@ async fn hides_focus(page: &Page, reference: usize, verdicts: &Verdicts) -> Resu
     if !focused.held || (focused.shown && focused.outlined) {
         return Ok(None);
     }
-    let key = (page.ask::<crate::driver::Element>("element", json!([reference])).await?.brief(), focused.looks);
+    let key =
+        (page.ask::<crate::driver::Element>("element", json!([reference])).await?.brief(), focused.looks);
     let known = lock(verdicts).get(&key).copied();
     let invisible = match known {
         Some(invisible) => invisible,

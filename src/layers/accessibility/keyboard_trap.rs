@@ -25,6 +25,7 @@ pub(super) async fn confirm(page: &Page, inside: usize) -> Result<Option<Sightin
     if tab_walk::walk(page).await?.trap.is_none() {
         return Ok(None);
     }
-    let failure = format!("Tab cannot move the focus past `{}`, and Escape does not free it.", element.brief());
+    let failure =
+        format!("Tab cannot move the focus past `{}`, and Escape does not free it.", element.brief());
     Ok(Some(Sighting::of(&RULE, Cause::Element, element, failure)))
 }

@@ -46,7 +46,9 @@ impl Auditor {
     pub async fn visit(&self, page: &Page, url: &Url) {
         match self.examine(page, url, &[]).await {
             Ok(()) => drop(lock(&self.0).pages.insert(url.clone())),
-            Err(error) => drop(lock(&self.0).failures.insert(format!("{} ({error})", page.browser().path_of(url)))),
+            Err(error) => {
+                drop(lock(&self.0).failures.insert(format!("{} ({error})", page.browser().path_of(url))))
+            }
         }
     }
 
@@ -75,7 +77,9 @@ impl Auditor {
         let mut audit = lock(&self.0);
         audit.tab_stops += if steps.is_empty() { walk.stops } else { 0 };
         audit.walks_cut_short.extend((!walk.ended).then(|| page.browser().path_of(url)));
-        audit.sightings.extend(sightings.into_iter().map(|seen| seen.placed(url, steps, missing_styles.as_deref())));
+        audit
+            .sightings
+            .extend(sightings.into_iter().map(|seen| seen.placed(url, steps, missing_styles.as_deref())));
         Ok(())
     }
 }
@@ -85,11 +89,14 @@ pub async fn run(live: Live<'_>, auditor: &Auditor) -> Outcome {
         return Outcome::incomplete(reason);
     }
     let audit = std::mem::take(&mut *lock(&auditor.0));
-    let mut outcome = Outcome { findings: sighting::findings(audit.sightings, live).await, ..Outcome::default() };
+    let mut outcome =
+        Outcome { findings: sighting::findings(audit.sightings, live).await, ..Outcome::default() };
     let (pages, stops) = (text::count(audit.pages.len(), "page"), text::count(audit.tab_stops, "stop"));
     outcome.covered.push(format!("axe-core {} and a Tab walk of {stops} on {pages}.", axe::version()));
     if audit.states > 0 {
-        outcome.covered.push(format!("{} that the browser layer reached.", text::count(audit.states, "further state")));
+        outcome
+            .covered
+            .push(format!("{} that the browser layer reached.", text::count(audit.states, "further state")));
     }
     outcome.not_covered.push(LIMITS_OF_AUTOMATION.to_owned());
     outcome.not_covered.extend(live.survey.not_covered.iter().cloned());

@@ -29,13 +29,20 @@ pub(super) async fn find(page: &Page) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
     for control in page.ask::<Vec<MouseOnly>>("mouseOnlyControls", json!([])).await? {
         let element = page.element(control.reference).await?;
-        let name = if control.name.is_empty() { format!("`{}`", element.brief()) } else { format!("\"{}\"", control.name) };
+        let name = if control.name.is_empty() {
+            format!("`{}`", element.brief())
+        } else {
+            format!("\"{}\"", control.name)
+        };
         let failure = match control.focusable {
-            true => format!("The control {name} takes the focus but ignores Enter and Space, so only a mouse works it."),
+            true => format!(
+                "The control {name} takes the focus but ignores Enter and Space, so only a mouse works it."
+            ),
             false => format!("Tab skips the control {name}, so only a mouse reaches it."),
         };
         // The cells of a board or the cards of a list are one cause.
-        let cause = if control.shape.ends_with(&element.tag) { Cause::Element } else { Cause::Shared(control.shape) };
+        let cause =
+            if control.shape.ends_with(&element.tag) { Cause::Element } else { Cause::Shared(control.shape) };
         sightings.push(Sighting::of(&RULE, cause, element, failure));
     }
     Ok(sightings)

@@ -20,7 +20,10 @@ function condense({ id, help, helpUrl, tags }, node, certain) {
     path: node.target,
     message: contrast
       ? `has a contrast of ${contrast.contrastRatio}:1 where ${contrast.expectedContrastRatio} is needed`
-      : checks.slice(0, 2).map((check) => check.message).join('; '),
+      : checks
+          .slice(0, 2)
+          .map((check) => check.message)
+          .join('; '),
     colours: contrast ? `${contrast.fgColor} on ${contrast.bgColor}` : null,
   };
 }
@@ -28,7 +31,13 @@ function condense({ id, help, helpUrl, tags }, node, certain) {
 async function runAxe() {
   /** @type {typeof import('axe-core')} */
   const axe = Reflect.get(window, 'axe');
-  const toolbars = ['vercel-live-feedback', 'nextjs-portal', '[data-netlify-deploy-id]', '#lovable-badge', 'astro-dev-toolbar'];
+  const toolbars = [
+    'vercel-live-feedback',
+    'nextjs-portal',
+    '[data-netlify-deploy-id]',
+    '#lovable-badge',
+    'astro-dev-toolbar',
+  ];
   const { violations, incomplete } = await axe.run(
     { exclude: toolbars.map((selector) => [selector]) },
     {

@@ -36,7 +36,19 @@ pub(super) enum Cause {
 impl Sighting {
     pub fn new(rule: String, cause: Cause, element: Element, failure: String) -> Self {
         let (observed, suggestion, doubt, page) = Default::default();
-        Self { rule, severity: Severity::Error, cause, element, failure, observed, suggestion, doubt, visual: false, page, steps: Vec::new() }
+        Self {
+            rule,
+            severity: Severity::Error,
+            cause,
+            element,
+            failure,
+            observed,
+            suggestion,
+            doubt,
+            visual: false,
+            page,
+            steps: Vec::new(),
+        }
     }
 
     pub fn of(rule: &Rule, cause: Cause, element: Element, failure: String) -> Self {
@@ -46,13 +58,21 @@ impl Sighting {
     pub fn placed(self, page: &Url, steps: &[Step], missing_styles: Option<&str>) -> Self {
         let unstyled = missing_styles.filter(|_| self.visual).map(crate::text::sentence);
         let cause = if unstyled.is_some() { Cause::Shared("undecided".to_owned()) } else { self.cause };
-        Self { page: Some(page.clone()), steps: steps.to_vec(), doubt: self.doubt.or(unstyled), cause, ..self }
+        Self {
+            page: Some(page.clone()),
+            steps: steps.to_vec(),
+            doubt: self.doubt.or(unstyled),
+            cause,
+            ..self
+        }
     }
 }
 
 pub(super) async fn findings(mut sightings: Vec<Sighting>, live: Live<'_>) -> Vec<Finding> {
     // Pages finish in any order, and a page as it loads speaks before its states.
-    sightings.sort_by_cached_key(|seen| (seen.steps.len(), seen.page.clone(), format!("{:?}", seen.steps), seen.element.brief()));
+    sightings.sort_by_cached_key(|seen| {
+        (seen.steps.len(), seen.page.clone(), format!("{:?}", seen.steps), seen.element.brief())
+    });
     let mut known = HashSet::new();
     let mut cause_at: HashMap<(String, Location), String> = HashMap::new();
     let mut findings = Vec::new();
@@ -66,7 +86,9 @@ pub(super) async fn findings(mut sightings: Vec<Sighting>, live: Live<'_>) -> Ve
         let cause = match (&seen.cause, at.line) {
             (Cause::Shared(shared), _) => shared.clone(),
             (Cause::Element, None) => brief.clone(),
-            (Cause::Element, Some(_)) => cause_at.entry((seen.rule.clone(), at.clone())).or_insert_with(|| brief.clone()).clone(),
+            (Cause::Element, Some(_)) => {
+                cause_at.entry((seen.rule.clone(), at.clone())).or_insert_with(|| brief.clone()).clone()
+            }
         };
         findings.push(finding(&seen, &cause, at).on_page(page.as_str()).detail(brief));
     }
@@ -74,7 +96,8 @@ pub(super) async fn findings(mut sightings: Vec<Sighting>, live: Live<'_>) -> Ve
 }
 
 fn finding(seen: &Sighting, cause: &str, at: Location) -> Finding {
-    let rule = Rule { id: "", layer: Layer::Accessibility, severity: seen.severity, summary: "", explanation: "" };
+    let rule =
+        Rule { id: "", layer: Layer::Accessibility, severity: seen.severity, summary: "", explanation: "" };
     let mut finding = rule.finding(cause, at, &seen.failure);
     (finding.id, finding.rule) = (finding_id(&seen.rule, cause), seen.rule.clone());
     finding.evidence.observed.extend(seen.observed.clone());

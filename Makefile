@@ -1,0 +1,34 @@
+.DEFAULT_GOAL := test
+.PHONY: setup demo test lint format
+
+# Installs what is missing: Rust, Node, git, Chromium and chromedriver.
+setup:
+	@scripts/setup
+
+node_modules: package.json package-lock.json | setup
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+# The sample is broken on purpose, so a failing verdict (status 1) is what should come out.
+demo: node_modules
+	cargo run --locked -- demo || test $$? -eq 1
+
+test: node_modules
+	cargo test --locked --no-fail-fast
+
+lint: node_modules
+	@scripts/setup actionlint
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	npx prettier --check .
+	npx eslint .
+	npx tsc
+	actionlint
+
+format: node_modules
+	cargo fmt
+	npx prettier --write .
+
+export PATH := $(PATH):$(HOME)/.cargo/bin:$(CURDIR)/target/tools/bin
+
+include $(wildcard mk/*.mk)

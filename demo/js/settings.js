@@ -1,0 +1,4 @@
+const settings = {
+  theme: 'light',
+  quiet: true,
+};
