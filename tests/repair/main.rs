@@ -5,7 +5,13 @@ mod model;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cheats;
+mod guard;
+mod interruptions;
 mod mechanical;
+mod patches;
+mod rounds;
+mod story;
 
 use model::{Format, ModelServer, Reply};
 use serde_json::{Value, json};

@@ -93,7 +93,7 @@ fn a_failure_of_the_preview_alone_is_left_open() {
 fn without_a_build_only_the_source_is_repaired() {
     let project = bakery("out/", "<a href=\"About.html\">About</a>");
     project.write(".gitignore", "out/\n");
-    project.write(".thirdbutton.yml", "build: echo 'Error: no API_URL' && exit 1\n");
+    project.write(".thirdbutton.yml", "build: echo 'Error, no API_URL' && exit 1\n");
     project.write("src/main.js", "import { bake } from './Oven.js';\nbake();\n");
     project.write("src/oven.js", "export function bake() {}\n");
     project.write("index.html", page("Bakery", "<script type=\"module\" src=\"src/main.js\"></script>"));

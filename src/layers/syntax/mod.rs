@@ -32,7 +32,7 @@ pub(crate) use pattern;
 /// Words are ASCII here: Unicode words are slow to compile and keep the fast engines from running.
 pub fn compile(pattern: &str) -> regex::Regex {
     let pattern = pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]").replace(r"\d", "[0-9]");
-    regex::Regex::new(&pattern.replace(r"\s", r"[ \t\r\n]")).expect("valid pattern")
+    regex::Regex::new(&pattern.replace(r"\s", r"[\x20\t\r\n]")).expect("valid pattern")
 }
 
 /// Whether `word` is one of the space-separated `words`.

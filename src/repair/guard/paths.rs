@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use regex::Regex;
+use serde_json::Value;
 
 use crate::config::Settings;
-use crate::layers::syntax::{Standing, pattern};
+use crate::layers::syntax::{Standing, among, pattern};
 use crate::model::is_withheld;
 use crate::record::Promise;
 use crate::repair::patch::Draft;
@@ -21,14 +22,9 @@ impl Protected {
         let plans = plans.chain(promises.iter().map(|promise| promise.source.clone()));
         let config = settings.prompts.values().filter_map(|prompt| inside(prompt));
         let config = config.chain(settings.given.config_file.clone());
-        // In `node check.js index.html` the first file is the test, and the second is only tested.
-        let commands = settings.test.iter().flat_map(|command| command.split(['&', '|', ';', '\n']));
-        let tests = commands.filter_map(|command| {
-            let mut files = command
-                .split_whitespace()
-                .filter_map(|word| inside(Path::new(word.trim_matches(['"', '\'']))));
-            files.find(|file| head.contains(file))
-        });
+        let commands = test_commands(head, settings);
+        let commands = commands.iter().flat_map(|command| command.split(['&', '|', ';', '\n']));
+        let tests = commands.filter_map(|command| inside(Path::new(program_of(command)?)));
         let plans = plans.map(|path| (path, PLAN));
         Self(plans.chain(config.map(|path| (path, CONFIG))).chain(tests.map(|path| (path, TEST))).collect())
     }
@@ -53,6 +49,25 @@ impl Protected {
                 .then_some("where the layers would not read it"),
         })
     }
+}
+
+/// The configured command, and the package's scripts that it may lead to.
+fn test_commands(head: &Tree, settings: &Settings) -> Vec<String> {
+    let Some(configured) = &settings.test else { return Vec::new() };
+    let manifest =
+        head.read("package.json").ok().and_then(|it| serde_json::from_str::<Value>(it.text()).ok());
+    let scripts = manifest.iter().filter_map(|manifest| manifest["scripts"].as_object()).flatten();
+    let scripts = scripts.filter(|(name, _)| name.starts_with("test") || among(name, configured));
+    scripts.filter_map(|(_, script)| script.as_str()).chain([&**configured]).map(str::to_owned).collect()
+}
+
+/// In `node check.js index.html` the first file is the test, and the second is only tested.
+fn program_of(command: &str) -> Option<&str> {
+    let is_runner = |word: &str| among(word, "node npx tsx deno bun run python python3 php ruby sh bash");
+    let word = command
+        .split_whitespace()
+        .find(|word| !is_runner(word) && !word.starts_with('-') && !word.contains('='))?;
+    Some(word.trim_matches(['"', '\'']))
 }
 
 const PLAN: &str = "which is the plan";

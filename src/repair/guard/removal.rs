@@ -80,7 +80,9 @@ fn words(case: &Case) -> Option<String> {
     let prose = pattern!(r">[^<>]+<");
     let letters = |texts: Vec<&str>| texts.concat().chars().filter(|it| it.is_alphanumeric()).count();
     let is_shorter = letters(matches(prose, case.after())) < letters(matches(prose, case.before()));
-    let lost = case.lost(text).filter(|_| is_shorter && !case.something_must_go());
+    let lost = case
+        .lost(text)
+        .filter(|_| is_shorter && !case.something_must_go() && !case.is_for("dead-sitemap-entry"));
     lost.map(|text| format!("text ({text})"))
 }
 

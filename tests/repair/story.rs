@@ -1,0 +1,85 @@
+//! An idle game that scores but is silent.
+
+use std::time::Instant;
+
+use crate::model::{ModelServer, Reply};
+use crate::support::{Project, text};
+use crate::{assert_no_branch, assert_story, attempts, branch, model_server, own_state, patch, subjects};
+
+fn silent_game(config: &str) -> Project {
+    let project = Project::fixture("idle-game");
+    project.write(".thirdbutton.yml", config);
+    project.replace("js/profile.js", "muted: true", "muted: false");
+    project.commit("Add the game");
+    project.replace("js/profile.js", "muted: false", "muted: true");
+    project.commit("Keep quiet while recording the trailer");
+    project
+}
+
+fn louder_mixer() -> Reply {
+    patch("Turn the mixer up", &[("js/mixer.js", "VOLUME = 0.3", "VOLUME = 0.8")])
+}
+
+/// The game's blind play is what this tests, so the player adds nothing to it.
+fn model() -> ModelServer {
+    let model = model_server();
+    model.always("player", Reply::answer(serde_json::json!({ "scripts": [] })));
+    model
+}
+
+#[test]
+fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
+    let project = silent_game("repair:\n  escalation-model: anthropic/stronger\n");
+    let before = own_state(&project);
+    let model = model();
+    let wait_for_audio = ("js/loading.js", "  start();", "  if (loading) start();");
+    let resume = ("js/mixer.js", "new AudioContext();", "new AudioContext();\n  context.resume();");
+    let unmute = ("js/profile.js", "muted: true", "muted: false");
+    model.on(
+        "fixer",
+        [louder_mixer(), patch("Start while loading", &[wait_for_audio]), patch("Resume audio", &[resume])],
+    );
+    model.on("escalation", [Reply::history("muted: true"), patch("Clear the mute flag", &[unmute])]);
+
+    let started = Instant::now();
+    let run = project.check(&model.args(&["--fix"]));
+    println!("Three rounds and an escalation took {:.1} s.", started.elapsed().as_secs_f64());
+
+    run.assert_status(1);
+    assert_story(
+        &run,
+        &["round 1 unchanged", "round 2 regressed", "round 3 unchanged", "escalation 1 fixed"],
+    );
+    assert_eq!(subjects(&project, &run), ["Clear the mute flag"]);
+    assert_eq!(project.git(&["diff", "--name-only", "main", branch(&run)]), "js/profile.js");
+    assert_eq!(run.record["repair"]["verdict"], "pass", "{run}");
+    assert_eq!(own_state(&project), before);
+    let silence = run.findings().iter().find(|it| it["id"] == attempts(&run)[3]["targets"][0]).unwrap();
+    assert!(silence["state"] == "fixed" && text(&silence["reason"]).contains("Expect a sound"), "{run}");
+
+    let (rounds, escalation) = (model.requests_of("fixer"), model.requests_of("escalation"));
+    assert!(rounds.iter().all(|request| request.turn == 1 && request.model == "scripted"));
+    assert!(rounds[2].text.contains("VOLUME = 0.8") && rounds[2].text.contains("It breaks something else"));
+    let trace =
+        escalation[0].text.split("<data-").find(|data| data.contains("label=\"trace")).expect("a trace");
+    let flag = format!("js/profile.js:{}", project.line_of("js/profile.js", "muted"));
+    assert!(trace.contains(&flag) && trace.contains("session.muted"), "{trace}");
+    assert!(
+        ["VOLUME = 0.8", "if (loading)", "context.resume()"].iter().all(|it| escalation[0].text.contains(it))
+    );
+    assert!(escalation[0].model == "stronger" && escalation[0].system.contains("root cause"));
+    assert!(escalation[1].last.contains("Keep quiet while recording the trailer"));
+}
+
+#[test]
+fn an_escalation_that_fails_leaves_nothing_behind() {
+    let project = silent_game("repair:\n  rounds: 0\n");
+    let model = model();
+    model.on("escalation", [louder_mixer()]);
+
+    let run = project.check(&model.args(&["--fix", "--layers", "browser"]));
+
+    assert_story(&run, &["escalation 1 unchanged"]);
+    assert_no_branch(&project, &run);
+    assert_eq!((run.errors().len(), &run.record["repair"]["verdict"]), (1, &"fail".into()), "{run}");
+}

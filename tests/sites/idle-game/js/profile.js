@@ -1,0 +1,6 @@
+export const session = {
+  player: 'Guest',
+  language: 'en',
+  muted: true,
+  startedAt: Date.now(),
+};
