@@ -69,3 +69,22 @@ fn a_site_that_an_earlier_step_built_comes_from_the_workspace() {
     job.files.write("workspace/dist/index.html", site().read("index.html"));
     assert_eq!(job.run().assert_status(1).errors().len(), 1);
 }
+
+#[test]
+fn submodules_and_large_files_are_taken_from_the_checkout() {
+    let base = site();
+    base.write(".gitattributes", "*.css filter=lfs\n");
+    base.write("stored.css", "a { background: url(only-in-the-pointer.png) }");
+    let pull = Pull::open(base, |project| {
+        project.replace("index.html", "</head>", "<link rel=\"stylesheet\" href=\"stored.css\"></head>");
+        add_link(project, "index.html", "theme/guide.txt");
+        project.write("theme/guide.txt", "In the submodule");
+        [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Theme"]]
+            .iter()
+            .for_each(|args| drop(project.git(&[&["-C", "theme"], *args].concat())));
+    });
+    let job = pull.job();
+    job.files.write("workspace/theme/guide.txt", "In the submodule");
+    job.files.write("workspace/stored.css", "a { color: navy }");
+    job.run().assert_quiet();
+}
