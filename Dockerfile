@@ -4,8 +4,8 @@ ARG BASE_IMAGE=docker.io/library/node:24-bookworm-slim
 
 FROM ${BASE_IMAGE} AS axe
 WORKDIR /axe
-COPY package.json ./
-RUN npm install --omit=dev --ignore-scripts --no-package-lock --no-audit --no-fund
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM ${RUST_IMAGE} AS build
 # The repository that `thirdbutton init` names in a workflow.

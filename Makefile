@@ -9,9 +9,8 @@ node_modules: package.json package-lock.json | setup
 	npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-# The sample is broken on purpose, so a failing verdict (status 1) is what should come out.
 demo: node_modules
-	cargo run --locked -- demo || test $$? -eq 1
+	cargo run --locked -- demo
 
 test: node_modules
 	cargo test --locked --no-fail-fast

@@ -1,12 +1,13 @@
 //! Joins the records of a run's shards into the record of one run.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::{Shard, UsageError};
-use crate::record::{Finding, Layer, LayerRecord, LayerStatus, PromiseStatus, Record, State};
+use crate::record::{Finding, Layer, LayerRecord, LayerStatus, Occurrence, PromiseStatus, Record, State};
+use crate::report::{self, wording};
+use crate::text;
 use crate::verify::{group_by_cause, link_related};
-use crate::{report, text};
 
 pub struct Shards(Vec<Part>);
 
@@ -125,9 +126,16 @@ fn merge_layer(name: Layer, records: &[Record], missing: Option<&str>) -> LayerR
 /// As in one run, a cause that is old wherever it was certain is old, whatever doubt there was elsewhere.
 fn merge_findings(mut findings: Vec<Finding>) -> Vec<Finding> {
     let certain = findings.iter().filter(|finding| finding.state != State::Undecided);
-    let certain: HashSet<_> = certain.map(|finding| finding.id.clone()).collect();
+    let certain: BTreeSet<_> = certain.map(|finding| finding.id.clone()).collect();
     findings.retain(|finding| finding.state != State::Undecided || !certain.contains(&finding.id));
     let mut findings = group_by_cause(findings);
+    for finding in &mut findings {
+        // Each shard served the site on a port of its own.
+        keep_first(&mut finding.occurrences, |at| Occurrence {
+            url: at.url.as_deref().map(wording::page),
+            ..at.clone()
+        });
+    }
     findings.sort_by_key(|finding| finding.layer);
     link_related(&mut findings);
     findings
@@ -141,7 +149,7 @@ fn merge_promises(record: &mut Record) {
     record.promises.sort_by(|a, b| (&a.source, a.line).cmp(&(&b.source, b.line)));
 }
 
-fn keep_first<T, K: Eq + std::hash::Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
-    let mut seen = HashSet::new();
+fn keep_first<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut seen = BTreeSet::new();
     items.retain(|item| seen.insert(key(item)));
 }

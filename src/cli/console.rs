@@ -61,16 +61,13 @@ pub fn progress() -> Progress {
             spinners.lock().unwrap_or_else(PoisonError::into_inner).show(event)
         });
     }
-    let running = Mutex::new(BTreeSet::new());
+    let started = Mutex::new(BTreeSet::new());
     Progress::new(move |event| {
-        let mut running = running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut started = started.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
             Event::Activity(what) => aside(&escape::line(&what)),
-            Event::Started(layer) => drop(running.insert(layer)),
-            Event::Finished(layer) if running.remove(&layer.name) => {
-                aside(&format!("Ran {} in {:.1} s", layer.name, layer.seconds));
-            }
-            Event::Finished(_) => {}
+            Event::Started(layer) if started.insert(layer) => aside(&format!("Checking: {layer}")),
+            Event::Started(_) | Event::Finished(_) => {}
         }
     })
 }

@@ -3,6 +3,8 @@
 mod action;
 mod check;
 mod console;
+mod demo;
+mod doctor;
 mod explain;
 mod init;
 mod merge;
@@ -35,6 +37,10 @@ enum Command {
     Check(Box<check::Args>),
     /// Run one finding's script again
     Replay(replay::Args),
+    /// Check and repair a sample site that is broken on purpose
+    Demo(demo::Args),
+    /// Try the browser, sound, git, the model and the preview
+    Doctor(project::Args),
     /// Write a workflow and a config for a project
     Init(init::Args),
     /// Say what a rule means, or list them all
@@ -67,6 +73,8 @@ async fn run(command: Command) -> anyhow::Result<u8> {
     match command {
         Command::Check(args) => check::run(*args).await,
         Command::Replay(args) => replay::run(args).await,
+        Command::Demo(args) => demo::run(args).await,
+        Command::Doctor(args) => doctor::run(args).await,
         Command::Init(args) => init::run(args).await,
         Command::Explain(args) => explain::run(&args),
         Command::Merge(args) => merge::run(&args),

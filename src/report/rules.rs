@@ -5,7 +5,7 @@ use crate::record::{Layer, Severity};
 
 /// Ours and axe-core's.
 pub fn all() -> Vec<Rule> {
-    layers::rules().copied().collect()
+    layers::rules().chain(layers::accessibility::axe_rules()).copied().collect()
 }
 
 /// The error ends a sentence such as "The config names …".
