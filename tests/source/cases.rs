@@ -118,4 +118,4 @@ macro_rules! cases {
 }
 
 cases!("security": credentials, sql, html, logins, client_trust, databases);
-cases!("review": unconnected, handlers, imports, awaits);
+cases!("review": unconnected, shops, handlers, imports, awaits);

@@ -1,5 +1,5 @@
 use super::secrets::hard_coded;
-use super::side;
+use super::{flow, side};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -18,14 +18,19 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    project.search(pattern!(r"(?i:pass(?:word|code|wd|phrase)|pwd)|\b(?:pass|pw|PASS|pin|PIN)\b"), |code| {
-        let operands = code.root().descendants().filter(|node| node.is_equality()).flat_map(Node::children);
-        let checks: Vec<_> = operands.filter_map(|entered| Some((entered, expected(entered)?))).collect();
-        if checks.is_empty() || !side::is_browser(project, code) {
-            return Vec::new();
-        }
-        checks.into_iter().map(|(entered, expected)| finding(entered, expected)).collect()
-    })
+    project.search(
+        pattern!(r"(?i:pass(?:word|code|wd|phrase)|pwd)|\b(?:pass|pw|PASS|pin|PIN)\b|\.value [!=]=="),
+        |code| {
+            let operands =
+                code.root().descendants().filter(|node| node.is_equality()).flat_map(Node::children);
+            let checks: Vec<_> =
+                operands.filter_map(|entered| Some((entered, expected(project, entered)?))).collect();
+            if checks.is_empty() || !side::is_browser(project, code) {
+                return Vec::new();
+            }
+            checks.into_iter().map(|(entered, expected)| finding(entered, expected)).collect()
+        },
+    )
 }
 
 /// Whether `finding` is this rule's, and already shows the line on which `credential` stands.
@@ -62,7 +67,7 @@ pub fn is_password(node: Node<'_>) -> bool {
 }
 
 /// What `entered` is checked against, if the comparison is a password check.
-fn expected(entered: Node<'_>) -> Option<Node<'_>> {
+fn expected<'a>(project: &'a Project, entered: Node<'a>) -> Option<Node<'a>> {
     let other = entered.opposite()?;
     let known = other.value();
     let known = known.children().last().filter(|_| matches!(known.operator(), "||" | "??")).unwrap_or(known);
@@ -78,7 +83,15 @@ fn expected(entered: Node<'_>) -> Option<Node<'_>> {
             && redact::named::words(known.name()).iter().any(|word| word == "password")
             && !is_password(entered)
             && !known.name().contains(|c: char| c.is_ascii_digit());
-        return (is_password(entered) || (is_password(other) && !is_field_name)).then_some(known);
+        let field =
+            entered.value().descendants().find(|part| part.is_named("value")).and_then(Node::receiver);
+        let is_typed = field
+            .and_then(|field| flow::looked_up(project, field.value()))
+            .is_some_and(|tag| tag.attribute_text("type") == Some("password"));
+        let is_encoded = entered.calls("btoa md5 sha256 hash hashPassword")
+            && entered.argument(0).is_some_and(is_password);
+        return (is_password(entered) || is_typed || is_encoded || (is_password(other) && !is_field_name))
+            .then_some(known);
     }
     let is_retyped = |node: Node<'_>| {
         pattern!(r"(?i)confirm|repeat|again|verif|retype|new|old|current[^.]|prev|original|initial|2")

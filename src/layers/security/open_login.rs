@@ -23,8 +23,8 @@ const IDLE_CALLS: &str = "preventDefault stopPropagation setTimeout Promise reso
     randomUUID len strip strlen isset empty FormData get";
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    let sign = pattern!(r"(?i)log_?-?in\b|sign[_-]?in\b|authenticate");
-    let mut findings = project.search(sign, |code| in_browser(project, code));
+    let sign = pattern!(r"(?i)log_?-?in\b|sign[_-]?in\b|authenticate|credentials");
+    let mut findings = project.search(sign, |code| in_functions(project, code));
     let logins = routes::matching(project, sign)
         .into_iter()
         .filter(|route| pattern!(r"(?i)(?:log|sign)[_/-]?in(?:\.php)?/?$").is_match(&route.path));
@@ -32,7 +32,7 @@ pub fn check(project: &Project) -> Vec<Finding> {
     findings
 }
 
-fn in_browser<'a>(project: &'a Project, code: &'a Code) -> Vec<Finding> {
+fn in_functions<'a>(project: &'a Project, code: &'a Code) -> Vec<Finding> {
     if !pattern!("(?i)password").is_match(code.text()) {
         return Vec::new();
     }
@@ -43,9 +43,11 @@ fn in_browser<'a>(project: &'a Project, code: &'a Code) -> Vec<Finding> {
                 .any(|kind| kind.name().ends_with("type") && kind.text().contains("password"))
         };
         let is_asked = takes_password || function.descendants().any(is_password) || has_field();
-        let grant = function.descendants().find(|node| grants_in_browser(*node))?;
+        let says_yes =
+            function.results().find(|result| takes_password && result.text().eq_ignore_ascii_case("true"));
+        let grant = function.descendants().find(|node| grants_in_browser(*node)).or(says_yes)?;
         let is_open = is_asked && !verifies(function) && function.all(Kind::Call).all(is_idle);
-        (is_open && side::is_browser(project, code))
+        (is_open && (says_yes.is_some() || side::is_browser(project, code)))
             .then(|| finding(&format!("{} {}", code.path, function.name()), function, grant))
     };
     code.all(Kind::Function).filter(|function| is_login(*function)).filter_map(open).collect()
@@ -57,7 +59,7 @@ fn is_login(function: Node<'_>) -> bool {
         function.passed_to().filter(|call| call.argument(0).is_some_and(|event| event.is_named("submit")));
     let is_submit = listener.is_some() || function.is_named("handleSubmit onSubmit submit");
     let holder = function.function().map_or("", Node::name);
-    pattern!(r"(?i)^(?:handle|do|on|mock|fake|perform)?_?(?:admin|user)?(?:log_?in|sign_?in|authenticate)(?:user|submit)?$").is_match(function.name()) && !function.name().starts_with(char::is_uppercase)
+    pattern!(r"(?i)^(?:handle|do|on|mock|fake|perform)?_?(?:admin|user)?(?:log_?in|sign_?in|authenticate|(?:check|verify)_?(?:credentials|login))(?:user|submit)?$").is_match(function.name()) && !function.name().starts_with(char::is_uppercase)
         || (is_submit && (about_login(holder) || about_login(&function.code.path) || listener.and_then(Node::receiver).is_some_and(|form| about_login(form.text()))))
 }
 
@@ -141,6 +143,7 @@ fn on_server(route: &Route<'_>) -> Option<Finding> {
     let handler = route.handler;
     let grants = |node: &Node<'_>| match node.kind() {
         Kind::Call => node.is_named("sign cookie set_cookie setcookie login_user create_access_token"),
+        Kind::String => node.name().eq_ignore_ascii_case("set-cookie"),
         Kind::Member | Kind::Index => {
             node.assigned().is_some() && pattern!("(?i)session").is_match(node.text())
         }

@@ -36,9 +36,15 @@ pub fn check(project: &Project) -> Vec<Finding> {
                 .all(Kind::String)
                 .any(|address| route.answers(address.text().trim_matches(['"', '\'', '`'])))
         };
-        let is_admin_page = pattern!("(?i)admin").is_match(&gate.code.path);
-        route.path.contains("admin")
-            || ((route.method == "DELETE" || (is_admin_page && route.method != "GET")) && is_requested())
+        let is_private =
+            pattern!("(?:users|customers|orders|messages|subscribers|bookings|leads|secrets)/?$")
+                .is_match(&route.path);
+        let is_privileged = match &*route.method {
+            "DELETE" => true,
+            "GET" | "" => is_private,
+            _ => pattern!("(?i)admin").is_match(&gate.code.path),
+        };
+        route.path.contains("admin") || (is_privileged && is_requested())
     };
     let open: Vec<_> = routes
         .iter()
@@ -78,7 +84,13 @@ fn is_gate(read: Node<'_>) -> bool {
     let holds_role = pattern!(r"(?i)role|user$|^(?:is_?)?(?:logged_?in|auth\w*ed)$").is_match(key)
         && (pattern!(r#"(?i)==\s*['"]admin['"]|\.is_?admin"#).is_match(read.body().text())
             || pattern!("(?i)admin").is_match(&read.code.path));
-    says_admin || holds_role
+    let copy = read.ancestors().take(5).find(|outer| outer.is(Kind::Assign)).and_then(Node::left);
+    let mut fields = copy.into_iter().flat_map(Node::reads).filter_map(Node::access);
+    says_admin
+        || holds_role
+        || fields.any(|field| {
+            field.is_named("isAdmin") || field.opposite().is_some_and(|role| role.is_named("admin"))
+        })
 }
 
 fn is_guarded(project: &Project, route: &Route<'_>) -> bool {

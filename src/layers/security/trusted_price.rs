@@ -74,7 +74,7 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
         return None;
     }
     let keeps = |call: &Node<'_>| {
-        pattern!(r"(?i)create|insert|save|charge|^(?:push|append|add|values|run|query|execute|bind_param|mysqli_query|writeFile\w*)$|order|pay").is_match(call.name())
+        pattern!(r"(?i)create|insert|save|charge|^(?:push|append|add|values|run|query|execute|bind_param|mysqli_query|writeFile\w*|json|jsonify|send|end)$|order|pay").is_match(call.name())
     };
     let given = route.handler.all(Kind::Call).filter(keeps).flat_map(Node::arguments);
     let given = given.flat_map(|argument| argument.descendants().chain(argument.value().descendants()));

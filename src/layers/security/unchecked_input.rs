@@ -165,14 +165,19 @@ fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> 
             || (call.is_named("query run execute mysqli_query bind_param")
                 && pattern!(r"(?i)insert into|update \w+ set").is_match(route.handler.text()))
     };
-    let mut given = route.handler.all(Kind::Call).filter(|call| stores(*call)).flat_map(Node::arguments);
+    let given = route.handler.all(Kind::Call).filter(|call| stores(*call)).flat_map(Node::arguments);
     let holds_body = |part: Node<'_>| {
         part.text() == "req.body" && part.access().is_none() && !route.handler.text().contains("if")
     };
-    let stored = given.find(|argument| {
+    let stored = given.filter(|argument| {
         uses.iter().any(|used| argument.contains(*used) || argument.value().contains(*used))
             || argument.descendants().any(holds_body)
-    })?;
+    });
+    let adds_up = |used: &Node<'a>| {
+        used.inside(Kind::Assign)
+            .is_some_and(|sum| sum.right() == Some(*used) && matches!(sum.operator(), "+=" | "-="))
+    };
+    let stored = stored.last().or_else(|| uses.iter().copied().find(adds_up))?;
     if uses.iter().any(is_looked_at) {
         return None;
     }

@@ -25,14 +25,28 @@ pub fn takes_functions(attribute: Node<'_>) -> bool {
 
 /// Whether an event runs the code at `node`, judging by the attribute or listener around it.
 pub fn is_in_event(node: Node<'_>) -> bool {
-    let is_start = |place: Node<'_>| {
+    let is_load = |place: Node<'_>| {
         place.is_named("onload")
             || place.argument(0).is_some_and(|event| event.is_named("DOMContentLoaded load"))
     };
     node.ancestors().any(|place| {
         let place = place.left().filter(|_| place.is(Kind::Assign)).unwrap_or(place);
-        (place.is_event() || attached(place).is_some() || place.calls("on click change")) && !is_start(place)
+        (place.is_event() || attached(place).is_some() || place.calls("on click change")) && !is_load(place)
     })
+}
+
+/// Whether it is the callback of a page's or a component's start.
+pub fn is_start(callback: Node<'_>) -> bool {
+    callback.passed_to().is_some_and(|call| match call.name() {
+        "useEffect" => call.argument(1).is_some_and(|dependencies| dependencies.text() == "[]"),
+        "addEventListener" => call.argument(0).is_some_and(|event| event.is_named("DOMContentLoaded load")),
+        name => matches!(name, "onMounted" | "onMount"),
+    })
+}
+
+/// Whether the code at `node` runs at the start and never again. Svelte's `$:` runs again.
+pub fn runs_once(node: Node<'_>) -> bool {
+    node.statement().is(Kind::Statement) && !is_in_event(node) && node.function().is_none_or(is_start)
 }
 
 /// Named functions that are not given to anything where they are defined.
@@ -73,7 +87,35 @@ pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
         (is_own || !is_private)
             && word_offsets(file.text(), name.text()).filter(is_elsewhere).any(|at| is_code(file, at))
     };
-    function.statement().text().starts_with("export default") || project.files.iter().any(mentions)
+    let is_offered = function
+        .inside(Kind::Export)
+        .is_some_and(|export| function.code.is_component() || export.text().starts_with("export default"));
+    is_offered || project.files.iter().any(mentions)
+}
+
+/// Whether the code at `node` is in a function that nothing runs, or that only such functions call.
+pub fn is_dead(project: &Project, node: Node<'_>, depth: usize) -> bool {
+    node.ancestors().filter(|outer| outer.is(Kind::Function) && is_standalone(*outer)).any(|function| {
+        let callers: Vec<_> = function
+            .naming()
+            .into_iter()
+            .flat_map(Node::reads)
+            .filter(|read| !function.contains(*read))
+            .collect();
+        let is_named_abroad = || {
+            project.files.iter().any(|file| {
+                file.path != node.code.path && word_offsets(file.text(), function.name()).next().is_some()
+            })
+        };
+        match callers.is_empty() {
+            true => !is_mentioned(project, function),
+            false => {
+                depth > 0
+                    && callers.iter().all(|caller| is_dead(project, *caller, depth - 1))
+                    && !is_named_abroad()
+            }
+        }
+    })
 }
 
 /// Whether the text at this offset is neither a comment nor an import.

@@ -16,12 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
-    let updates = pattern!("^(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)");
     project.search(pattern!(r"\b(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)"), |code| {
         let functions =
             code.all(Kind::Function).filter(|_| code.whole && code.language == Language::JavaScript);
         let updaters = functions.filter(|function| {
-            updates.is_match(function.name()) && handlers::is_standalone(*function) && !function.is_async()
+            display::is_updater(*function) && handlers::is_standalone(*function) && !function.is_async()
         });
         updaters.filter_map(|updater| missed(project, updater)).collect()
     })
@@ -37,7 +36,9 @@ fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
     }
     let display = display::owned_by(project, updater)?;
     let arguments = uses.iter().filter_map(|used| used.called()).flat_map(Node::arguments);
-    let reads = updater.all(Kind::Name).chain(arguments.flat_map(|argument| argument.all(Kind::Name)));
+    let reads = updater.all(Kind::Name).chain(
+        arguments.flat_map(|argument| argument.all(Kind::Name).chain(argument.value().all(Kind::Name))),
+    );
     let inputs = reads.filter(|read| {
         read.write().is_none()
             && read.text() != display.name
@@ -48,7 +49,9 @@ fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
     let follows_change = |used: &Node<'_>| {
         used.called().is_some() && changes.iter().any(|(_, change)| change.function() == used.function())
     };
-    if !uses.iter().all(|used| runs_at_start(*used) || follows_change(used)) {
+    if !uses.iter().all(|used| {
+        handlers::is_start(*used) || used.called().is_some_and(handlers::runs_once) || follows_change(used)
+    }) {
         return None;
     }
     let (input, change) = changes.iter().find(|(_, change)| {
@@ -70,14 +73,12 @@ fn changes<'a>(input: Node<'a>, updater: Node<'a>) -> impl Iterator<Item = Node<
         .into_iter()
         .flat_map(|(_, setter)| setter.reads());
     let by_setter = calls.filter_map(Node::called).filter(move |call| {
-        let mut keys =
-            call.all(Kind::Object).flat_map(Node::children).filter(|key| !key.is(Kind::Spread)).peekable();
+        let objects = call.arguments().flat_map(|value| value.value().all(Kind::Object));
+        let mut keys = objects.flat_map(Node::children).filter(|key| !key.is(Kind::Spread)).peekable();
         keys.peek().is_none() || keys.any(is_read_by_updater)
     });
     let assignments = input.code.root().descendants().filter(move |change| {
-        let is_change = (change.is(Kind::Assign) && change.grammar() != "variable_declarator")
-            || change.grammar() == "update_expression";
-        let Some(target) = change.left().filter(|_| is_change) else {
+        let Some(target) = change.left().filter(|_| display::is_assignment(*change)) else {
             return change.calls("push splice pop shift unshift")
                 && change.receiver().is_some_and(|list| input.namesakes().any(|name| name == list));
         };
@@ -88,22 +89,12 @@ fn changes<'a>(input: Node<'a>, updater: Node<'a>) -> impl Iterator<Item = Node<
             && holders.iter().any(|holder| input.namesakes().any(|name| name == *holder))
             && (target.is(Kind::Name) || is_read_by_updater(target))
     });
-    by_setter.chain(assignments).filter(move |change| !updater.contains(*change))
-}
-
-fn runs_at_start(used: Node<'_>) -> bool {
-    let starts = |callback: Node<'_>| {
-        callback.passed_to().is_some_and(|call| match call.name() {
-            "useEffect" => call.argument(1).is_some_and(|dependencies| dependencies.text() == "[]"),
-            "addEventListener" => {
-                call.argument(0).is_some_and(|event| event.is_named("DOMContentLoaded load"))
-            }
-            name => matches!(name, "onMounted" | "onMount"),
-        })
-    };
-    let is_plain_call = used.called().is_some_and(|call| call.statement().is(Kind::Statement))
-        && !handlers::is_in_event(used);
-    starts(used) || (is_plain_call && used.function().is_none_or(starts))
+    let listeners = input
+        .reads()
+        .filter_map(Node::access)
+        .filter(|listen| listen.argument(0).is_some_and(|event| event.is_named("change input")));
+    let typing = listeners.filter_map(|listen| handlers::attached(listen)?.value().field("body"));
+    by_setter.chain(assignments).chain(typing).filter(move |change| !updater.contains(*change))
 }
 
 fn is_handler(project: &Project, function: Node<'_>) -> bool {

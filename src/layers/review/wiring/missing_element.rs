@@ -17,8 +17,10 @@ pub const RULE: Rule = Rule {
 pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
     project.search(pattern!(r"getElementById|querySelector\("), |code| {
         let lookups = code.all(Kind::Call).filter_map(|call| Some((call, looked_up_id(call)?)));
-        let mut lookups =
-            lookups.filter_map(|(call, id)| Some((call, id, unchecked_use(project, call)?))).peekable();
+        let mut lookups = lookups
+            .map(|(call, id)| (call, id, unchecked_uses(call)))
+            .filter(|(.., uses)| !uses.is_empty())
+            .peekable();
         if lookups.peek().is_none() {
             return Vec::new();
         }
@@ -28,7 +30,8 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         };
         let exists = |id: &str| project.files.iter().any(|file| !is_elsewhere(file) && may_create(file, id));
         let missing = lookups.filter(|(_, id, _)| !pages.is_empty() && !exists(id));
-        missing.map(|(call, id, used)| finding(call, id, used, &pages)).collect()
+        let live = |uses: Vec<_>| uses.into_iter().find(|used| !handlers::is_dead(project, *used, 3));
+        missing.filter_map(|(call, id, uses)| Some(finding(call, id, live(uses)?, &pages))).collect()
     })
 }
 
@@ -47,7 +50,7 @@ fn looked_up_id(call: Node<'_>) -> Option<&str> {
 }
 
 /// Where the element is used with no check that it was found.
-fn unchecked_use<'a>(project: &Project, lookup: Node<'a>) -> Option<Node<'a>> {
+fn unchecked_uses(lookup: Node<'_>) -> Vec<Node<'_>> {
     let is_used = |element: &Node<'_>| {
         let access = element.inside(Kind::Member).filter(|member| member.left() == Some(*element));
         let is_optional = access.is_some_and(|member| {
@@ -61,18 +64,13 @@ fn unchecked_use<'a>(project: &Project, lookup: Node<'a>) -> Option<Node<'a>> {
                         pattern!(r"getElementById|querySelector|location|typeof").is_match(test.text())
                     }))
         });
-        let is_dead = element.ancestors().any(|outer| {
-            outer.is(Kind::Function)
-                && handlers::is_standalone(outer)
-                && !handlers::is_mentioned(project, outer)
-        });
-        access.is_some() && !is_optional && !is_conditional && !is_dead
+        access.is_some() && !is_optional && !is_conditional
     };
     let Some(variable) = lookup.inside(Kind::Assign).and_then(|assign| assign.left()?.of(Kind::Name)) else {
-        return Some(lookup).filter(is_used);
+        return Vec::from_iter(Some(lookup).filter(is_used));
     };
     let is_checked = variable.reads().any(|read| read.access().is_none() && read.passed_to().is_none());
-    variable.reads().find(is_used).filter(|_| !is_checked && variable.only_write().is_some())
+    variable.reads().filter(is_used).filter(|_| !is_checked && variable.only_write().is_some()).collect()
 }
 
 fn is_whole_page(file: &File) -> bool {

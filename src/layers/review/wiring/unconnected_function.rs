@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
-    project.search(pattern!("function|=>|methods"), |code| {
+    project.search(pattern!(""), |code| {
         let functions =
             code.all(Kind::Function).filter(|_| code.whole && code.language == Language::JavaScript);
         let unused = functions.filter(|function| {

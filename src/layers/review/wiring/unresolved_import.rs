@@ -1,6 +1,9 @@
 use super::Reach;
 use crate::layers::Rule;
-use crate::layers::syntax::{Import, Kind, Language, Project, Target, among, folder_of, imports, pattern};
+use crate::layers::syntax::{
+    Import, Kind, Language, Node, Project, Target, among, extension, folder_of, imports, pattern,
+    word_offsets,
+};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,6 +31,7 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
                 outer.is(Kind::Try) || (outer.is(Kind::If) && code.language != Language::JavaScript)
             });
             !is_optional
+                && !is_for_types(import)
                 && !pattern!("^(?:import|export) type ").is_match(import.at.text())
                 && !import.at.text().starts_with('@')
         };
@@ -39,6 +43,17 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         };
         imports(code).into_iter().filter(is_needed).filter_map(unresolved).collect()
     })
+}
+
+/// TypeScript erases an import whose names are used only as types.
+fn is_for_types(import: &Import<'_>) -> bool {
+    let code = import.at.code;
+    let is_type = |local: Node<'_>| {
+        local.reads().all(|read| read.grammar() == "type_identifier" || import.at.contains(read))
+            && word_offsets(code.text(), local.text()).any(|at| !import.at.range().contains(&at))
+    };
+    let mut locals = import.at.all(Kind::Name).filter(|local| local.write().is_some()).peekable();
+    matches!(extension(&code.path), "ts" | "tsx") && locals.peek().is_some() && locals.all(is_type)
 }
 
 fn finding(import: &Import<'_>, failure: String) -> Finding {
@@ -137,7 +152,8 @@ fn unlisted(project: &Project, import: &Import<'_>) -> Option<Finding> {
         pattern!(r"(?:package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lock)$").is_match(path)
             && project.source(path).is_ok_and(|lock| lock.text().len() > 500)
     });
-    Some(if is_locked {
+    // Beside Bun's binary lock file, which cannot be read, npm's is often stale.
+    Some(if is_locked && !files.iter().any(|path| path.ends_with("bun.lockb")) {
         finding
     } else {
         finding.undecided("Without a lock file, another package may bring it in.")

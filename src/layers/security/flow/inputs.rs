@@ -3,20 +3,27 @@
 use super::{Input, Use};
 use crate::layers::security::routes;
 use crate::layers::security::side::{self, Side};
-use crate::layers::syntax::{Binding, Kind, Language, Node, Project, among, pattern, stem, word_offsets};
+use crate::layers::syntax::{
+    Binding, Kind, Language, Node, Project, Write, among, pattern, stem, word_offsets,
+};
 
 /// What `node` is, if taking `keys` from it gives a visitor's input.
 pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: Use) -> Option<Input> {
     if !matches!(node.kind(), Kind::Name | Kind::Call) {
         return None;
     }
-    let taken = node.only_write().filter(|write| matches!(write.binding, Binding::Parameter(..)));
-    let root = if node.is(Kind::Call) { format!("{}()", node.name()) } else { node.name().to_owned() };
+    let (function, root) = match node.only_write() {
+        // Whatever a route calls its first parameter, and however it takes it apart, it is the request.
+        Some(Write { binding: Binding::Parameter(function, 0), keys, .. }) if is_route_handler(function) => {
+            (Some(function), keys.iter().rev().fold("req".to_owned(), |path, key| format!("{path}.{key}")))
+        }
+        Some(Write { binding: Binding::Parameter(function, _), .. }) => {
+            (Some(function), node.name().to_owned())
+        }
+        _ if node.is(Kind::Call) => (None, format!("{}()", node.name())),
+        _ => (None, node.name().to_owned()),
+    };
     let path = keys.iter().fold(root, |path, key| format!("{path}.{key}"));
-    let function = taken.and_then(|write| match write.binding {
-        Binding::Parameter(function, _) => Some(function),
-        _ => None,
-    });
     let is_given =
         function.is_some() || node.writes().all(|write| matches!(write.binding, Binding::Imported(_)));
     let is_request = match node.code.language {
@@ -37,6 +44,11 @@ pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: U
         }
     };
     is_request.then_some(Input::Request)
+}
+
+fn is_route_handler(function: Node<'_>) -> bool {
+    function.passed_to().is_some()
+        && function.parameters().nth(1).is_some_and(|second| second.is_named("res response reply"))
 }
 
 fn php(node: Node<'_>, path: &str) -> bool {
@@ -178,7 +190,7 @@ fn named_field<'a>(project: &'a Project, attribute: &str, value: &str) -> Option
 }
 
 /// The tag that `getElementById` or `querySelector` finds.
-fn looked_up<'a>(project: &'a Project, call: Node<'a>) -> Option<Node<'a>> {
+pub fn looked_up<'a>(project: &'a Project, call: Node<'a>) -> Option<Node<'a>> {
     let selector =
         call.argument(0).filter(|_| call.calls("getElementById querySelector $ jQuery"))?.literal()?;
     let last = pattern!(r#"(?:([#.])|\[(name)=['"]?|^| )([\w-]+)['"]?\]?$"#).captures(selector)?;

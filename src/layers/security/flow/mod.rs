@@ -8,6 +8,8 @@ mod vetting;
 
 use std::collections::HashSet;
 
+pub use inputs::looked_up;
+
 use crate::layers::syntax::{Binding, Kind, Language, Node, Project, Write, among, pattern};
 
 const MOST_STEPS: usize = 3000;
@@ -94,11 +96,11 @@ impl<'a> Trail<'a> {
         trail
     }
 
-    /// A string has no keys. The splice to mend is the one nearest the input that builds SQL or markup.
+    /// The splice to mend is the one nearest the input that builds SQL or markup.
     fn spliced(&self, operand: Node<'a>) -> Self {
-        let builds = pattern!(r#"(?i)\b(?:and|or|where|like|set|values|by|select|limit)\s|\w = ['$]|<\w"#);
+        let builds = pattern!(r#"(?i)\b(?:and|or|where|like|set|values|by|select|limit)\s|[\w}] = ['$]|<\w"#);
         let splice = self.splice.filter(|_| !builds.is_match(operand.statement().text())).or(Some(operand));
-        Self { keys: Vec::new(), splice, ..self.clone() }
+        Self { splice, ..self.clone() }
     }
 
     /// Takes the next key, if it is this one.
@@ -156,6 +158,9 @@ impl<'a> Tracer<'a> {
 
     fn operation(&mut self, node: Node<'a>, trail: &Trail<'a>) {
         match node.operator() {
+            "+" if node.code.language != Language::JavaScript
+                && node.children().any(|operand| operand.is(Kind::Constant))
+                && self.purpose != Use::Fact => {}
             "+" | "." => {
                 // A long sum leans left; walking it in a loop keeps the trail short.
                 let sums = std::iter::successors(Some(node), |sum| {
@@ -271,7 +276,12 @@ fn reaching(name: Node<'_>) -> Vec<Write<'_>> {
             let block = statement
                 .parent()
                 .map(|block| block.inside(Kind::Try).and_then(Node::parent).unwrap_or(block));
-            if let Some(block) = block.filter(|_| is_plain) {
+            // So does one under `if value:`, for any value that is not empty.
+            let test = block.and_then(|block| block.inside(Kind::If)).filter(|choice| {
+                choice.condition().is_some_and(|test| test.text() == name.text())
+                    && choice.consequence() == block
+            });
+            if let Some(block) = test.and_then(Node::parent).or(block).filter(|_| is_plain) {
                 writes.retain(|earlier| {
                     !block.is(Kind::Script) && !block.contains(name) && !block.contains(earlier.name)
                 });

@@ -172,7 +172,7 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
         Class::Key
             if is_random
                 && value.len() >= 20
-                && names_a_credential(name)
+                && names_a_credential(name, line)
                 && !is_widget(around(text, &named.range, 400)) =>
         {
             "an API key"
@@ -193,7 +193,9 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
                 && (value::is_distinctive(value)
                     || named.is_app_password()
                     || form == Form::Compared
-                    || pattern!("(?i)^(?:admin|master|root)").is_match(name)) =>
+                    || pattern!("(?i)^(?:admin|master|root|db|database|mysql|pg|smtp|mail)")
+                        .is_match(name)
+                    || pattern!(r"(?i)\bhost.?\s*[:=]").is_match(around(text, &named.range, 120))) =>
         {
             "a password"
         }
@@ -209,12 +211,13 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
 }
 
 /// A list's `key` or a storage key can be random too.
-fn names_a_credential(name: &str) -> bool {
+fn names_a_credential(name: &str, line: &str) -> bool {
     let words = words(name);
     let has = |listed: &str| words.iter().any(|word| among(word, listed));
-    let is_shouted = !name.contains(char::is_lowercase) && words.len() > 1;
+    let is_constant =
+        words.len() > 1 && (!name.contains(char::is_lowercase) || line.contains(&format!("{name} = ")));
     !has("storage cache cookie idempotency page row object file asset index")
-        && (is_shouted
+        && (is_constant
             || has(
                 "api apikey access accesskey auth authtoken accesstoken private service admin master token license subscription",
             )
