@@ -61,7 +61,7 @@ impl<'a> SideBranch<'a> {
 
     /// An empty `commit` deletes the branch.
     async fn push(&self, from: &Git, commit: &str) -> Result<()> {
-        if self.job.event.has_moved(&self.job.api).await == Some(true) {
+        if self.has_head_moved().await {
             bail!("the pull request has a newer commit, whose run repairs it.");
         }
         let reference = format!("refs/heads/{}", self.name);
@@ -82,6 +82,17 @@ impl<'a> SideBranch<'a> {
         }
     }
 
+    /// The API may lag behind a push, or not answer, so the branch itself is asked too.
+    async fn has_head_moved(&self) -> bool {
+        let tip = self.tip(&format!("refs/heads/{}", self.pull.head.branch)).await.unwrap_or_default();
+        (!tip.is_empty() && !self.is_in_head(&tip).await)
+            || self.job.event.has_moved(&self.job.api).await == Some(true)
+    }
+
+    async fn is_in_head(&self, commit: &str) -> bool {
+        self.history.git.text(["merge-base", "--is-ancestor", commit, "HEAD"]).await.is_ok()
+    }
+
     /// Empty if there is no such branch.
     async fn tip(&self, reference: &str) -> Result<String> {
         let listing = self.history.remote.run(&self.history.git, &["ls-remote"], &[reference]).await?;
@@ -97,8 +108,7 @@ impl<'a> SideBranch<'a> {
             remote.fetch(git, reference, Some(1)).await?;
         }
         let people = git.text(["log", "-1", "--format=%ae%n%ce", tip, "--"]).await?;
-        let is_merged = git.text(["merge-base", "--is-ancestor", tip, "HEAD"]).await.is_ok();
-        Ok(is_merged || people.lines().all(|email| email == side_branch::AUTHOR_EMAIL))
+        Ok(self.is_in_head(tip).await || people.lines().all(|email| email == side_branch::AUTHOR_EMAIL))
     }
 
     /// A push with the job's token starts no workflow, so the tip gets its check from this run.

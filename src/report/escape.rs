@@ -65,6 +65,27 @@ pub fn markdown(text: &str) -> String {
     escaped
 }
 
+/// Our sentences quote settings in backticks. Those become code, and everything else stays text.
+/// Not for a table's cell.
+pub fn sentence(text: &str) -> String {
+    let parts: Vec<_> = text.split('`').collect();
+    if parts.len().is_multiple_of(2) || parts.iter().skip(1).rev().skip(1).any(|part| part.trim().is_empty())
+    {
+        return markdown(text);
+    }
+    let space = |there: bool| if there { " " } else { "" };
+    let show = |(index, part): (usize, &&str)| match index % 2 {
+        0 => format!(
+            "{}{}{}",
+            space(index > 0 && part.starts_with(' ')),
+            markdown(part),
+            space(part.ends_with(' '))
+        ),
+        _ => code(part),
+    };
+    parts.iter().enumerate().map(show).collect::<String>().trim().to_owned()
+}
+
 /// An inline code span that nothing in `text` can end. Not for a table's cell.
 pub fn code(text: &str) -> String {
     let text = line(text).replace("<!--", "<!\u{2060}--");

@@ -1,6 +1,6 @@
 //! The report in Markdown: report.md, the step summary, the check run and the pull request's comment.
 
-use super::escape::{block, code, markdown, url_path};
+use super::escape::{block, code, markdown, sentence, url_path};
 use super::wording::{self, Group};
 use crate::record::{Finding, LayerStatus, PromiseStatus, Record, Repair, Verdict};
 use crate::repo::short;
@@ -103,7 +103,7 @@ impl Report<'_> {
         let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
         let summary = format!(
             "{}<br>{}{}{} · {}{}",
-            markdown(&finding.failure),
+            sentence(&finding.failure),
             self.place(&finding.file, finding.line),
             page.unwrap_or_default(),
             times.unwrap_or_default(),
@@ -117,7 +117,7 @@ impl Report<'_> {
         let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
         format!(
             "- {}<br>{} · {} · id {}{}",
-            markdown(&finding.failure),
+            sentence(&finding.failure),
             self.place(&finding.file, finding.line),
             code(&finding.rule),
             code(&finding.id),
@@ -157,7 +157,7 @@ impl Report<'_> {
         }
         parts.push(format!(
             "{}\n\n{}",
-            markdown_of(wording::HOW_TO_DISMISS),
+            sentence(wording::HOW_TO_DISMISS),
             block("yaml", &wording::dismissal(finding))
         ));
         parts.retain(|part| !part.is_empty());
@@ -275,27 +275,7 @@ impl Report<'_> {
 }
 
 fn prose(text: &str, limit: usize) -> String {
-    markdown_of(&text::clip(text, limit))
-}
-
-/// Our sentences quote settings in backticks. Those become code, and everything else stays text.
-fn markdown_of(sentence: &str) -> String {
-    let parts: Vec<_> = sentence.split('`').collect();
-    if parts.len().is_multiple_of(2) || parts.iter().skip(1).rev().skip(1).any(|part| part.trim().is_empty())
-    {
-        return markdown(sentence);
-    }
-    let space = |there: bool| if there { " " } else { "" };
-    let show = |(index, part): (usize, &&str)| match index % 2 {
-        0 => format!(
-            "{}{}{}",
-            space(index > 0 && part.starts_with(' ')),
-            markdown(part),
-            space(part.ends_with(' '))
-        ),
-        _ => code(part),
-    };
-    parts.iter().enumerate().map(show).collect::<String>().trim().to_owned()
+    sentence(&text::clip(text, limit))
 }
 
 fn folded(title: &str, body: &str) -> String {

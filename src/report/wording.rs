@@ -2,8 +2,8 @@
 
 use super::escape::{line, url_path};
 use crate::record::{
-    Attempt, AttemptKind, AttemptOutcome, Clue, Finding, LayerRecord, LayerStatus, Location, Occurrence,
-    PromiseStatus, Record, Severity, Snippet, State, Verdict,
+    Attempt, AttemptKind, AttemptOutcome, Clue, Finding, Layer, LayerRecord, LayerStatus, Location,
+    Occurrence, PromiseStatus, Record, Severity, Snippet, State, Verdict,
 };
 use crate::text::{self, count};
 
@@ -33,8 +33,14 @@ impl Group {
         }
     }
 
+    /// What a visitor would meet comes first.
     pub fn findings(self, record: &Record) -> Vec<&Finding> {
-        record.findings.iter().filter(|finding| Self::of(finding) == self).collect()
+        use Layer::{Accessibility, Browser, Conformance, Links, Review, Security};
+        let order = [Browser, Conformance, Security, Review, Links, Accessibility];
+        let mut findings: Vec<_> =
+            record.findings.iter().filter(|finding| Self::of(finding) == self).collect();
+        findings.sort_by_key(|finding| order.iter().position(|layer| *layer == finding.layer));
+        findings
     }
 
     pub fn heading(self) -> &'static str {

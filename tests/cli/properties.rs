@@ -34,6 +34,16 @@ proptest! {
     }
 
     #[test]
+    fn a_sentence_gains_code_spans_and_nothing_else(text in HOSTILE) {
+        let escaped = escape::sentence(&text);
+        let is_harmless = |event: &Event| match event {
+            Event::Text(text) => !["@a", "://", "www."].iter().any(|lure| text.contains(lure)),
+            other => matches!(other, Event::Code(_) | Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph)),
+        };
+        prop_assert!(events(&escaped).iter().all(is_harmless), "{escaped:?}");
+    }
+
+    #[test]
     fn nothing_ends_a_code_span_or_a_block(text in HOSTILE) {
         let span = escape::code(&text);
         prop_assert!(matches!(events(&format!("a {span}"))[..], [_, _, Event::Code(_), _]), "{span:?}");

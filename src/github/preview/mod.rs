@@ -2,6 +2,7 @@
 
 mod addresses;
 mod choice;
+mod lookout;
 mod sightings;
 
 use std::time::Duration;
@@ -17,7 +18,8 @@ use crate::process::{self, Deadline};
 use crate::record::{LayerStatus, Progress, Record};
 use crate::repo::short;
 use choice::{Choice, Wanted};
-use sightings::{Lookout, Sighting, Stage};
+use lookout::Lookout;
+use sightings::{Sighting, Stage};
 
 /// Hosts announce a deployment within seconds of a push, long before a job has started.
 const FIRST_SIGN: Duration = Duration::from_secs(10);
@@ -119,6 +121,9 @@ impl<'a> Finder<'a> {
     async fn search(&self, search: &mut Search) {
         let mut lookout = Lookout::new(self.job);
         let choice = self.wait(&mut lookout).await;
+        if process::interrupted() {
+            return search.preview = Preview::Unusable("The run was told to stop.".to_owned());
+        }
         let build = |why: String| format!("{why}, so the site was built and served in the job.");
         let commit = short(&self.job.event.head.commit);
         let wait = self.settings.preview.wait;

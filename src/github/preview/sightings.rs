@@ -1,16 +1,11 @@
 //! What hosts say about a commit: in deployments, statuses, check runs and their bots' comments.
 
-use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use regex::Regex;
 use serde_json::Value;
-use tokio::time::Instant;
 
 use super::addresses;
-use crate::github::action::Job;
-use crate::github::api::ApiError;
 use crate::github::comment::IssueComment;
 use crate::text;
 
@@ -71,121 +66,6 @@ impl Sighting {
     }
 }
 
-/// Looks at one job's repository again and again, and remembers what it could not see.
-pub struct Lookout<'a> {
-    job: &'a Job,
-    repository: String,
-    /// By the permission that the lookup needs.
-    failures: BTreeMap<&'static str, ApiError>,
-    met_a_host: bool,
-    built_at: Option<Instant>,
-}
-
-impl<'a> Lookout<'a> {
-    pub fn new(job: &'a Job) -> Self {
-        Self {
-            job,
-            repository: job.runner.repository_url(),
-            failures: BTreeMap::new(),
-            met_a_host: false,
-            built_at: None,
-        }
-    }
-
-    pub fn problems(&self) -> Vec<String> {
-        let explain = |(permission, error): (&&str, &ApiError)| {
-            let what = permission.split(':').next().unwrap_or_default();
-            error.explain(
-                &format!("A preview may have been missed, because the {what} could not be read"),
-                permission,
-            )
-        };
-        self.failures.iter().map(explain).collect()
-    }
-
-    /// Whether there is no place left in which a preview could appear.
-    pub fn is_blind(&self) -> bool {
-        self.failures.values().filter(|error| matches!(error, ApiError::Refused { .. })).count() >= 3
-    }
-
-    pub fn has_met_a_host(&self) -> bool {
-        self.met_a_host
-    }
-
-    /// How long after `start` a build without an address was first seen.
-    pub fn built_since(&mut self, start: Instant) -> Duration {
-        *self.built_at.get_or_insert_with(Instant::now) - start
-    }
-
-    pub async fn at_head(&mut self) -> Vec<Sighting> {
-        let event = &self.job.event;
-        let mut seen = self.at_commit(&event.head.commit).await;
-        let Some(pull) = &event.pull_request else { return seen };
-        let comments = self
-            .list::<IssueComment>(&format!("issues/{}/comments", pull.number), None, "pull-requests: read")
-            .await;
-        for comment in comments.iter().rev() {
-            let Some(host) = author_of(comment) else { continue };
-            self.met_a_host = true;
-            read_comment(host, comment.text(), &event.head.commit, &self.repository, &mut seen);
-        }
-        seen
-    }
-
-    pub async fn at_commit(&mut self, commit: &str) -> Vec<Sighting> {
-        let mut seen = self.deployments(commit).await;
-        let statuses =
-            self.list(&format!("commits/{commit}/status"), Some("statuses"), "statuses: read").await;
-        seen.extend(
-            latest(statuses, "context").iter().filter_map(|status| of_status(status, &self.repository)),
-        );
-        let runs =
-            self.list(&format!("commits/{commit}/check-runs"), Some("check_runs"), "checks: read").await;
-        seen.extend(latest(runs, "name").iter().filter_map(|run| of_check_run(run, &self.repository)));
-        seen
-    }
-
-    async fn deployments(&mut self, commit: &str) -> Vec<Sighting> {
-        let mut deployments: Vec<Value> =
-            self.list(&format!("deployments?sha={commit}"), None, "deployments: read").await;
-        deployments.retain(|deployment| deployment["sha"].as_str().is_none_or(|sha| sha == commit));
-        let mut seen = Vec::new();
-        for deployment in latest(deployments, "environment").iter().take(20) {
-            let statuses = self
-                .list(&format!("deployments/{}/statuses", deployment["id"]), None, "deployments: read")
-                .await;
-            let status = latest(statuses, "").into_iter().next().unwrap_or_default();
-            let sighting = of_deployment(deployment, &status);
-            seen.extend(may_be_a_site(deployment, &sighting).then_some(sighting));
-        }
-        seen
-    }
-
-    async fn list<T: serde::de::DeserializeOwned>(
-        &mut self,
-        path: &str,
-        field: Option<&str>,
-        permission: &'static str,
-    ) -> Vec<T> {
-        if matches!(self.failures.get(permission), Some(ApiError::Refused { .. })) {
-            return Vec::new();
-        }
-        self.failures.remove(permission);
-        self.job.api.list(path, field).await.unwrap_or_else(|error| {
-            self.failures.insert(permission, error);
-            Vec::new()
-        })
-    }
-}
-
-/// The newest item for each value of `key`, newest first.
-fn latest(mut items: Vec<Value>, key: &str) -> Vec<Value> {
-    items.sort_by_key(|item| std::cmp::Reverse(item["id"].as_u64()));
-    let mut keys = HashSet::new();
-    items.retain(|item| keys.insert(item[key].to_string()));
-    items
-}
-
 fn field<'a>(value: &'a Value, pointer: &str) -> &'a str {
     value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
 }
@@ -196,7 +76,7 @@ fn host_of(login: &str) -> Option<&'static str> {
     BOTS.iter().find(|(_, starts)| is_bot(starts)).map(|(host, _)| *host)
 }
 
-fn author_of(comment: &IssueComment) -> Option<&'static str> {
+pub fn author_of(comment: &IssueComment) -> Option<&'static str> {
     let is_firebase = comment.author() == "github-actions[bot]"
         && comment.text().trim_start().starts_with(FIREBASE_COMMENT);
     host_of(comment.author()).or(is_firebase.then_some("Firebase"))
@@ -244,7 +124,7 @@ pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {
     }
 }
 
-fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
+pub fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
     let context = field(status, "/context");
     let (host, project) = match context.split('/').collect::<Vec<_>>()[..] {
         ["netlify", site, "deploy-preview"] => ("Netlify", site),
@@ -256,7 +136,7 @@ fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
     Some(Sighting::new(host, project, stage(field(status, "/state"), field(status, "/description"), address)))
 }
 
-fn of_check_run(run: &Value, repository: &str) -> Option<Sighting> {
+pub fn of_check_run(run: &Value, repository: &str) -> Option<Sighting> {
     let name = field(run, "/name");
     let (kind, project) = name.split_once(':').unwrap_or((name, ""));
     let host = match kind {
@@ -289,7 +169,13 @@ fn stage(state: &str, description: &str, address: Option<String>) -> Stage {
 
 /// A comment outlives the commit that it was written for. It counts if it names this commit, or if it
 /// names none and only supplies the address of a build that its host reported for this one.
-fn read_comment(host: &'static str, text: &str, commit: &str, repository: &str, seen: &mut Vec<Sighting>) {
+pub fn read_comment(
+    host: &'static str,
+    text: &str,
+    commit: &str,
+    repository: &str,
+    seen: &mut Vec<Sighting>,
+) {
     static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(?:^|[\s*>;\[])(?:(?<failed>failed)|processing|in progress|building|queued)(?:$|[\s*<.!\]])").expect("valid pattern")
     });
