@@ -20,6 +20,7 @@ use crate::merge::Shards;
 use crate::pipeline::Pipeline;
 use crate::process;
 use crate::record::{Progress, Record, Verdict};
+use crate::repair::Previous;
 use crate::repo::side_branch;
 use crate::report::{self, wording::Group};
 use crate::site::SiteError;
@@ -189,7 +190,9 @@ impl Job {
         interim.notes.push("Repair is under way. This report is updated when it ends.".to_owned());
         publisher.post(&interim).await?;
 
-        let repaired = pipeline.repair(branch.name.clone(), publisher.memory.exhausted.clone(), record).await;
+        let fixes = if publisher.memory.pushed { branch.fetch().await } else { None };
+        let previous = Previous { exhausted: publisher.memory.exhausted.clone(), fixes };
+        let repaired = pipeline.repair(branch.name.clone(), previous, record).await;
         publisher.memory.exhausted = repaired.exhausted;
         if let Some(copy) = &repaired.copy {
             branch.deliver(copy, record, publisher).await;

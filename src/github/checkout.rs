@@ -145,7 +145,7 @@ impl Checkout {
 }
 
 impl History {
-    async fn depth(&self, depth: u32) -> Option<u32> {
+    pub async fn depth(&self, depth: u32) -> Option<u32> {
         let answer = self.git.text(["rev-parse", "--is-shallow-repository"]).await;
         answer.is_ok_and(|answer| answer == "true").then_some(depth)
     }

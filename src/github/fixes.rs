@@ -54,6 +54,12 @@ impl<'a> SideBranch<'a> {
         }
     }
 
+    /// Brings the fixes of an earlier run into our copy, and returns their tip.
+    pub async fn fetch(&self) -> Option<String> {
+        let History { git, remote, .. } = self.history;
+        remote.fetch(git, &format!("refs/heads/{}", self.name), self.history.depth(50).await).await.ok()
+    }
+
     /// Deletes the branch, if it is still ours alone, once there is nothing left for it to fix.
     pub async fn retire(&self) -> Result<()> {
         self.push(&self.history.git, "").await

@@ -1,5 +1,6 @@
 //! Puts verified patches on the branch, one commit each.
 
+use super::earlier::{CAUSE, TRAILER};
 use super::examine::Harmless;
 use super::harm::Difference;
 use super::patch::Patch;
@@ -7,7 +8,7 @@ use super::proposal::{Candidate, Proposal, Stage};
 use super::target::Standing;
 use super::{Repairer, Snapshot};
 use crate::layers::syntax::pattern;
-use crate::record::{Attempt, AttemptOutcome, Finding};
+use crate::record::{Attempt, AttemptOutcome};
 use crate::{redact, text};
 
 /// A target's index, and the proof that it is mended.
@@ -66,19 +67,16 @@ impl Repairer<'_> {
     }
 
     fn message(&self, proposal: &Proposal, mended: &[Mended], also: &str) -> String {
-        let failures = mended.iter().map(|(index, proof)| {
+        let mut parts = vec![subject(&proposal.summary)];
+        let mut trailers = Vec::new();
+        for (index, proof) in mended {
             let finding = &self.targets[*index].original;
-            let Finding { failure, rule, id, .. } = finding;
-            format!("Failure: {failure} ({}, {rule}, {id})\nProof: {proof}", finding.location())
-        });
+            parts.push(format!("Failure: {} ({})\n{proof}", finding.failure, finding.location()));
+            trailers.push(format!("{TRAILER}{}", finding.id));
+        }
         let cause = text::clip(&text::one_line(&proposal.cause), 600);
-        let cause = (!cause.is_empty()).then(|| format!("Cause, as the model gave it: {cause}"));
-        let parts: Vec<_> = [subject(&proposal.summary)]
-            .into_iter()
-            .chain(failures)
-            .chain(cause)
-            .chain([also.to_owned()])
-            .collect();
+        parts.extend((!cause.is_empty()).then(|| format!("{CAUSE}{cause}")));
+        parts.extend([also.to_owned(), trailers.join("\n")]);
         inert(&redact::text(&parts.join("\n\n")))
     }
 }

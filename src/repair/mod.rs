@@ -7,6 +7,7 @@ mod branch;
 mod briefing;
 mod census;
 mod conclude;
+mod earlier;
 mod escalation;
 mod examine;
 mod fixer;
@@ -52,8 +53,16 @@ pub struct Job<'a> {
     pub scope: &'a Scope,
     /// The side branch's name, under `thirdbutton/`.
     pub branch: String,
-    /// The [`Repaired::exhausted`] of the pull request's previous run.
+    pub previous: Previous,
+}
+
+/// What the pull request's previous run left, so that nothing is paid for twice.
+#[derive(Default)]
+pub struct Previous {
+    /// Its [`Repaired::exhausted`].
     pub exhausted: Vec<String>,
+    /// The tip of its side branch, fetched into the head's repository.
+    pub fixes: Option<String>,
 }
 
 #[derive(Default)]
@@ -71,6 +80,8 @@ struct Repairer<'a> {
     deadline: Deadline,
     head_had_site: bool,
     branch: Branch,
+    /// The tip of the previous side branch.
+    earlier: Option<String>,
     /// The branch's tip, as it was verified.
     best: Snapshot,
     targets: Vec<Target>,
@@ -126,7 +137,7 @@ fn targets(job: &Job<'_>, record: &Record) -> Vec<Target> {
     let models = format!("{:?}", (&settings.model, &settings.repair.escalation_model));
     let open = record.findings.iter().filter(|finding| finding.blocks() && finding.state == State::Open);
     let mut targets: Vec<_> =
-        open.map(|finding| Target::new(finding, job.tree, &models, &job.exhausted)).collect();
+        open.map(|finding| Target::new(finding, job.tree, &models, &job.previous.exhausted)).collect();
     targets.sort_by_key(|target| ORDER.iter().position(|layer| *layer == target.original.layer));
     targets
 }
@@ -144,6 +155,7 @@ impl<'a> Repairer<'a> {
             deadline: Deadline::after(Duration::from_secs(limits.budget)),
             head_had_site: record.target.is_some(),
             branch,
+            earlier: job.previous.fixes.clone(),
             best: Snapshot::default(),
             targets,
             tried: HashMap::new(),

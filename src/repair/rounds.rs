@@ -17,6 +17,9 @@ impl Repairer<'_> {
         for number in 1..=rounds {
             let stage = Stage { kind: AttemptKind::Round, number };
             self.fix_mechanically(stage).await;
+            if number == 1 {
+                self.settle(stage, self.earlier_fixes().await).await;
+            }
             self.fix_by_model(stage).await;
         }
         for target in &mut self.targets {

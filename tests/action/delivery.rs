@@ -151,3 +151,19 @@ fn a_failure_is_not_paid_for_again_until_its_files_change() {
     pull.push(|project| project.replace("index.html", "More", "Our warehouse"));
     assert!(requests_after_a_run(&pull) > first && first > 0);
 }
+
+#[test]
+fn a_models_fix_is_proven_again_on_the_next_push_without_the_model() {
+    let mut pull = Pull::with_dead_link();
+    let model = ModelServer::start(Format::OpenAi);
+    let edit = json!({ "file": "index.html", "line": 3, "old": "warehouse.html", "new": "pricing.html" });
+    model.on("fixer", [Reply::answer(json!({ "summary": "Link to the prices", "edits": [edit] }))]);
+    let inputs = [("fix", "branch"), ("model", model.name), ("model-url", &model.url)];
+    pull.job().inputs(&inputs).run().assert_status(1);
+
+    pull.push(|project| project.write("notes.txt", "More work"));
+    pull.job().inputs(&inputs).run().assert_status(1);
+
+    let tip = pull.remote.git(&["log", "-1", "--format=%P %s", &side_branch(&pull)]);
+    assert_eq!((tip, model.requests().len()), (format!("{} Link to the prices", pull.head), 1));
+}

@@ -67,7 +67,7 @@ fn hiding_that_no_reading_would_notice_is_seen_in_the_browser() {
     project.commit("Add the page");
     let model = model_server();
     let restyle = |style| patch("Restyle the note", &[("index.html", "color: #ccc;", style)]);
-    model.on("fixer", ["color: #ccc; transform: scale(0);", "color: #333;"].map(restyle));
+    model.on("fixer", ["color: #ccc; opacity: 0;", "color: #333;"].map(restyle));
 
     let run = project.check(&model.args(&["--fix", "--layers", "accessibility"]));
 

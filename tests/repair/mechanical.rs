@@ -41,7 +41,7 @@ fn each_certain_fix_is_one_commit_and_the_user_keeps_everything() {
         let message = project.git(&["show", "--no-patch", "--format=%B", text(&attempt["commit"])]);
         assert_eq!(finding["state"], "fixed");
         assert!(
-            message.contains(text(&finding["failure"])) && message.contains("Proof: Proven"),
+            message.contains(text(&finding["failure"])) && message.contains("Proven: the links layer"),
             "{message}"
         );
     }
