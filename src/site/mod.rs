@@ -132,8 +132,10 @@ impl Site {
         let mut fence = fence(&server.home, settings);
         fence.headers.clear();
         fence.static_host = true;
+ let backend = build::backend::note(tree);
+ fence.absent_backend = backend.is_some();
         let site = Self::at(server.home.clone(), name, fence)?;
-        Ok(Self { server: Some(server), notes: Vec::from_iter(build::backend::note(tree)), ..site })
+        Ok(Self { server: Some(server), notes: Vec::from_iter(backend), ..site })
     }
 
     fn at(home: Url, target: String, fence: Fence) -> Result<Self, SiteError> {

@@ -212,9 +212,10 @@ impl Job<'_> {
         if settings.given.build_env.is_empty() {
             settings.allow_writes.extend(spellings);
         }
-        let site = preview::reach(urls[0].clone(), &settings).await?;
-        let notes =
-            self.settings.serve.is_none().then(|| backend::note(self.tree)).flatten().into_iter().collect();
+        let mut site = preview::reach(urls[0].clone(), &settings).await?;
+        let backend = self.settings.serve.is_none().then(|| backend::note(self.tree)).flatten();
+        site.fence.absent_backend = backend.is_some();
+        let notes = Vec::from_iter(backend);
         Ok(Site {
             target: format!("{} (started)", servers[0].command().split(" --port").next().unwrap_or_default()),
             children,

@@ -51,6 +51,6 @@ function readPage(served) {
     anchors: elements.flatMap((el) => [attribute(el, 'id'), el.localName === 'a' ? attribute(el, 'name') : '']).filter(Boolean),
     classes: [...new Set(elements.flatMap((el) => attribute(el, 'class').split(/\s+/)))],
     hasPassword: shown('input[type=password i]').length > 0,
-    added: elements.filter(isNew).map((el, index) => (index < DESCRIBED && probe.describe ? probe.describe(el) : plain(el))),
+    added: elements.filter(isNew).map((el, index) => (index < DESCRIBED ? probe.describe(el) : plain(el))),
   };
 }
