@@ -132,8 +132,8 @@ impl Site {
         let mut fence = fence(&server.home, settings);
         fence.headers.clear();
         fence.static_host = true;
- let backend = build::backend::note(tree);
- fence.absent_backend = backend.is_some();
+        let backend = build::backend::note(tree);
+        fence.absent_backend = backend.is_some();
         let site = Self::at(server.home.clone(), name, fence)?;
         Ok(Self { server: Some(server), notes: Vec::from_iter(backend), ..site })
     }

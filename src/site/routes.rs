@@ -34,8 +34,8 @@ static HASH_ROUTER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Routes {
-    pub(super) fn of_project(tree: &Tree, sources: &[String]) -> Self {
-        let mut routes = Vec::new();
+    pub(super) fn of_project(tree: &Tree, sources: &[String], is_in_use: impl Fn(&str) -> bool) -> Self {
+        let mut tables = Vec::new();
         let mut in_hash = false;
         let is_code = |file: &&String| {
             matches!(
@@ -47,9 +47,16 @@ impl Routes {
             let Some(source) = tree.read(file).ok().filter(|source| !source.is_minified()) else { continue };
             in_hash |= HASH_ROUTER.is_match(source.text());
             if ROUTER.is_match(source.text()) {
-                routes.extend(table(source.text(), |entry| component_file(tree, file, source.text(), entry)));
+                tables.push((
+                    file,
+                    table(source.text(), |entry| component_file(tree, file, source.text(), entry)),
+                ));
             }
         }
+        if tables.iter().any(|(file, table)| !table.is_empty() && is_in_use(file)) {
+            tables.retain(|(file, _)| is_in_use(file));
+        }
+        let mut routes: Vec<Route> = tables.into_iter().flat_map(|(_, table)| table).collect();
         routes.iter_mut().for_each(|route| route.in_hash = in_hash);
         for manifest in sources.iter().filter_map(|file| Some((file, file.strip_suffix("package.json")?))) {
             let text = tree.read(manifest.0).map(|source| source.text().to_owned()).unwrap_or_default();

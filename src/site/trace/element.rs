@@ -7,7 +7,7 @@ use url::Url;
 
 use super::markup::{self, Written, squeezed};
 use super::project::{CODE, TEMPLATES};
-use super::{Tracer, imports, likeness, search};
+use super::{Tracer, likeness, search};
 use crate::driver::Element;
 use crate::record::Location;
 use crate::repo::Source;
@@ -16,7 +16,7 @@ use crate::site::html::Tag;
 use crate::site::html::tokens::{self, Token};
 
 /// The score from which a tag is taken for the element, and the lead that it needs over the next.
-const CONVINCING: i32 = 6;
+const CONVINCING: i32 = 8;
 const LEAD: i32 = 2;
 
 /// What is known of where an element comes from, besides its own looks.
@@ -43,10 +43,7 @@ impl Tracer {
         }
         let fallback = self.page(page).await;
         let mut hints = Hints { pages: vec![fallback.file.clone()], ..Hints::default() };
-        hints.imported = self
-            .closures
-            .get(&fallback.file, async || Arc::new(imports::closure(&self.tree, &fallback.file)))
-            .await;
+        hints.imported = self.imported_by(&fallback.file).await;
         hints.pages.extend(origin.iter().map(|origin| origin.file.clone()));
         for component in element.components.iter().take(8) {
             hints.components.extend(self.code(component).await.map(|at| at.file));
@@ -94,19 +91,21 @@ impl Tracer {
             }
         }
         let nearby = squeezed(&element.nearby_text.chars().take(40).collect::<String>());
+        let sought = likeness::Sought::new(element);
         let mut ranked: Vec<(i32, Location, Option<u32>)> = Vec::new();
         for (file, source) in files {
             let read = async || Arc::new(markup::tags(&source, &address::extension(file)));
             let tags: Arc<Vec<Written>> = self.markup.get(&file.to_owned(), read).await;
+            let favour = hints.favour(file) + 3 * i32::from(self.is_in_use(file));
             for (index, tag) in tags.iter().enumerate() {
-                let Some(score) = likeness::score(&tags, index, element).filter(|score| *score > 0) else {
+                let Some(score) = sought.score(&tags, index).filter(|score| *score > 0) else {
                     continue;
                 };
                 let parent = tag.parent.map(|parent| &tags[parent]);
                 let around = [parent, parent.and_then(|parent| Some(&tags[parent.parent?]))];
                 let is_near =
                     nearby.len() > 2 && around.iter().flatten().any(|outer| outer.text.contains(&nearby));
-                let score = score + hints.favour(file) + 2 * i32::from(is_near);
+                let score = score + favour + 2 * i32::from(is_near);
                 ranked.push((score, Location::line(file, tag.line), parent.map(|parent| parent.line)));
             }
         }

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::repo::Tree;
 
-const CLOSURE_LIMIT: usize = 500;
+const CLOSURE_LIMIT: usize = 5000;
 
 /// Joins a relative path to the folder of `file`. `None` if it leaves the project.
 pub fn beside(file: &str, relative: &str) -> Option<String> {
@@ -47,6 +47,10 @@ pub fn resolve(tree: &Tree, from: &str, specifier: &str) -> Option<String> {
                 .collect()
         }
         None if specifier.starts_with('.') => vec![beside(from, specifier)?],
+        // Other aliases mostly name a folder below `src`, as `@utils/dates` and `components/Nav` do.
+        None if specifier.contains('/') => {
+            ["src/", ""].map(|top| format!("{top}{}", specifier.trim_start_matches(['@', '~', '#']))).to_vec()
+        }
         None => return None,
     };
     stems
@@ -64,14 +68,35 @@ pub fn of_name(tree: &Tree, from: &str, code: &str, name: &str) -> Option<String
     resolve(tree, from, &Regex::new(&pattern).ok()?.captures(code)?[1])
 }
 
-/// `file` and all that it imports, directly or not.
-pub fn closure(tree: &Tree, file: &str) -> BTreeSet<String> {
+/// The modules that are in use: those that a page's script tag or a framework starts from, and all that they import.
+pub fn in_use(tree: &Tree, sources: &[String]) -> BTreeSet<String> {
+    static SCRIPT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?i)<script[^>]*\ssrc=["']([^"':]+)["']"#).expect("valid pattern"));
+    static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^|/)(src/(main|index)\.[jt]sx?|app/(.*/)?(page|layout)\.\w+|\+(page|layout)\.svelte|pages/.*\.(astro|mdx)|pages/_app\.\w+)$").expect("valid pattern")
+    });
+    let mut entries: Vec<String> = sources.iter().filter(|file| ENTRY.is_match(file)).cloned().collect();
+    if entries.iter().any(|entry| entry.contains("pages/_app.")) {
+        entries.extend(sources.iter().filter(|file| file.contains("pages/")).cloned());
+    }
+    for page in sources.iter().filter(|file| file.ends_with(".html")).take(100) {
+        let Ok(source) = tree.read(page) else { continue };
+        let named = SCRIPT.captures_iter(source.text()).map(|found| found[1].to_owned());
+        entries.extend(named.filter_map(|src| {
+            resolve(tree, page, &src).or_else(|| resolve(tree, page, &format!("./{src}")))
+        }));
+    }
+    closure(tree, entries)
+}
+
+/// `files` and all that they import, directly or not.
+pub fn closure(tree: &Tree, files: Vec<String>) -> BTreeSet<String> {
     static SPECIFIER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?:\bfrom\s*|\bimport\s*\(?\s*|\brequire\(\s*)["']([^"'\n]+)["']"#)
             .expect("valid pattern")
     });
-    let mut reached = BTreeSet::from([file.to_owned()]);
-    let mut waiting = vec![file.to_owned()];
+    let mut reached: BTreeSet<String> = files.into_iter().collect();
+    let mut waiting: Vec<String> = reached.iter().cloned().collect();
     while let Some(file) = waiting.pop().filter(|_| reached.len() < CLOSURE_LIMIT) {
         let Ok(source) = tree.read(&file) else { continue };
         let imported =

@@ -7,10 +7,24 @@ use crate::driver::Element;
 const TELLING: &[&str] =
     &["id", "href", "src", "alt", "name", "placeholder", "for", "action", "aria-label", "title", "content"];
 
-/// `None` if the tag cannot be this element. About five points are one distinctive match.
-pub(super) fn score(tags: &[Written], index: usize, element: &Element) -> Option<i32> {
-    let tag = &tags[index];
-    Some(name(tag, element)? + attributes(tag, element)? + text(tag, element) + ancestry(tags, tag, element))
+pub(super) struct Sought<'a> {
+    element: &'a Element,
+    /// Its text as it is compared.
+    shown: String,
+}
+
+impl<'a> Sought<'a> {
+    pub fn new(element: &'a Element) -> Self {
+        Self { element, shown: squeezed(element.text.trim_end_matches('…')) }
+    }
+
+    /// `None` if the tag cannot be this element. About five points are one distinctive match.
+    pub fn score(&self, tags: &[Written], index: usize) -> Option<i32> {
+        let (tag, Self { element, shown }) = (&tags[index], self);
+        let own = name(tag, element)? + attributes(tag, element, shown)? + text(tag, element, shown);
+        // A shared control passes its properties on; the place that uses it is the one to edit.
+        Some(own + ancestry(tags, tag, element) - 5 * i32::from(tag.passes_on))
+    }
 }
 
 fn name(tag: &Written, element: &Element) -> Option<i32> {
@@ -37,7 +51,7 @@ fn name(tag: &Written, element: &Element) -> Option<i32> {
     })
 }
 
-fn attributes(tag: &Written, element: &Element) -> Option<i32> {
+fn attributes(tag: &Written, element: &Element, shown: &str) -> Option<i32> {
     let is_native = !tag.is_component();
     let mut points = 0;
     for (name, written) in &tag.attributes {
@@ -60,7 +74,7 @@ fn attributes(tag: &Written, element: &Element) -> Option<i32> {
             (_, Some(_)) if is_telling || name.starts_with("data-") => -4,
             (_, None) if is_native && (is_telling || name == "type") => -4,
             // A component often shows one of its properties as its text.
-            (_, None) if !is_native && written.len() > 2 && squeezed(written) == squeezed(&element.text) => 5,
+            (_, None) if !is_native && written.len() >= shown.len().max(3) && squeezed(written) == shown => 5,
             _ => 0,
         };
     }
@@ -101,8 +115,7 @@ fn classes(written: &str, rendered: &str) -> i32 {
     }
 }
 
-fn text(tag: &Written, element: &Element) -> i32 {
-    let shown = squeezed(element.text.trim_end_matches('…'));
+fn text(tag: &Written, element: &Element, shown: &str) -> i32 {
     let pieces: Vec<&str> = tag.text.split(HOLE).filter(|piece| !piece.is_empty()).collect();
     let fixed = pieces.concat();
     let is_cut = shown.len() > 40;
@@ -116,7 +129,7 @@ fn text(tag: &Written, element: &Element) -> i32 {
             }
         }
         () if fixed == shown => 6,
-        () if is_cut && fixed.starts_with(&shown) => 4,
+        () if is_cut && fixed.starts_with(shown) => 4,
         () if !tag.text.contains(HOLE) => {
             if tag.is_component() && fixed.is_empty() {
                 0
@@ -125,7 +138,7 @@ fn text(tag: &Written, element: &Element) -> i32 {
             }
         }
         () if fixed.len() > 2 && pieces.iter().all(|piece| shown.contains(piece)) => 4,
-        () if pieces.contains(&shown.as_str()) => 3,
+        () if pieces.contains(&shown) => 3,
         () if fixed.is_empty() || is_cut => 0,
         () => -2,
     }
@@ -136,11 +149,14 @@ fn ancestry(tags: &[Written], tag: &Written, element: &Element) -> i32 {
     let written = std::iter::successors(tag.parent, |index| tags[*index].parent).map(|index| &tags[index]);
     let mut rendered = element.ancestors.as_slice();
     let mut points = 0;
-    for outer in written.filter(|outer| !outer.is_component()).take(6) {
+    for outer in written.take(6) {
         let literal =
             |name| outer.attribute(name).filter(|value| !value.starts_with(HOLE) && !value.is_empty());
+        if outer.is_component() && literal("class").is_none() {
+            continue;
+        }
         let fits = |above: &Element| {
-            above.tag.eq_ignore_ascii_case(&outer.name)
+            (outer.is_component() || above.tag.eq_ignore_ascii_case(&outer.name))
                 && literal("id").is_none_or(|id| above.attribute("id") == Some(id))
                 && literal("class")
                     .is_none_or(|class| classes(class, above.attribute("class").unwrap_or_default()) >= 0)
@@ -156,8 +172,11 @@ fn ancestry(tags: &[Written], tag: &Written, element: &Element) -> i32 {
                 };
                 rendered = &rendered[at + 1..];
             }
-            None if rendered.is_empty() => break,
-            None => return points.min(4) - 2,
+            // Only the nearest ancestors are known, and components may have put others in between.
+            None if rendered.len() < 3 && element.ancestors.last().is_none_or(|top| top.tag != "html") => {
+                break;
+            }
+            None => return points.min(4) - 3,
         }
     }
     points.min(4)

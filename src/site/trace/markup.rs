@@ -20,6 +20,8 @@ pub(super) struct Written {
     pub attributes: Vec<(String, String)>,
     /// Whether it takes further attributes from an expression.
     pub spreads: bool,
+    /// Whether those are its own component's properties.
+    pub passes_on: bool,
     /// Its own and its children's, without white space.
     pub text: String,
     pub line: u32,
@@ -106,6 +108,9 @@ fn read_attributes(code: &str, end: char, tag: &mut Written) -> Option<usize> {
         }
         if rest.starts_with(['{', '<']) || rest.starts_with("${") {
             tag.spreads = true;
+            tag.passes_on |= ["{...props", "{...rest", "{...$$", "{...other"]
+                .iter()
+                .any(|spread| rest.starts_with(spread));
             rest = &rest
                 [value_length(rest.trim_start_matches('$'), end)? + usize::from(rest.starts_with('$'))..];
             continue;

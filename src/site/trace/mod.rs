@@ -29,6 +29,8 @@ pub struct Tracer {
     site: Arc<Site>,
     project: Project,
     routes: OnceLock<Routes>,
+    in_use: OnceLock<BTreeSet<String>>,
+    searched: OnceLock<Vec<String>>,
     served: Memo<Url, Option<Arc<Source>>>,
     origins: Memo<Url, Option<Origin>>,
     maps: Memo<Url, Option<Arc<maps::Map>>>,
@@ -53,6 +55,8 @@ impl Tracer {
             tree,
             site,
             routes: OnceLock::new(),
+            in_use: OnceLock::new(),
+            searched: OnceLock::new(),
             served: Memo::default(),
             origins: Memo::default(),
             maps: Memo::default(),
@@ -65,7 +69,24 @@ impl Tracer {
 
     /// The routes that the project's source declares.
     pub fn routes(&self) -> &Routes {
-        self.routes.get_or_init(|| Routes::of_project(&self.tree, &self.project.sources))
+        self.routes.get_or_init(|| {
+            Routes::of_project(&self.tree, &self.project.sources, |file| self.is_in_use(file))
+        })
+    }
+
+    /// Generated projects often keep unused copies of their components, which look just like the real ones.
+    fn is_in_use(&self, file: &str) -> bool {
+        let is_module = matches!(
+            address::extension(file).as_str(),
+            "js" | "jsx" | "ts" | "tsx" | "vue" | "svelte" | "astro"
+        );
+        !is_module
+            || self.in_use.get_or_init(|| imports::in_use(&self.tree, &self.project.sources)).contains(file)
+    }
+
+    /// A page's source file and all that it imports.
+    async fn imported_by(&self, file: &String) -> Arc<BTreeSet<String>> {
+        self.closures.get(file, async || Arc::new(imports::closure(&self.tree, vec![file.clone()]))).await
     }
 
     /// The source file of a page.

@@ -49,29 +49,21 @@ pub(super) fn lines_with(source: &Source, value: &str) -> Vec<u32> {
 impl Tracer {
     /// The sources that pages may be made of. Other whole pages are left out where pages are served as written.
     pub(super) fn texts(&self, without_pages: bool) -> impl Iterator<Item = (&str, Arc<Source>)> {
-        let is_searched = move |file: &&String| {
-            let extension = address::extension(file);
+        let is_searched = |file: &&String| {
             let name = file.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-            let is_about_the_project = ["readme", "plan.", "changelog", "package", ".thirdbutton", "pnpm-"]
-                .iter()
-                .any(|start| name.starts_with(start));
+            let about_the_project = ["readme", "plan.", "changelog", "package", ".thirdbutton", "pnpm-"];
             let kinds = [TEMPLATES, CODE, STYLES, &["json", "yml", "yaml", "toml"]];
-            kinds.iter().any(|kind| kind.contains(&extension.as_str()))
-                && !is_about_the_project
-                && !(without_pages
-                    && (self.is_whole_page(file) || matches!(extension.as_str(), "md" | "rst")))
+            kinds.iter().any(|kind| kind.contains(&address::extension(file).as_str()))
+                && !about_the_project.iter().any(|start| name.starts_with(start))
         };
+        let searched =
+            self.searched.get_or_init(|| self.project.sources.iter().filter(is_searched).cloned().collect());
         let read = |file| Some((file, self.tree.read(file).ok().filter(|source| !source.is_minified())?));
-        self.project.sources.iter().filter(is_searched).map(String::as_str).filter_map(read)
-    }
-
-    fn is_whole_page(&self, file: &str) -> bool {
-        let is_part =
-            ["partial", "include", "component", "template"].iter().any(|folder| file.contains(folder))
-                || ["header", "footer", "nav"]
-                    .iter()
-                    .any(|name| file.rsplit('/').next().is_some_and(|file| file.contains(name)));
-        address::extension(file).starts_with("htm") && !is_part
+        searched
+            .iter()
+            .map(String::as_str)
+            .filter(move |file| !without_pages || !is_whole_page(file))
+            .filter_map(read)
     }
 
     /// Every line of the project on which `value` stands whole.
@@ -79,7 +71,9 @@ impl Tracer {
         let places = self.texts(without_pages).flat_map(|(file, source)| {
             lines_with(&source, value).into_iter().map(move |line| Location::line(file, line))
         });
-        places.collect()
+        let (used, unused): (Vec<_>, Vec<_>) = places.partition(|place| self.is_in_use(&place.file));
+        let has_markup = used.iter().any(|place| !STYLES.contains(&address::extension(&place.file).as_str()));
+        if has_markup || unused.is_empty() { used } else { unused }
     }
 
     /// With no source map, the strings around a position still tell its file, though not its line.
@@ -111,6 +105,15 @@ impl Tracer {
         let file = following.first()?;
         (preceding.as_ref() == Some(file) || following.get(1) == Some(file)).then(|| Location::file(file))
     }
+}
+
+fn is_whole_page(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    let is_part = || {
+        ["partial", "include", "component", "template"].iter().any(|folder| file.contains(folder))
+            || ["header", "footer", "nav"].iter().any(|part| name.contains(part))
+    };
+    [".html", ".htm", ".md", ".rst"].iter().any(|ending| name.ends_with(ending)) && !is_part()
 }
 
 /// One place is the answer; several in one file give that file.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::{Tracer, imports, search};
+use super::{Tracer, search};
 use crate::driver::{CodePosition, Element};
 use crate::record::Location;
 use crate::site::address;
@@ -51,8 +51,7 @@ impl Tracer {
             narrow(&|place| self.line_text(place).contains(label));
         }
         narrow(&|place| line.is_some() && origin.as_ref().is_some_and(|origin| origin.file == place.file));
-        let imported =
-            self.closures.get(&page.file, async || Arc::new(imports::closure(&self.tree, &page.file))).await;
+        let imported = self.imported_by(&page.file).await;
         narrow(&|place| imported.contains(&place.file));
         let served = as_written.zip(line).map(|(origin, line)| Location::line(&origin.file, line));
         let file = origin.filter(|_| line.is_some()).map(|origin| Location::file(origin.file));
