@@ -68,8 +68,9 @@ pub fn says_so(page: &Appearance) -> bool {
 /// A link to a template's own 404 page leads where it says.
 pub fn names_an_error_page(path: &str) -> bool {
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_lowercase();
-    let stem = name.split('.').next().unwrap_or_default().replace(['-', '_'], "");
-    matches!(stem.as_str(), "404" | "error404" | "page404" | "404page" | "notfound" | "pagenotfound")
+    let stem = name.split('.').next().unwrap_or_default();
+    let is_numbered = stem.split(|c: char| !c.is_ascii_digit()).any(|number| number == "404");
+    is_numbered || stem.replace(['-', '_'], "").contains("notfound") || matches!(stem, "error" | "errors")
 }
 
 /// A not-found page may repeat the address, and show a time or a request id. Header and footer can

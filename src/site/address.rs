@@ -37,6 +37,16 @@ pub fn extension(path: &str) -> String {
     name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
 }
 
+/// The picture behind an address of a framework's or a host's resizing service.
+pub fn before_resizing(address: &str) -> Option<String> {
+    let (path, query) = address.split_once('?')?;
+    let is_service = ["/_next/image", "/_vercel/image", "/.netlify/images", "/_image"]
+        .iter()
+        .any(|name| path.trim_end_matches('/').ends_with(name));
+    let mut pairs = url::form_urlencoded::parse(query.as_bytes()).filter(|_| is_service);
+    pairs.find(|(key, _)| key == "url" || key == "href").map(|(_, original)| original.into_owned())
+}
+
 /// Whether two addresses have one host, with or without `www.`.
 pub fn same_host(one: &Url, other: &Url) -> bool {
     fn bare(url: &Url) -> Option<&str> {

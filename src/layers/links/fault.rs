@@ -30,10 +30,14 @@ pub(super) struct Fault<'a> {
 
 pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     let graph = audit.graph;
+    let is_troubled =
+        |reference: &&Reference| trouble(audit, &graph.targets[graph.end(reference.to)]).is_some();
+    let troubled: Vec<&Reference> = graph.references.iter().filter(is_troubled).collect();
+    audit.prepare_to_trace(troubled.iter().map(|reference| reference.from)).await;
     let mut known = None;
     let mut nearest: HashMap<Id, Option<Near>> = HashMap::new();
     let mut faults = Vec::new();
-    for reference in &graph.references {
+    for reference in troubled {
         let end = &graph.targets[graph.end(reference.to)];
         let Some((mut what, doubt)) = trouble(audit, end) else { continue };
         if audit.live.survey.went_down && end.answer.may_mean_the_site_is_down() {
@@ -94,7 +98,7 @@ fn trouble(audit: Audit, target: &Target) -> Option<(String, Option<&'static str
         ),
         Answer::Status(status) => (format!("answers with status {status}"), None),
         Answer::NotFoundPage { certain: true } => {
-            ("does not exist (it shows the same as a made-up address)".to_owned(), None)
+            ("does not exist (it shows what a made-up address shows)".to_owned(), None)
         }
         Answer::NotFoundPage { certain: false } => (
             "shows the same as a made-up address".to_owned(),

@@ -12,6 +12,8 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+    let undescribed = audit.pages().filter(|(_, page)| page.head.meta("description").is_none());
+    audit.prepare_to_trace(undescribed.map(|(id, _)| id)).await;
     let mut findings = Vec::new();
     for (id, page) in audit.pages() {
         let is_searchable = noindex::directive(&page.head).is_none();

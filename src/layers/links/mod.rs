@@ -21,6 +21,7 @@ mod unreadable_sitemap;
 
 use std::collections::BTreeSet;
 
+use futures_util::{StreamExt, stream};
 use url::Url;
 
 use super::{Context, Live, Outcome, Rule};
@@ -150,6 +151,14 @@ impl<'a> Audit<'a> {
     fn identity(self, id: Id) -> String {
         let url = self.url(id);
         format!("{}#{}", address::page_key(url.path()), url.fragment().unwrap_or_default())
+    }
+
+    /// Finds the files behind many pages at once, which on a hosted preview takes a request each.
+    async fn prepare_to_trace(self, pages: impl Iterator<Item = Id>) {
+        let pages: BTreeSet<Id> = pages.collect();
+        stream::iter(pages)
+            .for_each_concurrent(8, async |id| drop(self.live.tracer.file(self.url(id)).await))
+            .await;
     }
 
     /// Where a value of a page's head is written.

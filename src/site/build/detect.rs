@@ -2,7 +2,7 @@
 
 use super::package::Package;
 use crate::repo::Tree;
-use crate::site::trace::project::{is_foreign, is_test};
+use crate::site::trace::project::{TEMPLATES, is_foreign, is_test};
 use crate::site::{SiteError, address};
 use crate::text;
 
@@ -102,7 +102,12 @@ pub(super) fn nothing_to_serve(tree: &Tree) -> SiteError {
             "The project is a {name} site, which is not started unasked. Set `build` or `serve`, or give its `url`."
         ));
     }
-    let is_page = |file: &&String| address::extension(file).starts_with("htm") && is_candidate(file);
+    let is_page = |file: &&String| {
+        let is_view = file.split('/').any(|folder| folder == "views");
+        (address::extension(file).starts_with("htm")
+            || is_view && TEMPLATES.contains(&address::extension(file).as_str()))
+            && is_candidate(file)
+    };
     let mut pages: Vec<&String> = tree.files().iter().filter(is_page).collect();
     pages.sort_by_key(|page| (!page.ends_with("/index.html"), page.matches('/').count()));
     match pages.is_empty() {

@@ -199,7 +199,8 @@ impl<'a> Crawl<'a> {
             self.site.folder().is_some_and(|folder| matches!(folder.find(url.path(), true), Found::File(_)));
         let made_up = self.made_up.as_ref().filter(|_| !is_a_file && !is_home);
         let in_doubt = made_up.is_some_and(|made_up| not_found::is_not_found(&document.appearance, made_up));
-        if in_doubt && (!document.has_scripts || not_found::admits(&document.appearance)) {
+        let is_plain = in_doubt && (!document.has_scripts || not_found::admits(&document.appearance));
+        if is_plain || (!is_home && !document.has_scripts && not_found::says_so(&document.appearance)) {
             return self.answer(id, Answer::NotFoundPage { certain: true });
         }
         let mut behaviour = DefaultHasher::new();
@@ -241,7 +242,10 @@ impl<'a> Crawl<'a> {
     pub fn refer(&mut self, from: Id, base: Option<&str>, links: Vec<Link>) {
         let holder = &self.graph.targets[from].url;
         let base = base.and_then(|base| holder.join(base).ok()).unwrap_or_else(|| holder.clone());
-        for link in links {
+        for mut link in links {
+            if let Some(original) = address::before_resizing(&link.written) {
+                link.written = original.into();
+            }
             let is_inline = link.written.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
             let url = (!is_inline).then(|| base.join(&link.written).ok()).flatten();
             let Some(url) = url.filter(|url| matches!(url.scheme(), "http" | "https" | "file")) else {

@@ -30,6 +30,7 @@ pub(super) enum Standing {
 pub(super) struct Case {
     pub id: Id,
     pub url: Url,
+    pub is_home: bool,
     pub in_doubt: bool,
     pub is_linked: bool,
     /// Whether following its redirect would lead back to it.
@@ -90,6 +91,9 @@ impl<'a> Judge<'a> {
         {
             return Some(Standing::SameAs(*twin));
         }
+        if !case.is_home && not_found::says_so(&view.appearance) {
+            return Some(Standing::NotFound);
+        }
         let Some((home, home_look)) = self.home.get().filter(|_| case.in_doubt) else {
             return Some(moved_or_real(case, view));
         };
@@ -103,7 +107,7 @@ impl<'a> Judge<'a> {
         let name = route.trim_matches('/');
         let is_section = matches!(name, "" | "home") || view.anchors.iter().any(|anchor| **anchor == *name);
         let has_table = routes.is_some_and(|routes| !routes.0.is_empty());
-        Some(match view.looks_like(home_look) && !not_found::says_so(&view.appearance) {
+        Some(match view.looks_like(home_look) {
             // An app may show its sign-in form at every address.
             true if view.asks_for_password() && (is_declared || !has_table) => Standing::SignIn,
             true if is_declared || is_section => Standing::SameAs(*home),

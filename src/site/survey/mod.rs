@@ -198,7 +198,10 @@ fn trouble(plan: &SurveyPlan, crawl: &Crawl, rendering: &Rendering) -> Option<St
         _ => return Some("The home page could not be read, so no page was checked.".to_owned()),
     }
     let is_cut_short = |id: &Id| {
-        matches!(graph.targets[*id].answer, Answer::Failed(Failure::TimedOut | Failure::TooLarge(_)))
+        matches!(
+            graph.targets[*id].answer,
+            Answer::Failed(Failure::TimedOut | Failure::TooLarge(_) | Failure::Connection(_))
+        )
     };
     let linked = graph
         .references

@@ -96,6 +96,7 @@ impl Rendering {
         Case {
             id,
             in_doubt: page.is_some_and(|page| page.in_doubt),
+            is_home: id == crawl.graph.end(crawl.home),
             is_linked: linked.contains(&id),
             is_last_stop: self.destinations.contains(&id),
             served: crawl.graph.references[served]
@@ -154,9 +155,10 @@ impl Rendering {
             .iter()
             .filter(|request| crawl.site.client.owns(&request.url) && request.passage == Passage::Sent)
         {
-            let Some(kind) =
-                view::kind_of(request).filter(|_| !html::is_toolbar_address(request.url.as_str()))
-            else {
+            let Some(kind) = view::kind_of(request).filter(|_| {
+                !html::is_toolbar_address(request.url.as_str())
+                    && address::before_resizing(request.url.as_str()).is_none()
+            }) else {
                 continue;
             };
             let is_known = crawl

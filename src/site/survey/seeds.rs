@@ -7,7 +7,7 @@ use url::Url;
 use super::crawl::Crawl;
 use super::graph::{Answer, Id, Reference, Robots};
 use super::sitemap;
-use crate::driver::not_found::{Appearance, MADE_UP};
+use crate::driver::not_found::{self, Appearance, MADE_UP};
 use crate::site::address;
 use crate::site::html::{Document, Kind, Link};
 use crate::site::http::{Reply, Want};
@@ -21,8 +21,12 @@ impl Crawl<'_> {
     pub(super) async fn cover(&mut self) {
         let (home, made_up, robots) =
             tokio::join!(self.document(self.site.home.as_str()), self.document(MADE_UP), self.robots());
-        self.made_up = made_up.map(|page| Appearance { path: format!("/{MADE_UP}"), ..page.appearance });
-        self.find_production(&home.unwrap_or_default()).await;
+        // The page that comes with a real 404 may be served as a success elsewhere.
+        let made_up = made_up.filter(|(is_success, page)| {
+            *is_success || (!page.has_scripts && not_found::admits(&page.appearance))
+        });
+        self.made_up = made_up.map(|(_, page)| Appearance { path: format!("/{MADE_UP}"), ..page.appearance });
+        self.find_production(&home.unwrap_or_default().1).await;
         let entries = self.read_sitemaps(robots).await;
         self.enter(self.graph.targets[self.home].url.clone(), Want::Page, None);
         self.run().await;
@@ -41,9 +45,10 @@ impl Crawl<'_> {
         self.set_frames_aside();
     }
 
-    async fn document(&self, address: &str) -> Option<Document> {
+    /// Whether it was served as a success, and what it holds.
+    async fn document(&self, address: &str) -> Option<(bool, Document)> {
         let reply = self.site.client.get(&self.site.base.join(address).ok()?, Want::Page).await.ok()?;
-        (reply.is_success() && reply.is_html()).then(|| Document::read(&reply.text()))
+        reply.is_html().then(|| (reply.is_success(), Document::read(&reply.text())))
     }
 
     /// Crawlers read it at the root; a site below a base path carries its own for when it has a domain.

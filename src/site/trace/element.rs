@@ -36,7 +36,8 @@ impl Tracer {
         let page = frame.as_ref().filter(|frame| self.site.client.owns(frame)).unwrap_or(page);
         let origin = self.origin(page).await;
         let as_written = origin.as_ref().filter(|origin| origin.exact);
-        if let Some(origin) = as_written
+        if let Some(origin) =
+            origin.as_ref().filter(|origin| origin.exact || self.is_plain_html(&origin.file))
             && let Some(line) = self.by_position(&origin.file, element).await
         {
             return Location::line(&origin.file, line);
@@ -58,6 +59,11 @@ impl Tracer {
             .or_else(|| document.map(|origin| Location::file(&origin.file)))
             .or(component)
             .unwrap_or(fallback)
+    }
+
+    /// A build or a host adds scripts to such a page, and leaves its other elements as they are.
+    fn is_plain_html(&self, file: &str) -> bool {
+        file.ends_with(".html") && self.tree.read(file).is_ok_and(|source| !super::is_template(source.text()))
     }
 
     /// Where scripts have added no such element, its place among its kind finds it in the HTML.
@@ -123,7 +129,11 @@ impl Tracer {
             rivals.iter().map(|(_, at, _)| at.clone()).filter(|at| !wraps(at)).collect();
         places.sort();
         places.dedup();
-        search::agreed(&places).filter(|_| best >= CONVINCING || is_single)
+        let likeliest = || {
+            Some(Location::file(&ranked[0].1.file))
+                .filter(|_| ranked.get(1).is_none_or(|next| next.0 < best) || best >= CONVINCING + 5)
+        };
+        search::agreed(&places).or_else(likeliest).filter(|_| best >= CONVINCING || is_single)
     }
 
     /// For an element that is made by code or from data: the one place that holds its id, text or address.

@@ -52,7 +52,7 @@ fn name(tag: &Written, element: &Element) -> Option<i32> {
 }
 
 fn attributes(tag: &Written, element: &Element, shown: &str) -> Option<i32> {
-    let is_native = !tag.is_component();
+    let is_native = !tag.is_component() || tag.name.starts_with("motion.");
     let mut points = 0;
     for (name, written) in &tag.attributes {
         let is_telling = TELLING.contains(&name.as_str());
@@ -109,7 +109,7 @@ fn classes(written: &str, rendered: &str) -> i32 {
     let count = written.split_whitespace().count();
     match written.split_whitespace().filter(|class| rendered.contains(class)).count() {
         _ if count == 0 => 0,
-        shared if shared == count => 2 + (count as i32 / 2).min(3) + i32::from(shared == rendered.len()),
+        shared if shared == count => 2 + (count as i32 / 2).min(3) + 2 * i32::from(shared == rendered.len()),
         shared if shared * 3 >= count * 2 => 0,
         _ => -3,
     }
@@ -123,7 +123,7 @@ fn text(tag: &Written, element: &Element, shown: &str) -> i32 {
         () if matches!(&*element.tag, "html" | "body" | "select" | "input" | "textarea") => 0,
         () if shown.is_empty() => {
             if fixed.is_empty() {
-                i32::from(!tag.is_component())
+                i32::from(!tag.is_component() || tag.name.starts_with("motion."))
             } else {
                 -3
             }

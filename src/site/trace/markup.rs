@@ -190,7 +190,9 @@ fn plain(code: &str) -> String {
             .expect("valid pattern")
     });
     let code = &code[..code.floor_char_boundary(4 * TEXT_LIMIT)];
-    squeezed(&unescaped(&EXPRESSION.replace_all(code, HOLE.to_string())))
+    let plain = squeezed(&unescaped(&EXPRESSION.replace_all(code, HOLE.to_string())));
+    // What stands between the branches of a condition is code.
+    if matches!(plain.as_str(), ":" | "):(" | "):" | ":(") { HOLE.to_string() } else { plain }
 }
 
 pub(super) fn squeezed(text: &str) -> String {

@@ -199,16 +199,17 @@ impl Tracer {
             .unwrap_or(&path)
             .trim_start_matches('/');
         let is_page = matches!(address::extension(path).as_str(), "" | "html" | "htm");
-        let names = match on_disk {
-            Some((relative, _)) => vec![relative],
+        let name = match on_disk {
+            Some((relative, _)) => relative,
             None if is_page && !path.contains(".htm") => {
-                vec![format!("{path}/index.html").trim_start_matches('/').replace("//", "/")]
+                format!("{path}/index.html").trim_start_matches('/').replace("//", "/")
             }
-            None => vec![path.to_owned()],
+            None => path.to_owned(),
         };
+        let mut candidates = self.project.behind(&name);
+        candidates.extend(if name == "index.html" { self.project.behind("home.html") } else { Vec::new() });
+        candidates.truncate(20);
         let served = self.fetch(url).await?;
-        let candidates: Vec<&str> =
-            names.iter().flat_map(|name| self.project.behind(name)).take(20).collect();
         // Any address of a single-page app is answered with its index.
         let indexes = if is_page { self.project.behind("index.html") } else { Vec::new() };
         let is_served = |file: &&&str| {
@@ -231,7 +232,7 @@ impl Tracer {
                 .files()
                 .iter()
                 .map(String::as_str)
-                .filter(|file| file.ends_with(&names[0]))
+                .filter(|file| file.ends_with(&name))
                 .find(|file| is_served(&file))
         };
         let derived = likeliest
@@ -246,7 +247,14 @@ impl Tracer {
 fn shares_text(source: &str, served: &str) -> bool {
     let words = source.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3);
     let words: BTreeSet<&str> = words.take(300).collect();
-    words.iter().filter(|word| served.contains(**word)).count() * 4 >= words.len()
+    // Any two pages share the words of HTML itself.
+    let is_whole = source.contains("<head") && !is_template(source);
+    words.iter().filter(|word| served.contains(**word)).count() * if is_whole { 3 } else { 8 }
+        >= 2 * words.len()
+}
+
+fn is_template(source: &str) -> bool {
+    ["{%", "{{", "<%", "<?php"].iter().any(|mark| source.contains(mark))
 }
 
 fn without_fragment(url: &Url) -> Url {

@@ -33,7 +33,7 @@ const GENERATORS: &[(&str, &str)] = &[
     ("vite.config.js", "docs/"),
     ("vite.config.ts", "docs/"),
 ];
-pub(super) const TEMPLATES: &[&str] = &[
+pub(in crate::site) const TEMPLATES: &[&str] = &[
     "html",
     "htm",
     "astro",

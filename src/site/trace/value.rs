@@ -24,6 +24,11 @@ impl Tracer {
         if let (Some(origin), Some(line), false) = (as_written, line, is_built) {
             return Location::line(&origin.file, line);
         }
+        if let (Some(origin), Some(line)) = (origin.as_ref().filter(|origin| !origin.exact), line)
+            && let Some(line) = self.by_order(holder, &origin.file, value, line).await
+        {
+            return Location::line(&origin.file, line);
+        }
         let page = self.page(holder).await;
         let mut places = self.places(value, !is_built).await;
         let mut narrow = |keep: &dyn Fn(&Location) -> bool| {
@@ -80,6 +85,16 @@ impl Tracer {
             }
         }
         self.page(page).await
+    }
+
+    /// Where a file holds a value as often as what it became, the two are in the same order.
+    async fn by_order(&self, holder: &Url, file: &str, value: &str, line: u32) -> Option<u32> {
+        let served = search::lines_with(&*self.served(holder).await?, value);
+        let written = search::lines_with(&*self.tree.read(file).ok()?, value);
+        written
+            .get(served.binary_search(&line).ok()?)
+            .copied()
+            .filter(|_| written.len() == served.len() && written.len() > 1)
     }
 
     /// A build may put the base, or a hash router's `#`, before what was written.

@@ -188,7 +188,11 @@ impl<'a> Tracer<'a> {
             }
             Some(receiver) if receiver.is_named("this self") => call.code.path == home.path,
             Some(_) if self.callee(*call) == Some(function) => true,
-            Some(receiver) if class.is_some_and(|class| receiver.value().name().eq_ignore_ascii_case(class)) => true,
+            Some(receiver)
+                if class.is_some_and(|class| receiver.value().name().eq_ignore_ascii_case(class)) =>
+            {
+                true
+            }
             Some(_) => {
                 !is_common
                     && class.is_some_and(|class| {
