@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-use super::{html, junit, markdown, sarif};
+use super::{html, journeys, junit, markdown, sarif};
 use crate::config::UsageError;
 use crate::record::{Layer, Record, SCHEMA};
 use crate::redact;
 
 pub const RECORD: &str = "record.json";
+const JOURNEYS: &str = "journeys.yml";
 const PATCH: &str = "fixes.patch";
 const REPORTS: [&str; 4] = ["report.md", "report.html", "junit.xml", "results.sarif"];
 /// A step summary above 1 MiB is dropped whole, and report.md may be used as one.
@@ -37,7 +38,7 @@ pub fn prepare_folder(out: &Path, project: &Path) -> Result<PathBuf, UsageError>
         // Or the next run would take our reports for pages of the project.
         std::fs::write(folder.join(".gitignore"), "*\n").map_err(unusable)?;
     }
-    for name in REPORTS.into_iter().chain([RECORD, PATCH, crate::model::LOG_FILE]) {
+    for name in REPORTS.into_iter().chain([RECORD, PATCH, JOURNEYS, crate::model::LOG_FILE]) {
         let _ = std::fs::remove_file(folder.join(name));
     }
     // The folder may be part of the change under test, whose links must not lead our writes elsewhere.
@@ -62,6 +63,9 @@ pub fn write(record: &Record, out: &Path) -> Result<Record> {
     save(out, "report.md", &markdown::render(&record, MARKDOWN_LIMIT))?;
     save(out, "results.sarif", &(serde_json::to_string_pretty(&sarif::render(&record))? + "\n"))?;
     save(out, "report.html", &html::render(&record, &pictures(&record, out))?)?;
+    if let Some(journeys) = journeys::render(&record) {
+        save(out, JOURNEYS, &journeys)?;
+    }
     if let Some(repair) = record.repair.as_ref().filter(|repair| !repair.diff.is_empty()) {
         let end = if repair.diff.ends_with('\n') { "" } else { "\n" };
         save(out, PATCH, &format!("{}{end}", repair.diff))?;

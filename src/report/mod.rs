@@ -3,6 +3,7 @@
 pub mod escape;
 mod files;
 mod html;
+mod journeys;
 mod junit;
 pub mod markdown;
 pub mod rules;

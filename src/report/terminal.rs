@@ -89,7 +89,7 @@ fn promises(record: &Record) -> Option<String> {
             PromiseStatus::NotChecked => DIM,
         };
         let status = wording::promise_status(promise.status);
-        format!("  {colour}{status:12}{colour:#}{}", text::clip(&line(&promise.quote), 100))
+        format!("  {colour}{status:12}{colour:#}{}", text::clip(&line(&promise.claim), 100))
     });
     let rest = record.promises.len().checked_sub(SHOWN).filter(|rest| *rest > 0);
     section("Promises", rows.chain(rest.map(|rest| format!("  … and {rest} more in the report."))))

@@ -19,7 +19,7 @@ use url::Url;
 pub use build::{SpareCopies, run_tests};
 pub use serve::{Folder, Found};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
-pub use trace::Tracer;
+pub use trace::{Tracer, project};
 
 use crate::config::{Settings, UsageError, web_address};
 use crate::driver::Fence;

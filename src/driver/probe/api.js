@@ -36,6 +36,7 @@ Object.defineProperty(window, '__thirdbutton', {
     appearance,
     isBlank,
     outline,
+    holdings,
     controls,
     hasConsentBanner,
     dismissConsent,

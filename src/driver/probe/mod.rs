@@ -32,6 +32,7 @@ const FILES: &[&str] = &[
     include_str!("numbers.js"),
     include_str!("game.js"),
     include_str!("outline.js"),
+    include_str!("holdings.js"),
     include_str!("still.js"),
     include_str!("focus.js"),
     include_str!("api.js"),

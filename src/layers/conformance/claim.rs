@@ -70,6 +70,15 @@ pub enum Claim {
 }
 
 impl Claim {
+    pub fn part(&self) -> Option<&Part> {
+        match self {
+            Self::Text(part) | Self::Form { part, .. } | Self::Button { part, .. } | Self::Section(part) => {
+                Some(part)
+            }
+            _ => None,
+        }
+    }
+
     pub fn part_mut(&mut self) -> Option<&mut Part> {
         match self {
             Self::Text(part) | Self::Form { part, .. } | Self::Button { part, .. } | Self::Section(part) => {
@@ -100,7 +109,7 @@ impl Claim {
 }
 
 impl PageName {
-    fn key(&self) -> String {
+    pub fn key(&self) -> String {
         let by_path = self.path.as_deref().map(|path| crate::site::address::page_key(path).to_lowercase());
         by_path.or_else(|| Some(Name::new(self.name.as_ref()?).key())).unwrap_or_default()
     }

@@ -1,22 +1,71 @@
 //! Conformance: the running site against what was promised.
 
+mod audit;
+mod broken_promise;
+mod check;
 pub mod claim;
 mod language;
 mod plan;
+mod planner;
+mod player;
 pub mod reader;
+mod table;
+mod vet;
 
+use self::audit::Audit;
+use self::check::Checker;
+pub use self::plan::{Plans, plans};
 use super::{Context, Live, Outcome, Rule};
+use crate::record::Promise;
 
-pub use plan::{Plans, plans};
-
-pub const RULES: &[&Rule] = &[];
+pub const RULES: &[&Rule] = &[&broken_promise::RULE];
 
 /// Promises in `compiled`, from an earlier run on the same plans, keep their scripts and need no model.
-pub async fn run(
-    _context: &Context,
-    _live: Live<'_>,
-    _plans: &Plans,
-    _compiled: &[crate::record::Promise],
-) -> Outcome {
-    Outcome::incomplete("This layer is not built yet.")
+pub async fn run(context: &Context, live: Live<'_>, plans: &Plans, compiled: &[Promise]) -> Outcome {
+    let mut outcome =
+        Outcome { incomplete: plans.unreadable.clone(), notes: plans.notes.clone(), ..Outcome::default() };
+    let checker = live.browser.and_then(|browser| {
+        Checker::new(context, live, browser, plans)
+            .ok_or(live.survey.incomplete.as_deref().unwrap_or("No page of the site was reached."))
+    });
+    let checker = match checker {
+        Ok(checker) => checker,
+        Err(reason) => return Outcome { incomplete: Some(reason.to_owned()), ..outcome },
+    };
+    let model = context.model.as_deref().filter(|_| compiled.is_empty());
+    if let Some(model) = model {
+        match context
+            .deadline
+            .race(Box::pin(player::scripts(&checker, model, plans, &mut outcome.dropped)))
+            .await
+        {
+            Some(Ok(scripts)) => outcome.scripts = scripts,
+            Some(Err(error)) => outcome.incomplete = Some(error.to_string()),
+            None => {}
+        }
+    }
+    let moves = outcome.scripts.clone();
+    for plan in &plans.all {
+        let (outcome_so_far, quoted) = Default::default();
+        let audit = Audit {
+            checker: &checker,
+            plan,
+            model,
+            earlier: compiled,
+            moves: &moves,
+            outcome: outcome_so_far,
+            quoted,
+        };
+        outcome.absorb(Box::pin(audit.run()).await);
+    }
+    if outcome.covered.is_empty() && outcome.findings.is_empty() {
+        outcome
+            .notes
+            .push("None of the plan's promises could be checked; the table of promises says why.".to_owned());
+    }
+    let lost =
+        checker.browser.is_gone().then(|| "The browser ended before every promise was checked.".to_owned());
+    outcome.incomplete =
+        outcome.incomplete.or(lost).or(context.deadline.passed().then(|| context.deadline.reason()));
+    outcome
 }

@@ -31,6 +31,12 @@ pub struct Plans {
     pub notes: Vec<String>,
 }
 
+impl Plans {
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.all.iter().flat_map(|plan| &plan.reading.statements)
+    }
+}
+
 /// Finds and reads the plans. Without one that can be checked, the error is the layer's whole outcome.
 pub fn plans(context: &Context) -> Result<Plans, Box<Outcome>> {
     let mut plans = Plans::default();

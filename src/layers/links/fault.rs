@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::near_match::{self, Known, Near};
 use super::{Audit, Rule};
 use crate::record::{Finding, Location};
-use crate::site::html::LinkContext;
 use crate::site::http::Failure;
 use crate::site::survey::graph::{Answer, Id, Reference, Target};
 use crate::site::{Found, address};
@@ -114,16 +113,7 @@ fn trouble(audit: Audit, target: &Target) -> Option<(String, Option<&'static str
 
 /// Where a reference is written.
 pub(super) async fn place_of(audit: Audit<'_>, reference: &Reference) -> Location {
-    let (tracer, link) = (audit.live.tracer, &reference.link);
-    let holder = audit.url(reference.from);
-    match link.context.as_deref() {
-        Some(LinkContext::Rendered(element)) => {
-            tracer.value(holder, &link.written, None, Some(element)).await
-        }
-        Some(LinkContext::Requested(stack)) => tracer.request(holder, &link.written, stack).await,
-        _ if link.label.is_empty() => tracer.value(holder, &link.written, link.line, None).await,
-        _ => tracer.link(holder, &link.written, link.line, &link.label).await,
-    }
+    audit.live.tracer.reference(audit.url(reference.from), &reference.link).await
 }
 
 impl Fault<'_> {

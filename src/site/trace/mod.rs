@@ -5,7 +5,7 @@ pub(super) mod imports;
 mod likeness;
 mod maps;
 mod markup;
-pub(super) mod project;
+pub mod project;
 mod search;
 mod value;
 

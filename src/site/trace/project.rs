@@ -139,7 +139,7 @@ impl Project {
 }
 
 /// Whether a file is a copy of someone else's library.
-pub(in crate::site) fn is_foreign(file: &str) -> bool {
+pub fn is_foreign(file: &str) -> bool {
     const LIBRARIES: [&str; 8] =
         ["jquery", "bootstrap", "popper", "modernizr", "lodash", "underscore", "polyfill", "normalize"];
     let is_asset = matches!(address::extension(file).as_str(), "js" | "css");
@@ -149,7 +149,7 @@ pub(in crate::site) fn is_foreign(file: &str) -> bool {
             && !file.starts_with("src/"))
 }
 
-pub(in crate::site) fn is_test(file: &str) -> bool {
+pub fn is_test(file: &str) -> bool {
     let mut above_routes = folders(file).take_while(|folder| !matches!(*folder, "app" | "pages" | "routes"));
     above_routes.any(|folder| TESTS.contains(&folder))
         || [".test.", ".spec.", ".stories."].iter().any(|mark| file.contains(mark))

@@ -8,8 +8,21 @@ use super::{Tracer, search};
 use crate::driver::{CodePosition, Element};
 use crate::record::Location;
 use crate::site::address;
+use crate::site::html::{Link, LinkContext};
 
 impl Tracer {
+    /// Where a link, or any other address that `holder` refers to, is written.
+    pub async fn reference(&self, holder: &Url, link: &Link) -> Location {
+        match link.context.as_deref() {
+            Some(LinkContext::Rendered(element)) => {
+                self.value(holder, &link.written, None, Some(element)).await
+            }
+            Some(LinkContext::Requested(stack)) => self.request(holder, &link.written, stack).await,
+            _ if link.label.is_empty() => self.value(holder, &link.written, link.line, None).await,
+            _ => self.link(holder, &link.written, link.line, &link.label).await,
+        }
+    }
+
     /// Where `value` is written. `line` is its line in the served text of `holder`, unless a script added it.
     pub async fn value(
         &self,

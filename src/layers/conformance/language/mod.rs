@@ -8,4 +8,4 @@ mod token;
 pub use fields::Field;
 pub use names::{Likeness, Name, Trait};
 pub use terms::Terms;
-pub use token::{Kind, Token, tokens, words};
+pub use token::{Kind, Token, find_words, tokens, words};

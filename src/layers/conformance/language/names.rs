@@ -181,8 +181,16 @@ impl Name {
         labels.into_iter().map(|label| self.likeness(label)).max().unwrap_or(Likeness::Unlike)
     }
 
-    pub fn shares_a_word_with(&self, other: &Self) -> bool {
-        self.stems.iter().any(|stem| stem.len() > 3 && other.stems.contains(stem))
+    /// Whether the two could be names for one thing: of one family, or sharing a word.
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        let are_known = self.meaning.is_some() && other.meaning.is_some();
+        !self.excludes(other)
+            && (are_known || self.stems.iter().any(|stem| stem.len() > 3 && other.stems.contains(stem)))
+    }
+
+    /// Whether it is the small print, which a plan seldom lists.
+    pub fn is_legal(&self) -> bool {
+        matches!(self.meaning(), Some("privacy" | "terms"))
     }
 }
 

@@ -95,6 +95,25 @@ pub fn words(text: &str) -> Vec<Token> {
         .collect()
 }
 
+/// `wanted` as `text` has it, whatever its letter case and punctuation. Accents count if `wanted` has any.
+pub fn find_words(text: &str, wanted: &str) -> Option<String> {
+    // Prices hang on their symbols, and Thai, Chinese and Japanese have no spaces to tell words by.
+    if wanted
+        .contains(|c| "$€£¥₫%".contains(c) || matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}'))
+    {
+        return crate::text::fold(text).contains(&crate::text::fold(wanted)).then(|| wanted.to_owned());
+    }
+    let (shown, wanted) = (words(text), words(wanted));
+    let is_bare = wanted.iter().all(|word| word.accents.is_empty());
+    let same = |(shown, wanted): (&Token, &Token)| {
+        shown.text == wanted.text && (is_bare || shown.accents == wanted.accents)
+    };
+    let run = shown
+        .windows(wanted.len().max(1))
+        .find(|run| !wanted.is_empty() && run.iter().zip(&wanted).all(same))?;
+    Some(text[run[0].span.start..run[run.len() - 1].span.end].to_owned())
+}
+
 fn separates(before: &str, after: &str) -> bool {
     before.trim_end().ends_with(char::is_alphanumeric)
         && after.trim_start().starts_with(char::is_alphanumeric)

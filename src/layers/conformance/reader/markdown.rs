@@ -25,7 +25,7 @@ static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6})(?:\s+|(\p
 static BOLD_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\*\*[^*.]+\*\*|__[^_.]+__):?$"));
 static BULLET: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:(?:[-*+–—]|\(?(?:\d{1,3}|[a-zA-Z])[.)/])\s+|[•◦▪●○·✓✔✅]\s*|-(\p{L}))(?:\[([ xX])\]\s*)?|^\[([ xX])\]\s+",
+        r"^(?:(?:[-*+–—]|\(?(?:\d{1,3}|[a-zA-Z])[.)/])\s+|[•◦▪●○·✓✔✅]\s*|-(\p{L}))(?:\[( +|[xX])\]\s*)?|^\[( +|[xX])\]\s+",
     )
 });
 static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-=*_|:\s]{3,}$"));
@@ -92,7 +92,7 @@ impl Outline {
             self.heading(found[1].len(), line[start..].trim_end_matches(['#', ' ']), number);
         } else if let Some(found) = BULLET.captures(line) {
             let start = found.get(1).map_or(found[0].len(), |letter| letter.start());
-            let unticked = found.get(2).or(found.get(3)).is_some_and(|tick| tick.as_str() == " ");
+            let unticked = found.get(2).or(found.get(3)).is_some_and(|tick| tick.as_str().trim().is_empty());
             self.item(if unticked { Shape::Unticked } else { Shape::Item }, indent, &line[start..], number);
         } else if underlined && self.previous == 0 {
             self.heading(if next.starts_with('=') { 1 } else { 2 }, line, number);

@@ -132,6 +132,11 @@ fn forms(sentence: &mut Sentence) {
         forms.extend(sentence.open(&PLAIN_FORM).into_iter().find(is_one).map(|head| (Part::default(), head)));
     }
     forms.retain(|(_, phrase)| NO_FORM.at(tokens, phrase.end - 1).is_none());
+    // "The homepage form" says where it is, not what it is.
+    forms
+        .iter_mut()
+        .filter(|(part, _)| Name::new(&part.name).meaning() == Some("home"))
+        .for_each(|(part, _)| part.name.clear());
     let alone = forms.len() == 1;
     for (part, phrase) in forms {
         let role = sentence.role(&phrase);
