@@ -21,7 +21,7 @@ impl Repairer<'_> {
         let (mut all, mut steps) = (Patch::default(), Vec::new());
         for (candidate, mended) in batch.iter().zip(&credits) {
             all = all.join(&candidate.patch).unwrap_or(all);
-            steps.push((all.clone(), self.message(&candidate.proposal, mended, &also)));
+            steps.push((all.in_files_of(&candidate.patch), self.message(&candidate.proposal, mended, &also)));
         }
         let commits = match self.branch.commit(&steps).await {
             Ok(commits) => commits,

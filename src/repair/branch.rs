@@ -49,7 +49,7 @@ impl Branch {
         ignored.lines().next().map(str::to_owned)
     }
 
-    /// Makes one commit of each step, whose patch holds all that came before it. It makes all or none.
+    /// Makes one commit of each step, or none at all. A step's patch holds what earlier ones did to its files.
     pub async fn commit(&mut self, steps: &[(Patch, String)]) -> Result<Vec<String>> {
         match self.write(steps).await {
             Ok((commits, tree)) => {
@@ -69,8 +69,9 @@ impl Branch {
         let mut commits = Vec::new();
         for (patch, message) in steps {
             patch.write(self.tree.root())?;
-            let paths = patch.files().map(|(path, _)| path);
-            self.git.text(["--literal-pathspecs", "add", "--"].into_iter().chain(paths)).await?;
+            let paths: String = patch.files().flat_map(|(path, _)| [path, "\0"]).collect();
+            let add = ["--literal-pathspecs", "add", "--pathspec-from-file=-", "--pathspec-file-nul"];
+            Git::run(self.git.command(add).input(paths)).await?;
             let mut commit = self.git.command(["commit", "--quiet", "--cleanup=whitespace", "--file=-"]);
             for role in ["AUTHOR", "COMMITTER"] {
                 commit = commit.env(format!("GIT_{role}_NAME"), AUTHOR_NAME);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::target::Failure;
+use crate::layers::review::failed_build;
 use crate::layers::syntax::{Standing, folder_of, join, pattern};
 use crate::model::{Conversation, is_withheld, numbered};
 use crate::record::{Finding, Location, Promise};
@@ -19,6 +20,10 @@ const NEARBY_LINES: u32 = 60;
 pub fn files_that_matter(findings: &[&Finding], tree: &Tree) -> Vec<String> {
     let named: Vec<_> = findings.iter().flat_map(|finding| places(finding)).map(|place| place.file).collect();
     let loaded = findings.iter().flat_map(|finding| loaded_by(&finding.file, tree));
+    let is_build = findings.iter().any(|finding| finding.rule == failed_build::RULE.id);
+    let build_config = pattern!(r"^(?:package\.json|[^/]*\.config\.\w+|tsconfig[^/]*\.json)$");
+    let loaded =
+        loaded.chain(tree.files().iter().filter(|path| is_build && build_config.is_match(path)).cloned());
     let mut seen = BTreeSet::new();
     let is_useful = |path: &String| tree.contains(path) && !is_withheld(path) && seen.insert(path.clone());
     named.into_iter().chain(loaded).filter(is_useful).take(MOST_FILES).collect()

@@ -23,7 +23,7 @@ impl Repairer<'_> {
         let branch = commit.is_some().then_some(name);
         record.repair =
             Some(Repair { branch, commit, verdict, attempts: self.attempts, diff, notes: self.notes });
-        Repaired { copy, exhausted: exhausted(&self.targets) }
+        Repaired { copy, exhausted: exhausted(&self.targets, self.setup.scope.settings.repair.rounds) }
     }
 
     fn add_notes(&mut self) {
@@ -40,7 +40,7 @@ impl Repairer<'_> {
         let uncovered: Vec<_> = self.uncovered.iter().collect();
         if !uncovered.is_empty() {
             self.notes.push(format!(
-                "With the fixes the site can be checked, and it shows more: {}.",
+                "The fixes uncover more, which is left to you: {}.",
                 harm::describe(&uncovered)
             ));
         }
@@ -89,7 +89,7 @@ pub fn without_attempts(targets: &[Target], note: Option<String>, record: &mut R
         diff: String::new(),
         notes,
     });
-    Repaired { copy: None, exhausted: exhausted(targets) }
+    Repaired { copy: None, exhausted: exhausted(targets, 0) }
 }
 
 fn write_states(targets: &[Target], stopped: bool, record: &mut Record) {
@@ -119,12 +119,6 @@ fn write_states(targets: &[Target], stopped: bool, record: &mut Record) {
     record.settle();
 }
 
-fn exhausted(targets: &[Target]) -> Vec<String> {
-    let is_open = |target: &&Target| matches!(target.standing, Standing::Pending | Standing::Left(_));
-    targets
-        .iter()
-        .filter(|target| target.exhausted)
-        .filter(is_open)
-        .map(|target| target.key.clone())
-        .collect()
+fn exhausted(targets: &[Target], rounds: u32) -> Vec<String> {
+    targets.iter().filter(|target| target.is_exhausted(rounds)).map(|target| target.key.clone()).collect()
 }

@@ -10,13 +10,9 @@ use super::patch::Patch;
 use super::proof::{Check, Checks};
 use super::trial::Trial;
 use super::{Repairer, Snapshot};
-use crate::layers::review::failed_build;
 use crate::record::{AttemptOutcome, Finding, Record, ScriptOutcome};
 use crate::site::SiteError;
 use crate::text;
-
-/// While one of these stands, the layers cannot see what else is wrong.
-const CONCEALING_RULES: [&str; 2] = [failed_build::RULE.id, "blank-page"];
 
 pub enum Examined {
     /// It made things worse, or could not be checked.
@@ -28,7 +24,7 @@ pub struct Harmless {
     pub snapshot: Snapshot,
     /// Of every watched target.
     pub checks: Checks,
-    /// Failures that were hidden behind the one that the patch mends.
+    /// Failures that were hidden, or in doubt, behind the one that the patch mends.
     pub uncovered: Vec<Finding>,
 }
 
@@ -46,8 +42,14 @@ impl Repairer<'_> {
         }
         let record = trial.check_all().await?;
         let difference = Difference::new(&self.best.record, &record, patch);
-        let (uncovered, caused): (Vec<_>, Vec<_>) =
-            difference.new_failures().into_iter().partition(|new| self.was_concealed(new, aims, patch));
+        let uncovers = self.mends_what_conceals(&difference);
+        let was_concealed = |new: &&Finding| {
+            let on_site = new.layer.needs_site() || new.url.is_some();
+            uncovers && on_site && !new.line.is_some_and(|line| patch.writes_line(&new.file, line))
+        };
+        let (mut uncovered, caused): (Vec<_>, Vec<_>) =
+            difference.new_failures().into_iter().partition(was_concealed);
+        uncovered.extend(difference.settled_doubts());
         if !caused.is_empty() {
             return harmful(
                 AttemptOutcome::Regressed,
@@ -111,12 +113,11 @@ impl Repairer<'_> {
         (0..self.targets.len()).filter(concerns).collect()
     }
 
-    fn was_concealed(&self, new: &Finding, aims: &[usize], patch: &Patch) -> bool {
-        let conceals = |aim: &usize| CONCEALING_RULES.contains(&self.targets[*aim].original.rule.as_str());
-        let on_site = new.layer.needs_site() || new.url.is_some();
-        on_site
-            && aims.iter().any(conceals)
-            && !new.line.is_some_and(|line| patch.writes_line(&new.file, line))
+    fn mends_what_conceals(&self, difference: &Difference<'_>) -> bool {
+        let concealing = self.targets.iter().filter(|target| target.conceals());
+        concealing
+            .filter_map(|target| target.shown.as_ref())
+            .any(|shown| difference.successor(shown).is_none())
     }
 
     fn hidden(&self, census: &Census, checks: &Checks) -> Option<String> {

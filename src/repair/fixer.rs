@@ -172,7 +172,7 @@ impl Repairer<'_> {
     fn leave(&mut self, aims: &[usize], why: &str) -> String {
         let reason = format!("Left to a person. {}", text::clip(&text::one_line(why), 400));
         for aim in aims {
-            (self.targets[*aim].standing, self.targets[*aim].exhausted) =
+            (self.targets[*aim].standing, self.targets[*aim].given_up) =
                 (Standing::Left(reason.clone()), true);
         }
         reason

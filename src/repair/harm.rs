@@ -42,15 +42,20 @@ impl<'a> Difference<'a> {
         };
         let worsened = self.before.findings.iter().filter_map(|earlier| {
             let later = self.successor(earlier).filter(|later| later.blocks())?;
-            (!earlier.blocks() || places(later) > places(earlier)).then_some(later)
+            let has_spread = !earlier.blocks() || places(later) > places(earlier);
+            (has_spread && !is_doubt(earlier)).then_some(later)
         });
         self.new.iter().copied().filter(counts).chain(worsened).collect()
     }
 
-    /// New suspicions that a script can settle.
     pub fn new_doubts(&self) -> impl Iterator<Item = &'a Finding> {
-        let is_doubt = |it: &&Finding| it.state == State::Undecided && it.severity == Severity::Error;
-        self.new.iter().copied().filter(is_doubt).filter(|finding| finding.evidence.script.is_some())
+        self.new.iter().copied().filter(|finding| is_doubt(finding))
+    }
+
+    /// Their scripts failed before too. The patch only took away the excuse, such as a script that did not load.
+    pub fn settled_doubts(&self) -> impl Iterator<Item = &'a Finding> {
+        let doubts = self.before.findings.iter().filter(|finding| is_doubt(finding));
+        doubts.filter_map(|doubt| self.successor(doubt)).filter(|later| later.blocks())
     }
 
     /// A layer that finished before and does not now, with its reason.
@@ -79,6 +84,13 @@ pub fn finished(record: &Record, layer: Layer) -> bool {
         .layers
         .iter()
         .any(|it| it.name == layer && matches!(it.status, LayerStatus::Passed | LayerStatus::Failed))
+}
+
+/// A suspicion whose script failed.
+fn is_doubt(finding: &Finding) -> bool {
+    finding.state == State::Undecided
+        && finding.severity == Severity::Error
+        && finding.evidence.script.is_some()
 }
 
 /// Counts places in the source, so a page that is added with the shared header spreads nothing.

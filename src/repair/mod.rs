@@ -138,7 +138,9 @@ fn targets(job: &Job<'_>, record: &Record) -> Vec<Target> {
     let open = record.findings.iter().filter(|finding| finding.blocks() && finding.state == State::Open);
     let mut targets: Vec<_> =
         open.map(|finding| Target::new(finding, job.tree, &models, &job.previous.exhausted)).collect();
-    targets.sort_by_key(|target| ORDER.iter().position(|layer| *layer == target.original.layer));
+    targets.sort_by_key(|target| {
+        (!target.conceals(), ORDER.iter().position(|layer| *layer == target.original.layer))
+    });
     targets
 }
 

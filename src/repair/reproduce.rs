@@ -10,6 +10,7 @@ use super::patch::Patch;
 use super::target::{Standing, Target};
 use crate::layers::review::failed_build;
 use crate::record::{Record, ScriptOutcome};
+use crate::site::SiteError;
 use crate::text;
 
 impl Repairer<'_> {
@@ -22,7 +23,7 @@ impl Repairer<'_> {
             if self.head_had_site {
                 self.notes.push(format!("Only findings in the source were repaired, because the site could not be built here: {trouble}"));
             }
-            trial.site = Err(crate::site::SiteError::Absent(trouble.clone()));
+            trial.site = Err(SiteError::Absent(trouble.clone()));
             self.setup.no_site = Some(trouble);
         }
         let record = trial.check_all().await?;
@@ -33,8 +34,9 @@ impl Repairer<'_> {
         let runs = if trial.site.is_ok() { trial.replay(scripts).await? } else { BTreeMap::new() };
         for target in &mut self.targets {
             let script_fails = runs.get(target.id()).is_some_and(|run| run.outcome == ScriptOutcome::Failed);
-            target.reproduced =
-                target.shown.is_some() || script_fails || (target.needs_judge() && target.is_pending());
+            let can_be_judged =
+                target.needs_judge() && target.is_pending() && trial.tree.contains(&target.original.file);
+            target.reproduced = target.shown.is_some() || script_fails || can_be_judged;
             if target.is_pending() && !target.reproduced {
                 target.standing = Standing::Left(why_not(target, &record, trial.site.is_ok()));
             }

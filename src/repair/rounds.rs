@@ -2,10 +2,10 @@
 
 use futures_util::future::join_all;
 
-use super::patch::Patch;
+use super::Repairer;
 use super::proposal::{Proposal, Stage};
-use super::{Repairer, target};
-use crate::record::{AttemptKind, AttemptOutcome};
+use super::target::{self, Target};
+use crate::record::AttemptKind;
 use crate::text;
 
 /// Patches are verified this many at a time, so that a budget which runs out has something proven to keep.
@@ -13,8 +13,7 @@ const BATCH: usize = 10;
 
 impl Repairer<'_> {
     pub(super) async fn run_rounds(&mut self) {
-        let rounds = self.setup.scope.settings.repair.rounds;
-        for number in 1..=rounds {
+        for number in 1..=self.setup.scope.settings.repair.rounds {
             let stage = Stage { kind: AttemptKind::Round, number };
             self.fix_mechanically(stage).await;
             if number == 1 {
@@ -22,18 +21,15 @@ impl Repairer<'_> {
             }
             self.fix_by_model(stage).await;
         }
-        for target in &mut self.targets {
-            let tries =
-                target.failures.iter().filter(|it| !it.mechanical && it.outcome != AttemptOutcome::Error);
-            target.exhausted |= tries.count() >= rounds.max(1) as usize;
-        }
     }
 
     /// These are settled before a model is asked, since one of them may mend several findings.
     async fn fix_mechanically(&mut self, stage: Stage) {
-        let pending = self.targets.iter().enumerate().filter(|(_, target)| target.is_pending());
-        let proposals = pending.filter_map(|(index, target)| Proposal::mechanical(index, target.finding()));
-        let proposals: Vec<_> = proposals.filter(|proposal| !self.has_failed(proposal)).collect();
+        let is_untried =
+            |target: &Target| target.is_pending() && !target.failures.iter().any(|it| it.mechanical);
+        let untried = self.targets.iter().enumerate().filter(|(_, target)| is_untried(target));
+        let proposals: Vec<_> =
+            untried.filter_map(|(index, target)| Proposal::mechanical(index, target.finding())).collect();
         if !proposals.is_empty() && !self.deadline.passed() {
             self.announce(format!(
                 "Repair round {}: trying {}",
@@ -42,16 +38,6 @@ impl Repairer<'_> {
             ));
             self.settle(stage, proposals).await;
         }
-    }
-
-    fn has_failed(&self, mechanical: &Proposal) -> bool {
-        let failures = mechanical.aims.iter().flat_map(|aim| &self.targets[*aim].failures);
-        let mut failures = failures.filter(|failure| failure.mechanical).peekable();
-        let fingerprint =
-            Patch::resolve(&mechanical.draft, &self.branch.tree).map(|patch| patch.fingerprint());
-        failures.peek().is_some()
-            && (failures.any(|it| matches!(it.outcome, AttemptOutcome::Error | AttemptOutcome::Rejected))
-                || fingerprint.ok().is_none_or(|fingerprint| self.tried.contains_key(&fingerprint)))
     }
 
     async fn fix_by_model(&mut self, stage: Stage) {

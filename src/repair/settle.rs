@@ -34,10 +34,12 @@ impl Repairer<'_> {
                     self.tried.insert(patch.fingerprint(), Vec::new());
                     self.fail(stage, &batch[0], outcome, &reason);
                 }
-                Ok(Examined::Harmful(..)) => {
-                    let mut first: Vec<_> = batch.into_iter().map(|it| it.proposal).collect();
-                    queue.push_front(first.split_off(first.len() / 2));
-                    queue.push_front(first);
+                Ok(Examined::Harmful(..)) => split(batch, &mut queue),
+                // What a mended build uncovers is excused, so no other patch of a model may hide behind it.
+                Ok(Examined::Harmless(result))
+                    if !result.uncovered.is_empty() && batch.len() > 1 && !mechanical =>
+                {
+                    split(batch, &mut queue);
                 }
                 Ok(Examined::Harmless(result)) => {
                     self.keep_what_works(stage, batch, *result, &mut queue).await
@@ -167,4 +169,10 @@ impl Repairer<'_> {
             commit: None,
         });
     }
+}
+
+fn split(batch: Vec<Candidate>, queue: &mut Queue) {
+    let mut first: Vec<_> = batch.into_iter().map(|candidate| candidate.proposal).collect();
+    queue.push_front(first.split_off(first.len() / 2));
+    queue.push_front(first);
 }

@@ -19,8 +19,8 @@ pub struct Target {
     /// Whether the unpatched copy has the failure too.
     pub reproduced: bool,
     pub failures: Vec<Failure>,
-    /// Whether a model has had its every chance.
-    pub exhausted: bool,
+    /// Whether it was left to a person by a model, or by an earlier run that had tried everything.
+    pub given_up: bool,
     /// Changes with the failure, with the files that matter to it, and with the model.
     pub key: String,
 }
@@ -48,10 +48,12 @@ impl Target {
     pub fn new(finding: &Finding, head: &Tree, model: &str, exhausted_before: &[String]) -> Self {
         let files = briefing::files_that_matter(&[finding], head);
         let sources: Vec<_> = files.iter().filter_map(|path| head.read(path).ok()).collect();
-        let parts = [&finding.id, model].into_iter().chain(sources.iter().map(|source| source.text()));
+        let parts = [&finding.id, &finding.failure, model]
+            .into_iter()
+            .chain(sources.iter().map(|source| source.text()));
         let key = text::digest(&parts.collect::<Vec<_>>());
-        let exhausted = exhausted_before.contains(&key);
-        let standing = if exhausted {
+        let given_up = exhausted_before.contains(&key);
+        let standing = if given_up {
             Standing::Left(
                 "An earlier run could not repair it, and its files have not changed since.".to_owned(),
             )
@@ -64,7 +66,7 @@ impl Target {
             Standing::Pending
         };
         let original = finding.clone();
-        Self { original, shown: None, standing, reproduced: false, failures: Vec::new(), exhausted, key }
+        Self { original, shown: None, standing, reproduced: false, failures: Vec::new(), given_up, key }
     }
 
     pub fn id(&self) -> &str {
@@ -77,7 +79,7 @@ impl Target {
     }
 
     pub fn script(&self) -> Option<&Script> {
-        self.original.evidence.script.as_ref()
+        self.finding().evidence.script.as_ref().or(self.original.evidence.script.as_ref())
     }
 
     pub fn is_pending(&self) -> bool {
@@ -89,6 +91,11 @@ impl Target {
         self.reproduced && matches!(self.standing, Standing::Pending | Standing::Left(_))
     }
 
+    /// Whether the layers cannot see what else is wrong while it stands.
+    pub fn conceals(&self) -> bool {
+        [review::failed_build::RULE.id, "blank-page"].contains(&self.original.rule.as_str())
+    }
+
     /// A model's finding with no script, which the program cannot check.
     pub fn needs_judge(&self) -> bool {
         self.original.rule == review::MODEL_RULE.id && self.script().is_none()
@@ -98,6 +105,13 @@ impl Target {
     pub fn expects_only_a_response(&self) -> bool {
         self.script()
             .is_some_and(|script| script.expectations().all(|it| *it == Expectation::SomethingHappens))
+    }
+
+    /// Whether another run would only pay for the same again.
+    pub fn is_exhausted(&self, rounds: u32) -> bool {
+        let tries = self.failures.iter().filter(|it| !it.mechanical && it.outcome != AttemptOutcome::Error);
+        let is_open = matches!(self.standing, Standing::Pending | Standing::Left(_));
+        is_open && (self.given_up || tries.count() >= rounds.max(1) as usize)
     }
 
     /// Finds it among the findings of the unpatched copy, where a hosted preview's id may differ.

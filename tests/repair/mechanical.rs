@@ -113,3 +113,27 @@ fn a_fourth_round_cannot_be_configured() {
     let run = project.check(&[]);
     assert!(run.status == 2 && run.stderr.contains("3 or fewer"), "{run}");
 }
+
+#[test]
+fn a_fix_that_mends_the_build_by_the_way_is_not_blamed_for_what_it_uncovers() {
+    let project =
+        bakery("", "<script type=\"module\" src=\"main.js\"></script>\n<a href=\"jobs.html\">Jobs</a>");
+    project.write(
+        ".thirdbutton.yml",
+        "build: node main.js && mkdir -p dist && cp *.html *.js dist\nsite: dist\n",
+    );
+    project.write("package.json", "{ \"type\": \"module\" }");
+    project.write("main.js", "import { bake } from './Oven.js';\nbake();\n");
+    project.write("oven.js", "export function bake() {}\n");
+    project.commit("Add the site");
+
+    let run = project.check(&["--fix", "--layers", "links,review"]);
+
+    assert_story(&run, &["round 1 fixed"]);
+    assert_eq!(run.only("failed-build")["state"], "fixed");
+    assert!(
+        run.record["repair"]["verdict"] == "fail" && notes(&run).contains("jobs.html"),
+        "{}",
+        notes(&run)
+    );
+}

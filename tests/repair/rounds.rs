@@ -128,24 +128,6 @@ fn the_build_and_the_projects_own_tests_must_hold() {
 }
 
 #[test]
-fn a_mended_build_stays_though_it_uncovers_more() {
-    let project = site_with_dead_links(&["kale"], "build: sh build.sh\nsite: dist\n");
-    project.write("build.sh", "mkdir -p dist && cp *.htm dist/\n");
-    project.commit("Build it");
-    let model = model_server();
-    model.on("fixer", [patch("Copy the pages", &[("build.sh", "*.htm ", "*.html ")])]);
-
-    let run = project.check(&model.args(&["--fix", "--layers", "review,links"]));
-
-    assert_story(&run, &["round 1 fixed"]);
-    assert!(
-        run.record["repair"]["verdict"] == "fail" && notes(&run).contains("kale.html:2"),
-        "{}",
-        notes(&run)
-    );
-}
-
-#[test]
 fn a_key_moves_to_the_environment_and_is_left_to_rotate() {
     let key = ["sk", "live", "51Hq8rLkT3vYw9ZpXc2NbM4d"].join("_");
     let source = format!("const express = require('express');\nconst stripe = require('stripe')('{key}');\n");

@@ -94,6 +94,12 @@ impl Patch {
         (size(&joined) > size(self)).then_some(joined)
     }
 
+    /// Its part in the files that `other` touches.
+    pub fn in_files_of(&self, other: &Self) -> Self {
+        let files = other.files.keys().filter_map(|path| Some((path.clone(), self.files.get(path)?.clone())));
+        Self { files: files.collect() }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = (&str, &FilePatch)> {
         self.files.iter().map(|(path, file)| (path.as_str(), file))
     }
