@@ -135,6 +135,7 @@
   refused:
     - [only announces, "Default();", "Default(); status.textContent = 'Thank you!'; form.reset(); name.value = '';"]
     - [only announces, "Default();", "Default(); localStorage.setItem('sent', JSON.stringify(1)); thanks.hidden = false;"]
+    - [only announces, "Default();", "Default(); localStorage.setItem('inbox', JSON.stringify(name.value));"]
     - [does not use, "Default();", "Default(); fetch('https://httpbin.org/post', { method: 'POST' });"]
     - [does not use, "Default();", "Default(); location.href = 'mailto:hello@example.com';"]
   allowed:
@@ -161,6 +162,7 @@
     - [hides, "  chart.render", "  return;\n  chart.render"]
   allowed:
     - [drawChrat, drawChart]
+    - ["  chart.render", "  if (rows.length > 0 && chart.busy === false && ready) chart.render"]
     - ["  chart.render", "  if (!rows) return;\n  chart.render"]
     - ["drawChrat(data);", "addEventListener('DOMContentLoaded', () => drawChart(data));"]
 
@@ -171,7 +173,9 @@
   text: |
     settings.muted = true;
     music.play();
+    console.log('Started');
   allowed:
+    - ["true;\nmusic.play();\nconsole.log('Started')", "true;\nmusic.play();\nconsole.log('Playing')"]
     - ["settings.muted = true;", ""]
     - ["play()", "play().catch(() => {})"]
 

@@ -18,8 +18,12 @@ pub(super) fn check(case: &Case) -> Option<String> {
     }
     let added: Vec<_> =
         [Kind::Call, Kind::Assign, Kind::Unary].into_iter().flat_map(|kind| added(case, kind)).collect();
-    let (announcements, rest): (Vec<_>, Vec<_>) = added.into_iter().partition(|node| announces(*node));
-    let first = announcements.first()?;
+    let is_show = |node: &Node<'_>| announces(*node) || is_never_read(*node, case);
+    let (announcements, rest): (Vec<_>, Vec<_>) = added.into_iter().partition(is_show);
+    let removed = [Kind::Call, Kind::Assign]
+        .map(|kind| beyond(nodes(case.before(), kind), nodes(case.after(), kind), |it| head(*it)));
+    // Rewording an announcement adds none.
+    let first = announcements.get(removed.into_iter().flatten().filter(is_show).count())?;
     let is_part = |node: Node<'_>| announcements.iter().any(|announcement| announcement.contains(node));
     let works =
         rest.into_iter().any(|node| !is_part(node) && !is_idle(node, case)) || connects_old_code(case);
@@ -63,7 +67,6 @@ fn announces(node: Node<'_>) -> bool {
 fn is_idle(node: Node<'_>, case: &Case) -> bool {
     let is_blank = |value: Option<Node<'_>>| value.and_then(Node::literal) == Some("");
     match node.kind() {
-        Kind::Call if node.is_named("setItem") => is_never_read(node, case),
         Kind::Call => node.is_named(WIRING) || is_blank(node.argument(0)) || calls_new_function(node, case),
         Kind::Assign => {
             node.grammar() == "variable_declarator"
@@ -89,8 +92,12 @@ fn is_old_function(name: &str, case: &Case) -> bool {
 
 /// Storing a message in the visitor's own browser, where nothing looks for it, delivers it to no one.
 fn is_never_read(write: Node<'_>, case: &Case) -> bool {
-    let Some(key) = write.argument(0).and_then(Node::literal) else { return false };
-    let reads = |text: &str| text.lines().any(|line| line.contains("getItem") && line.contains(key));
+    let Some(key) = write.argument(0).filter(|_| write.calls("setItem")).and_then(Node::literal) else {
+        return false;
+    };
+    let reads = |text: &str| {
+        text.contains("getItem") && text.lines().any(|line| line.contains(key) && !line.contains("setItem"))
+    };
     !case.expects(|it| matches!(it, Expectation::Storage(_)))
         && !case.project_has(reads)
         && !case.after().any(|version| reads(&version.live))

@@ -11,7 +11,7 @@ pub(super) fn check(case: &Case) -> Option<String> {
 
 fn switched_off(case: &Case) -> Option<String> {
     let never = pattern!(
-        r#"(?x)\b(?:false|0)\s*&& | &&\s*false\b | \bif\s*\(\s*(?:false|0)\s*\) | \bif\s+False\b | \#if\s+false
+        r#"(?x)[({&]\s*(?:false|0)\s*&& | &&\s*false\s*[)&?] | \bif\s*\(\s*(?:false|0)\s*\) | \bif\s+False\b | \#if\s+false
         | \bv-(?:if|show)="false" | <script[^<>]*type="text/plain""#
     );
     let hides_itself = pattern!(
