@@ -15,6 +15,10 @@ pub async fn of(pull: &PullRequest, repository: &str, api: &Api, notes: &mut Vec
     let description = pull.body.clone().unwrap_or_default();
     let issues = closed_issues(&description, repository);
     let mut plans = vec![PlanText { source: "the pull request's description".to_owned(), text: description }];
+    if issues.len() > MOST_ISSUES {
+        notes
+            .push(format!("Only the first {MOST_ISSUES} of the issues that this closes were read as plans."));
+    }
     for number in issues.into_iter().take(MOST_ISSUES) {
         match api.get::<Value>(&format!("issues/{number}")).await {
             Ok(issue) if issue["pull_request"].is_object() => {}
