@@ -1,0 +1,11 @@
+import express from 'express';
+
+const profile = { displayName: 'Guest' };
+export const app = express().use(express.json());
+
+app.put('/api/profile', (req, res) => {
+  const name = req.body?.displayName;
+  if (typeof name !== 'string' || !name.trim()) return res.sendStatus(400);
+  profile.displayName = name.trim();
+  res.json(profile);
+});
