@@ -43,8 +43,8 @@ function report(layer, results) {
 }
 
 if (!MODEL) stop('Name the model: make eval-model MODEL=anthropic/NAME, with its key in THIRDBUTTON_API_KEY.');
-const pairs = readdirSync(evals).filter((pair) => pair.includes(PAIRS));
-if (pairs.length === 0) stop(`No pair in evals/ has "${PAIRS}" in its name.`);
+const pairs = readdirSync(evals).filter((pair) => new RegExp(PAIRS).test(pair));
+if (pairs.length === 0) stop(`No pair in evals/ matches "${PAIRS}".`);
 
 const results = pairs.map((pair) => {
   const [clean, broken] = [check(pair, 'clean'), check(pair, 'broken')];
@@ -56,4 +56,7 @@ const results = pairs.map((pair) => {
   }
   return { clean, broken };
 });
-Map.groupBy(results, ({ clean }) => clean.layer).forEach((group, layer) => report(layer, group));
+for (const layer of new Set(results.map(({ clean }) => clean.layer))) {
+  const group = results.filter(({ clean }) => clean.layer === layer);
+  report(layer, group);
+}

@@ -119,6 +119,19 @@ fn a_bad_answer_is_repaired_once_and_every_failure_names_its_remedy() {
 }
 
 #[test]
+fn a_model_that_repeats_its_lookups_is_made_to_answer() {
+    let (server, project) = (ModelServer::start(Format::OpenAi), Project::new(&[("app.js", "")]));
+    server.on("judge", [Reply::read("app.js"), Reply::read("app.js"), Reply::answer(json!(1))]);
+    let tree = Arc::new(wait(Tree::open(project.path())).unwrap());
+    assert_eq!(wait(chat(&connect(&server, &project, |_| {})).reading(tree).ask::<u32>()), Ok(1));
+    let offers = server
+        .requests()
+        .into_iter()
+        .map(|request| request.body["response_format"].to_string().contains("lookups"));
+    assert_eq!(offers.collect::<Vec<_>>(), [true, true, false]);
+}
+
+#[test]
 fn a_server_that_wants_the_newer_length_field_gets_it() {
     let (server, out) = (ModelServer::start(Format::OpenAi), Project::new(&[]));
     server.on(

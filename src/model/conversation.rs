@@ -115,19 +115,21 @@ impl Conversation {
 
     async fn converse<T: DeserializeOwned + JsonSchema>(&mut self) -> Result<T, ModelError> {
         let vendor = self.model.shared.endpoint.vendor;
-        let schema = match self.library {
-            Some(_) => Schema::of::<AnswerOrLookups<T>>(vendor),
-            None => Schema::of::<Answer<T>>(vendor),
-        };
-        let (mut rounds, mut repaired) = (0, false);
+        let mut rounds_left = if self.library.is_some() { LOOKUP_ROUNDS } else { 0 };
+        let (mut answered, mut repaired) = (Vec::new(), false);
         loop {
+            // Once lookups are over, the schema leaves a model no way but to answer.
+            let schema = match rounds_left {
+                0 => Schema::of::<Answer<T>>(vendor),
+                _ => Schema::of::<AnswerOrLookups<T>>(vendor),
+            };
             let text = self.send(&schema).await?;
             let fault = match schema.read::<AnswerOrLookups<T>>(&text) {
-                Ok(answer)
-                    if !answer.lookups.is_empty() && self.library.is_some() && rounds < LOOKUP_ROUNDS =>
-                {
-                    rounds += 1;
-                    self.look_up(answer.lookups, rounds == LOOKUP_ROUNDS).await;
+                Ok(mut answer) if !answer.lookups.is_empty() && rounds_left > 0 => {
+                    answer.lookups.retain(|lookup| !answered.contains(lookup));
+                    rounds_left = if answer.lookups.is_empty() { 0 } else { rounds_left - 1 };
+                    answered.extend(answer.lookups.iter().take(LOOKUPS_PER_ROUND).cloned());
+                    self.look_up(answer.lookups, rounds_left == 0).await;
                     continue;
                 }
                 Ok(AnswerOrLookups { result: Some(result), .. }) => return Ok(result),

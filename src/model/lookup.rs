@@ -14,7 +14,7 @@ const LONGEST_RESULT: usize = 24_000;
 const MOST_MATCHES: usize = 60;
 const MOST_PATHS: usize = 300;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lookup {
     /// Reads a file, from a line on.

@@ -90,6 +90,37 @@ fn a_large_project_is_read_in_pieces_and_a_failure_keeps_what_was_found() {
 }
 
 #[test]
+fn the_evaluation_scores_hits_and_false_alarms() {
+    let server = ModelServer::start(Format::OpenAi);
+    // One fault is found in its broken half alone, and one is claimed in both halves.
+    server.when(
+        "reviewer",
+        "$percent))",
+        [claims(&[claim("price.php", "1 - $percent", "The price is negative.")])],
+    );
+    server.when(
+        "reviewer",
+        "Clock.jsx",
+        vec![claims(&[claim("Clock.jsx", "setInterval(", "It stops at 1.")]); 2],
+    );
+    server.quiet_reviewer().always("judge", ruling("upheld"));
+    let output = std::process::Command::new("node")
+        .args([
+            concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/eval-model.mjs"),
+            env!("CARGO_BIN_EXE_thirdbutton"),
+        ])
+        .envs([("MODEL", server.name), ("MODEL_URL", &server.url), ("PAIRS", "review-(percent|stale|two)")])
+        .envs([("INPUT_PRICE", "3"), ("OUTPUT_PRICE", "15")])
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        report.contains("precision 67% (2 of 3), recall 67% (2 of 3)") && report.contains("cost 0.0"),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn the_browser_settles_a_claim_that_has_a_script() {
     let body = "<button onclick=\"out.textContent = 'Savd'\">Save</button>\n<button onclick=\"out.textContent = 'Sent'\">Send</button>\n<p id=\"out\"></p>";
     let project = Project::new(&[("index.html", &page("Notes", body))]);
