@@ -40,6 +40,8 @@ pub struct Fence {
     pub static_host: bool,
     /// Whether the project has a backend that is not running, so that any request for it must fail.
     pub absent_backend: bool,
+    /// Controls never to press, by a part of their name or by CSS selector.
+    pub avoid: Vec<String>,
 }
 
 /// How far a page is trusted to act on the world.

@@ -38,6 +38,11 @@ impl Page {
         self.functions("handlersOf", reference).await
     }
 
+    /// Where the functions that listen for keys outside any field are written.
+    pub async fn key_handlers(&self) -> Result<Vec<CodePosition>> {
+        self.functions("keyHandlers", 0).await
+    }
+
     async fn functions(&self, lister: &str, reference: usize) -> Result<Vec<CodePosition>> {
         let expression = format!("{}.{lister}({reference})", probe::GLOBAL);
         let list = self.call("Runtime.evaluate", json!({ "expression": expression })).await?;

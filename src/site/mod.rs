@@ -160,6 +160,7 @@ fn fence(home: &Url, settings: &Settings) -> Fence {
     Fence {
         origins: std::iter::once(home.origin()).chain(further.map(|url| url.origin())).collect(),
         offline: settings.offline,
+        avoid: settings.avoid.clone(),
         headers: settings.given.preview_headers.clone(),
         writable: settings
             .allow_writes

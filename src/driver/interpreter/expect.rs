@@ -19,6 +19,8 @@ impl Stage<'_> {
             Expectation::FormDelivers => self.form_delivers().await,
             Expectation::Sound => self.sound_is_heard().await,
             Expectation::ScoreChanges => self.score_moved().await,
+            Expectation::InputMatters => self.input_matters().await,
+            Expectation::PurchaseHelps(target) => self.purchase_helps(target).await,
             Expectation::NoError => self.no_error(),
             Expectation::NoBrokenValue => self.no_broken_value().await,
             Expectation::PageLoads => self.page_loads().await,

@@ -4,6 +4,7 @@ mod delivery;
 mod doubt;
 mod expect;
 mod form;
+mod game;
 mod outcome;
 mod play;
 mod reaction;
@@ -13,13 +14,13 @@ mod steps;
 use serde_json::json;
 
 pub use outcome::{BrokenValue, Fault, Silence, Stop};
-pub use play::{Game, Score};
+pub use game::{Game, Score};
 pub use reaction::Reaction;
 pub use stage::Stage;
 
 use super::session::Session;
 use super::{Browser, CodePosition, Element, Page, PageOptions, Result};
-use crate::record::script::Step;
+use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome, ScriptRun};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,8 +29,6 @@ pub enum Manner {
     Fast,
     /// Input through chromedriver, and timers in real time: for confirming.
     Faithful,
-    /// Fast, with coverage on: for explaining.
-    Covered,
 }
 
 /// How a script ended, with its page still open.
@@ -66,16 +65,8 @@ impl Browser {
     }
 
     async fn perform_with(&self, script: &Script, manner: Manner, signing_in: bool) -> Performance {
-        let frozen = script.steps.iter().any(|step| matches!(step, Step::Play(_)));
-        let options = PageOptions { faithful: manner == Manner::Faithful, frozen, signing_in };
-        let open = async {
-            let page = self.open_with(options).await?;
-            if manner == Manner::Covered {
-                page.start_coverage().await?;
-            }
-            Result::<Page>::Ok(page)
-        };
-        let page = match open.await {
+        let options = PageOptions { faithful: manner == Manner::Faithful, signing_in, ..PageOptions::for_script(script) };
+        let page = match self.open_with(options).await {
             Ok(page) => page,
             Err(error) => {
                 let stop = Stop::from(error);
@@ -138,5 +129,13 @@ impl Performance {
             return Some(subject.reference);
         }
         page.ask("find", json!([subject.target.as_ref()?])).await.ok()?
+    }
+}
+
+impl PageOptions {
+    /// A game is played under a stepped clock, so that it goes the same way each time.
+    pub fn for_script(script: &Script) -> Self {
+        let plays = |step: &Step| matches!(step, Step::Play(_) | Step::Expect(Expectation::PurchaseHelps(_)));
+        Self { frozen: script.steps.iter().any(plays), ..Self::default() }
     }
 }

@@ -34,6 +34,8 @@ pub enum Fault {
     DroppedField,
     Silent(Silence),
     StuckScore(Score),
+    IgnoredInput,
+    UselessPurchase,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]

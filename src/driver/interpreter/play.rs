@@ -1,11 +1,11 @@
-//! Playing a game blind, the same way on every run, and judging its score and sound.
+//! Playing a game blind, the same way on every run.
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::stage::{Subject, next_expectations};
+use super::stage::next_expectations;
 use super::steps::Aim;
-use super::{Fault, Silence, Stage, Stop};
+use super::{Stage, Stop};
 use crate::driver::input::{Gesture, key_gestures};
 use crate::driver::{DriverError, Patience, Point};
 use crate::record::script::{Expectation, Play, Step, Target};
@@ -20,28 +20,6 @@ const IDLE_TIME: u64 = 600_000;
 const NOT_FOR_PLAY: [&str; 5] = ["p", "m", "r", "0", "2"];
 const STARTING_KEYS: [&str; 3] = ["Enter", "Space", "1"];
 
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Game {
-    pub is_game: bool,
-    pub keys: Vec<String>,
-    pub canvas: Option<usize>,
-    pub restart: Option<Target>,
-    /// How many controls look as if they switch sound on.
-    pub switches: usize,
-}
-
-#[derive(Debug, Clone, Default, Deserialize)]
-pub struct Score {
-    pub shown: bool,
-    /// Whether it is called a score, rather than being some number that may be one.
-    pub certain: bool,
-    pub moved: bool,
-    pub value: f64,
-    pub label: String,
-    pub reference: Option<usize>,
-}
-
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 struct Standing {
     scored: bool,
@@ -53,6 +31,8 @@ struct Standing {
 struct Goal {
     score: bool,
     sound: bool,
+    /// Whether the run will be compared with one without input.
+    compared: bool,
 }
 
 impl Goal {
@@ -88,7 +68,7 @@ impl Player<'_> {
 impl Stage<'_> {
     pub(super) async fn play(&mut self, play: &Play, rest: &[Step]) -> Result<(), Stop> {
         let wants = |wanted: Expectation| next_expectations(rest).any(|expectation| *expectation == wanted);
-        let goal = Goal { score: wants(Expectation::ScoreChanges), sound: wants(Expectation::Sound) };
+        let goal = Goal { score: wants(Expectation::ScoreChanges), sound: wants(Expectation::Sound), compared: wants(Expectation::InputMatters) };
         let usual = if goal.score || goal.sound { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
         let turns = play.turns.unwrap_or(usual).min(MOST_TURNS);
         let free = play.keys.is_empty() && play.click.is_empty();
@@ -121,7 +101,7 @@ impl Stage<'_> {
         // A menu may lie between the title and the game.
         for step in 0..3 {
             let point: Option<Point> =
-                self.page.ask("startPoint", json!([self.avoid, stalled && step == 0])).await?;
+                self.page.ask("startPoint", json!([self.avoid(), stalled && step == 0])).await?;
             let Some(point) = point else { break };
             self.page.click_at(point, 1).await?;
             self.page.settle(Patience::Glance).await?;
@@ -153,6 +133,9 @@ impl Stage<'_> {
                 }
                 taken => taken?,
             };
+            if goal.compared {
+                self.pictures.push(self.page.ask("pictureHash", json!([])).await?);
+            }
             hopeless_for += u32::from(goal.is_hopeless(standing));
             if goal.met(standing) || hopeless_for > 10 * ROUND {
                 break;
@@ -174,19 +157,26 @@ impl Stage<'_> {
         {
             let choice = player.roll(player.keys.len());
             let key = &player.keys[choice];
-            self.page.dispatch(&key_gestures(key, true)?).await?;
+            self.make_move(&key_gestures(key, true)?).await?;
             let standing = self.play_on(ms).await?;
-            self.page.dispatch(&key_gestures(key, false)?).await?;
+            self.make_move(&key_gestures(key, false)?).await?;
             return Ok(standing);
         }
         let point = match player.targets.get(turn as usize % player.targets.len().max(1)) {
             Some(target) => self.reach(Aim::At(target)).await?.point,
-            None => self.page.ask("nextPoint", json!([self.avoid])).await?,
+            None => self.page.ask("nextPoint", json!([self.avoid()])).await?,
         };
         if let Some(point) = point {
-            self.page.dispatch(&[Gesture::Move(point), Gesture::Down, Gesture::Up]).await?;
+            self.make_move(&[Gesture::Move(point), Gesture::Down, Gesture::Up]).await?;
         }
         self.play_on(ms).await
+    }
+
+    async fn make_move(&self, gestures: &[Gesture]) -> Result<(), Stop> {
+        if !self.hands_off {
+            self.page.dispatch(gestures).await?;
+        }
+        Ok(())
     }
 
     /// A switch's label may name its state or its action, so each is simply tried.
@@ -197,7 +187,7 @@ impl Stage<'_> {
         goal: Goal,
     ) -> Result<Option<Standing>, Stop> {
         let mut standing = None;
-        for switch in self.page.ask::<Vec<usize>>("soundSwitches", json!([self.avoid])).await? {
+        for switch in self.page.ask::<Vec<usize>>("soundSwitches", json!([self.avoid()])).await? {
             if self.click(Aim::Known(switch), 1, false).await.is_err() {
                 continue;
             }
@@ -220,54 +210,5 @@ impl Stage<'_> {
             self.page.settle(Patience::Glance).await?;
         }
         Ok(standing)
-    }
-
-    pub(super) async fn score_moved(&mut self) -> Result<(), Stop> {
-        let score: Score = self.page.ask("scoreReport", json!([])).await?;
-        let since = self.page.mark();
-        let subject =
-            |reference| Subject { reference, target: None, element: None, markup: String::new(), since };
-        self.subject = score.reference.map(subject);
-        if score.moved {
-            self.note("The score on screen moved.");
-            return Ok(());
-        }
-        Err(match score.shown {
-            true => {
-                let seen = format!("the score on screen stays at {}", score.value);
-                Stop::Unreached(Fault::StuckScore(score), seen)
-            }
-            false => Stop::CouldNotRun("no score could be read on screen".to_owned()),
-        })
-    }
-
-    pub(super) async fn sound_is_heard(&mut self) -> Result<(), Stop> {
-        let mut report: Silence = self.page.ask("soundReport", json!([true])).await?;
-        if !report.heard && report.attempts == 0 {
-            self.wait_longer(0).await?;
-            report = self.page.ask("soundReport", json!([true])).await?;
-        }
-        if report.heard {
-            self.note("Measured sound at the output.");
-            return Ok(());
-        }
-        self.note(format!(
-            "Measured no signal at the output; the page tried to start {}.",
-            crate::text::count(report.attempts, "sound")
-        ));
-        let seen = match (&report.why, report.attempts) {
-            (Some(why), _) => format!("no sound is heard: {why}"),
-            (None, 0) => "no sound is heard, and none is ever started".to_owned(),
-            (None, _) => "no sound is heard: the signal that reaches the output is zero".to_owned(),
-        };
-        let played_blind = self.page.options.frozen && report.attempts == 0;
-        let unreached = played_blind
-            && !self.page.ask::<Score>("scoreReport", json!([])).await?.moved
-            && self.page.ask("hasAudioCode", json!([])).await?;
-        Err(if unreached {
-            Stop::Unreached(Fault::Silent(report), seen)
-        } else {
-            Stop::Failed(Fault::Silent(report), seen)
-        })
     }
 }

@@ -16,8 +16,12 @@ pub struct Stage<'a> {
     pub page: &'a Page,
     /// Whether a link's own navigation is noted rather than followed.
     pub stay_on_page: bool,
-    /// Controls that blind play leaves alone.
-    pub avoid: &'a [String],
+    /// The steps so far, which a second run without input repeats.
+    pub(super) history: Vec<Step>,
+    /// Whether `play` starts the game and then only watches.
+    pub(super) hands_off: bool,
+    /// The picture after each of the first turns of play.
+    pub(super) pictures: Vec<u32>,
     pub(super) observed: Vec<String>,
     pub(super) subject: Option<Subject>,
     pub(super) status: Option<u16>,
@@ -51,7 +55,9 @@ impl<'a> Stage<'a> {
         Self {
             page,
             stay_on_page: false,
-            avoid: &[],
+            history: Vec::new(),
+            hands_off: false,
+            pictures: Vec::new(),
             observed: Vec::new(),
             subject: None,
             status: None,
@@ -59,6 +65,11 @@ impl<'a> Stage<'a> {
             last_input: None,
             filled: None,
         }
+    }
+
+    /// For judging a page after the fact: expectations look back to when it was opened.
+    pub fn since_load(page: &'a Page) -> Self {
+        Self { watching: Watching::default(), ..Self::new(page) }
     }
 
     /// Runs a whole script, from the home page unless it opens another. An error holds the step's index.
@@ -93,10 +104,14 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    async fn step(&mut self, step: &Step, rest: &[Step]) -> Result<(), Stop> {
+    /// Runs one step. `rest` tells it which expectations to prepare for.
+    pub async fn step(&mut self, step: &Step, rest: &[Step]) -> Result<(), Stop> {
         let ended = match step {
             Step::Expect(expectation) => self.expect(expectation).await,
-            _ => self.act(step, rest).await,
+            _ => {
+                self.history.push(step.clone());
+                self.act(step, rest).await
+            }
         };
         ended.map_err(|stop| match stop {
             Stop::Failed(fault, seen) => match self.doubt(&fault) {
@@ -186,6 +201,25 @@ impl<'a> Stage<'a> {
             };
         }
         Err(Stop::CouldNotRun(format!("the page is too slow to run on for {ms} ms")))
+    }
+
+    /// The element that the last step concerned.
+    pub async fn subject_element(&self) -> Option<Element> {
+        let subject = self.subject.as_ref()?;
+        let live = match self.page.since(subject.since).navigated {
+            true => None,
+            false => self.page.element(subject.reference).await.ok(),
+        };
+        live.or_else(|| subject.element.clone())
+    }
+
+    /// Whether we pressed something after which the page may send nothing more.
+    pub fn is_sealed(&self) -> bool {
+        self.page.journal().guard == crate::driver::Guard::Sealed
+    }
+
+    pub(super) fn avoid(&self) -> &[String] {
+        &self.page.browser().fence().avoid
     }
 
     pub(super) fn note(&mut self, observation: impl Into<String>) {

@@ -127,6 +127,20 @@ async function reach(target) {
 }
 
 /**
+ * The indexes of the targets that something covers which should not.
+ * @param {Target[]} targets
+ */
+function wronglyCovered(targets) {
+  const index = nameIndex();
+  return targets.slice(0, 120).flatMap((target, at) => {
+    const el = locate(target, index);
+    if (!el || isDisabled(el)) return [];
+    bringIntoView(standIn(el));
+    return coverOf(standIn(el))?.rightly === false ? [at] : [];
+  });
+}
+
+/**
  * The attributes of an element and its nearest ancestors, which tell whether a library may own it.
  * @param {El} el
  */

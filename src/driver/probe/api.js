@@ -42,6 +42,7 @@ Object.defineProperty(window, '__thirdbutton', {
     dismissConsent,
     hideConsent,
     reach,
+    wronglyCovered,
     mark,
     listenIdle,
     beginInput,
@@ -52,6 +53,7 @@ Object.defineProperty(window, '__thirdbutton', {
     prepareTyping,
     totalFor,
     brokenValues,
+    brokenValueWriter: () => stackPositions(brokenValueStack),
     soundReport,
     forgetSound,
     hasAudioCode,
@@ -83,7 +85,10 @@ Object.defineProperty(window, '__thirdbutton', {
     countOf: (/** @type {Target} */ target) => matchesOf(target, nameIndex(), true).length,
     element: byReference(describe),
     componentsOf: byReference(componentsOf),
-    handlersOf: byReference(controlHandlers),
+    // A handler that does nothing is still the line to edit.
+    handlersOf: byReference((el) => [...controlHandlers(el), ...ownHandlers(el, CLICKS)]),
+    keyHandlers: () => stageHandlers(KEYS),
+    earn, income, holdings,
     tick: byReference((el) => el.click()),
   }),
 });

@@ -42,6 +42,12 @@ function isPlaceholderLink(el) {
 }
 
 /**
+ * A link to a fragment is the links layer's, and one to this very page has nowhere to go.
+ * @param {El} el
+ */
+const staysHere = (el) => el.pathname === location.pathname && (!/^#!?\//.test(el.hash) || el.hash === (location.hash || '#/'));
+
+/**
  * A `#` link does go to the top, which is all that a logo or "Back to top" promises.
  * @param {El} el
  */
@@ -89,9 +95,24 @@ function kindOf(el, delegated) {
   if (!listens && !points) return null;
   const holdsControls = el.querySelector(PRESSABLE);
   if (!holdsControls && /(^| )(btn|button|cta)( |$)/.test(markupWords(el))) return 'button';
+  if (points && !holdsControls && looksLikeButton(el)) return 'button';
   if (listens) return holdsControls && !points ? null : 'listener';
   return holdsControls ? null : 'pointer';
 }
+
+/** @param {El} el */
+function looksLikeButton(el) {
+  const { backgroundColor, backgroundImage, paddingLeft } = styleOf(el);
+  const filled = !/, 0\)$/.test(backgroundColor) || backgroundImage !== 'none';
+  return filled && parseFloat(paddingLeft) >= 12 && el.offsetHeight < 70 && el.childElementCount <= 1 && /^.{2,30}$/.test(ownText(el));
+}
+
+/**
+ * Whether it is there to be dragged, or to show a tip.
+ * @param {El} el
+ */
+const isNotForClicking = (el) => el.hasAttribute('aria-roledescription') || attribute(el, 'draggable') === 'true' || /grab|move|resize|help|text/.test(styleOf(el).cursor)
+  || (/tooltip|\b(info|help|drag|handle)\b/.test(`${markupWords(el).replace(/\b(btn|text|bg) (outline )?info/g, '')} ${el.getAttributeNames().join(' ')} ${attribute(el, 'data-bs-toggle')}`) && textOf(el).length < 3);
 
 /** @param {El} el */
 function eventsOf(el) {
@@ -118,7 +139,6 @@ function declaresBehaviour(el) {
     ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover', 'focus']).length > 0;
   return (
     otherInput ||
-    (el.draggable === true && el.hasAttribute('draggable')) ||
     is(el, '[type=reset], summary, [popovertarget], [commandfor]') ||
     names.some((name) => DECLARES_BEHAVIOUR.test(name))
   );
@@ -169,6 +189,7 @@ function shapeOf(el) {
  */
 function describeControl(el, kind, index) {
   const handlers = controlHandlers(el);
+  const listensEverywhere = [window, document, document.body].some((target) => ownHandlers(target, ['click']).length > 0);
   const host = !isLaidOut(standIn(el)) && hoverHost(el);
   const zone = within(el, 'header, nav, footer, [role=banner], [role=navigation], [role=contentinfo]');
   return {
@@ -181,8 +202,11 @@ function describeControl(el, kind, index) {
     href: kind === 'link' ? attribute(el, 'href') : '',
     wiring: handlers.length > 0 ? hash(handlers.map(sourceOf).join()) : 0,
     declared: declaresBehaviour(el),
+    delegated: listensEverywhere && (el.hasAttribute('id') || Object.keys(el.dataset ?? {}).length > 0),
     shared: Boolean(zone && !within(zone, 'main, article')),
-    atRest: isCurrent(el) || (isPlaceholderLink(el) && leadsHome(el)),
+    mayRest: isCurrent(el) || (isPlaceholderLink(el) && leadsHome(el)) || (kind === 'link' && staysHere(el)) || isNotForClicking(el)
+      || (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
+    nearFields: kind !== 'form' && Boolean(formOf(el)),
     disabled: isDisabled(el),
     captcha: kind === 'form' && hasCaptcha(el),
     value: is(el, 'select, [type=range]') || kind === 'quantity' ? anotherValue(el) : null,
@@ -206,7 +230,7 @@ function controls(avoided, inBanner) {
   for (const { el } of index) {
     const kind = kindOf(el, delegated);
     if (!kind || Boolean(banner && holds(banner, el)) !== inBanner) continue;
-    const seen = kind === 'link' ? (linksByShape.get(shapeOf(el)) ?? 0) : 0;
+    const seen = kind === 'link' && !/\b(cart|basket|bag)\b|giỏ/i.test(attribute(el, 'href') + el.textContent) ? (linksByShape.get(shapeOf(el)) ?? 0) : 0;
     if (seen >= (ownHandlers(el, CLICKS).length > 0 ? 6 : 1)) continue;
     if (!isLaidOut(standIn(el)) && (kind !== 'button' || !hoverHost(el))) continue;
     if (kind === 'link') linksByShape.set(shapeOf(el), seen + 1);

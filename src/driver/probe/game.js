@@ -1,4 +1,4 @@
-// Recognising a game, reading its score, and choosing moves for blind play.
+// Recognising a game, and reading its score.
 
 const SCORE_WORDS = /\b(scores?|points|pts)\b|điểm|punkte|puntos|puntuación|得分|分数|スコア/i;
 const CURRENCY_WORDS =
@@ -13,8 +13,8 @@ const NOT_PLAY_WORDS =
   /pause|quit|exit|stop|menu|settings|options|help|share|save|load|import|export|delete|language|full ?screen|theme|lights|disable|app store|github|tạm dừng/i;
 
 /** @returns {{ label: string, value: number, el?: El }[]} */
-function scoreReadings() {
-  /** @type {ReturnType<typeof scoreReadings>} */
+function numberReadings() {
+  /** @type {ReturnType<typeof numberReadings>} */
   const readings = [];
   const texts = drawnTexts();
   texts.forEach((text, at) => {
@@ -41,7 +41,11 @@ function scoreReadings() {
       });
     }
   }
-  const current = readings.filter(({ label }) => !RECORD_WORDS.test(label));
+  return readings;
+}
+
+function scoreReadings() {
+  const current = numberReadings().filter(({ label }) => !RECORD_WORDS.test(label));
   const groups = [SCORE_WORDS, CURRENCY_WORDS, /^drawn number/].map((words) =>
     current.filter(({ label }) => words.test(label)),
   );
@@ -76,7 +80,7 @@ function scoreReport() {
     certain,
     moved: scoreMoved,
     value: first?.value ?? 0,
-    label: first?.label ?? '',
+    several: new Set(lastScores.map((reading) => reading.el ?? reading.label)).size > 1,
     reference: el ? refer(el) : null,
   };
 }
@@ -197,7 +201,8 @@ async function recogniseGame(avoided) {
   );
   const starts = buttons.some((el) => START_WORDS.test(nameOf(el)) || RESTART_WORDS.test(nameOf(el)));
   const loops = framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2);
-  const steers = keys.filter((key) => /Arrow|Space/.test(key)).length > 0;
+  const instructs = /arrow keys|\bwasd\b|space ?bar|press space|[←→]\W{0,5}[←→]|phím mũi tên/i.test(pageText());
+  const steers = instructs || keys.some((key) => /Arrow|Space/.test(key));
   const compact = pageText().length < 3000 && allElements().filter((el) => is(el, 'a[href]')).length < 25;
   const wantsPointer = Boolean(canvas && handlersOf(canvas, CLICKS).length > 0);
   const isGame = canvas
@@ -211,97 +216,11 @@ async function recogniseGame(avoided) {
   return {
     isGame,
     keys,
+    instructs,
     canvas: canvas ? refer(canvas) : null,
+    purchases: allElements().filter((el) => is(el, 'button, [role=button], [onclick]') && isLaidOut(el) && isPurchase(el) && !isAvoided(el, avoided)).slice(0, 4).map((el) => targetOf(el)),
     restart: restart ? targetOf(restart) : null,
     switches: buttons.filter(isSoundSwitch).length,
   };
 }
 
-let moveSeed = 1;
-/** @type {WeakMap<El, number>} */
-const timesPressed = new WeakMap();
-/** @type {WeakMap<El, number>} */
-const changesWhenSeen = new WeakMap();
-
-/** The player's own dice, apart from the game's. */
-const roll = (/** @type {number} */ sides) => (moveSeed = (moveSeed * 48271) % 2147483647) % sides;
-
-/** @param {El | undefined} el */
-function pressPoint(el) {
-  if (!el) return null;
-  timesPressed.set(el, (timesPressed.get(el) ?? 0) + 1);
-  bringIntoView(standIn(el));
-  return pointOn(standIn(el)) ?? null;
-}
-
-/**
- * The control that starts the game, or starts it again once it is over. One that is always there would only undo our play.
- * @param {string[]} avoided
- * @param {boolean} stalled
- */
-function startPoint(avoided, stalled) {
-  const buttons = pressables(avoided).filter((el) => isShown(el) && !isSoundSwitch(el));
-  const starts = (/** @type {El} */ el) =>
-    START_WORDS.test(nameOf(el)) && !RESTART_WORDS.test(nameOf(el)) && (stalled || !timesPressed.has(el));
-  const choices = buttons.filter((el) => starts(el) || (stalled && RESTART_WORDS.test(nameOf(el))));
-  const empty = choices.length > 0 && allElements().find((el) => is(el, TEXT_FIELDS) && isFillable(el) && !el.value);
-  if (empty) setValue(refer(empty), 'Player');
-  return choices.reduce((/** @type {any} */ point, el) => point ?? pressPoint(el), null);
-}
-
-/** @param {string[]} avoided */
-const soundSwitches = (avoided) => pressables(avoided).filter(isSoundSwitch).slice(0, 3).map(refer);
-
-/**
- * Where to click next: on what has just changed, as a mole does; else on what has been pressed least; else on the canvas.
- * @param {string[]} avoided
- */
-function nextPoint(avoided) {
-  const canvas = mainCanvas();
-  const onCanvas =
-    canvas &&
-    stageHandlers([...CLICKS, 'mousemove', 'pointermove']).length > 0 &&
-    handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length +
-      ownHandlers(document, [...CLICKS, 'mousemove']).length +
-      ownHandlers(window, [...CLICKS, 'mousemove']).length >
-      0;
-  const pieces = pressables(avoided).filter(
-    (el) =>
-      !is(el, 'input') &&
-      !isSoundSwitch(el) &&
-      ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el))) &&
-      !(START_WORDS.test(nameOf(el)) && timesPressed.has(el) && canvas),
-  );
-  if (pieces.length > 0 && (!onCanvas || roll(3) === 0)) {
-    const changes = (/** @type {El} */ el) =>
-      [el, ...el.children].reduce((sum, part) => sum + (changeCounts.get(part) ?? 0), 0);
-    const fresh = pieces.filter((el) => changes(el) !== changesWhenSeen.get(el));
-    pieces.forEach((el) => changesWhenSeen.set(el, changes(el)));
-    const pool = fresh.length > 0 && roll(2) === 0 ? fresh : pieces;
-    const [a, b] = [pool[roll(pool.length)], pool[roll(pool.length)]];
-    return pressPoint((timesPressed.get(a) ?? 0) <= (timesPressed.get(b) ?? 0) ? a : b);
-  }
-  if (!canvas || !onCanvas) return null;
-  bringIntoView(canvas);
-  const shapes = (drawings.get(canvas)?.shapes ?? []).filter(
-    ({ x, y, size }) => x > 0 && y > 0 && x < canvas.width && y < canvas.height && size < canvas.width / 2,
-  );
-  const shape =
-    shapes.length > 0 && roll(3) > 0 ? shapes[roll(shapes.length)] : { x: roll(canvas.width), y: roll(canvas.height) };
-  const box = boxOf(canvas);
-  return {
-    x: Math.floor(box.x + (shape.x / canvas.width) * box.width),
-    y: Math.floor(Math.min(box.y + (shape.y / canvas.height) * box.height, innerHeight - 1)),
-  };
-}
-
-/**
- * Lets the game run on, and says how things stand.
- * @param {number} ms
- */
-async function playOn(ms) {
-  for (let left = ms, rounds = 0; left > 0 && rounds < 3; rounds++) left = await advance(left);
-  readScore();
-  if (attempts.length > 0 && timesHeard === 0) while (native.now() < listenUntil && timesHeard === 0) await sleep(15);
-  return { scored: scoreMoved, heard: timesHeard > 0, attempts: attempts.length };
-}

@@ -31,6 +31,8 @@ const FILES: &[&str] = &[
     include_str!("values.js"),
     include_str!("numbers.js"),
     include_str!("game.js"),
+    include_str!("player.js"),
+    include_str!("economy.js"),
     include_str!("outline.js"),
     include_str!("holdings.js"),
     include_str!("still.js"),

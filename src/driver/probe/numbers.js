@@ -146,6 +146,22 @@ const BROKEN =
 const ABOUT_CODE =
   'code, pre, kbd, samp, var, tt, script, style, noscript, textarea, [class*=code i], [class*=editor i], [contenteditable]';
 
+/** The stack of the code that last wrote a broken value into the page. */
+let brokenValueStack = '';
+
+installers.push((win) => {
+  /** @type {(self: any, value: any) => any} */
+  const note = (_, value) => {
+    const text = typeof value === 'object' ? Object.prototype.toString.call(value) : String(value);
+    if (settings.faithful && BROKEN.test(text)) brokenValueStack = new Error().stack ?? '';
+    return value;
+  };
+  hookSetter(win.Node.prototype, 'textContent', note);
+  hookSetter(win.HTMLElement.prototype, 'innerText', note);
+  hookSetter(win.Element.prototype, 'innerHTML', note);
+  observe(win.CanvasRenderingContext2D.prototype, 'fillText', (context, [text]) => note(context, text));
+});
+
 /** @type {Promise<string> | undefined} */
 let writtenText;
 
@@ -176,6 +192,8 @@ async function isAuthored(text, value) {
 
 async function brokenValues() {
   const found = [];
+  const [canvas, drawn] = [mainCanvas(), drawnTexts().findLast((text) => BROKEN.test(text))];
+  if (canvas && drawn) found.push({ value: BROKEN.exec(drawn)?.[0], text: clip(drawn, 160), reference: refer(canvas), place: 'canvas' });
   for (const el of allElements()) {
     const text =
       is(el, 'input') && !is(el, '[type=hidden]') ? el.value : BROKEN.test(el.textContent ?? '') ? ownText(el) : '';

@@ -16,6 +16,7 @@ function stillState() {
   const elements = allElements();
   return {
     values: new Map(elements.filter((el) => is(el, 'input, select, textarea')).map((el) => [el, fieldState(el)])),
+    visible: new Set(elements.filter((el) => el.checkVisibility({ visibilityProperty: true }))),
     scrolled: scrollX + scrollY,
     address: plainAddress(),
     stored: storedText(),
@@ -111,9 +112,7 @@ async function reaction(patient) {
     const checks = [
       [edited.length > 0, edited.every(isEmptied) ? 'emptied a field' : 'changed a field'],
       [
-        control &&
-          !is(control, 'button:not([aria-describedby], [aria-haspopup])') &&
-          watch.around > 0 &&
+        control && watch.around > 0 &&
           shownAround(control) > watch.around,
         'opened on hover',
       ],
@@ -136,6 +135,8 @@ async function reaction(patient) {
     texts: watch.texts.filter(Boolean),
     missing: [...watch.missing],
     unstyled: [...watch.classes].flatMap(([el, old]) => changedClasses(el, old)),
-    restless: wired && (watch.drew || Boolean(idleMotion?.picture && mainCanvas()) || watch.busiest >= 4),
+    restless: Boolean(control) && wired && (watch.drew || Boolean(mainCanvas()) || watch.busiest >= 4),
+    revealed: before ? after.visible.difference(before.visible).size : 0,
+    concealed: before ? before.visible.difference(after.visible).size : 0,
   };
 }

@@ -33,6 +33,10 @@ pub enum Expectation {
     NumberFalls(Target),
     /// The game's score moves, in the page or drawn on a canvas.
     ScoreChanges,
+    /// The last `play` made the game go otherwise than it goes with no input.
+    InputMatters,
+    /// Once earned and bought, this upgrade makes clicking or waiting pay more.
+    PurchaseHelps(Target),
     /// The address contains this.
     Address(String),
     /// The page is no error, is not blank and is not the site's not-found page.
@@ -69,6 +73,8 @@ impl fmt::Display for Expectation {
             Self::NumberRises(target) => write!(f, "the number in {target} to rise"),
             Self::NumberFalls(target) => write!(f, "the number in {target} to fall"),
             Self::ScoreChanges => f.write_str("the score to move"),
+            Self::InputMatters => f.write_str("the input to change the game"),
+            Self::PurchaseHelps(target) => write!(f, "{target} to raise the earnings once it is bought"),
             Self::Address(part) => write!(f, "the address to contain {part}"),
             Self::PageLoads => f.write_str("a real page"),
             Self::Request(part) if part.is_empty() => f.write_str("a request"),

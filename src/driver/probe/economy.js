@@ -1,0 +1,49 @@
+// An idle game's earnings, measured before and after a purchase.
+
+const PURCHASE_WORDS = /\b(buy|upgrade|purchase|cost|hire|build)\b|mua|nâng cấp/i;
+
+/** @param {El} el */
+const isPurchase = (el) => PURCHASE_WORDS.test(wordsOf(el));
+
+/** Every number that may be what the player has. */
+const holdings = () => numberReadings().filter(({ label }) => !RECORD_WORDS.test(label)).map(({ value }) => value);
+
+/**
+ * The most that any holding rises while `work` runs.
+ * @param {() => Promise<unknown>} work
+ */
+async function gainFrom(work) {
+  const before = holdings();
+  await work();
+  await advance(2 * FRAME);
+  return Math.max(0, ...holdings().map((value, at) => value - (before[at] ?? value)));
+}
+
+/**
+ * @param {El | undefined} el
+ * @param {number} times
+ */
+async function tap(el, times) {
+  for (let done = 0; el && done < times; done++) {
+    el.click();
+    await nextTask();
+  }
+}
+
+/** @type {El | undefined} */
+let earner;
+
+/**
+ * Earns for a while with the control that pays best, and by waiting.
+ * @param {string[]} avoided
+ */
+async function earn(avoided) {
+  const pieces = pressables(avoided).filter((el) => isPiece(el) && !isPurchase(el)).slice(0, 6);
+  for (const piece of earner ? [] : pieces) if ((await gainFrom(() => tap(piece, 1))) > 0) earner ??= piece;
+  await tap(earner, 120);
+  await advance(30000);
+}
+
+async function income() {
+  return { clicking: await gainFrom(() => tap(earner, 10)), waiting: await gainFrom(() => advance(30000)), holdings: holdings() };
+}

@@ -1,0 +1,118 @@
+//! Games get more: they are played, and their input, score, sound, restart and upgrades are judged.
+
+mod progress;
+mod sound;
+
+use futures_util::FutureExt;
+
+use super::control::State;
+use super::explain::{self, Judgement};
+use super::suspect::Suspect;
+use super::{Run, confirm, in_parallel};
+use crate::driver::interpreter::{Fault, Game, Stage, Stop};
+use crate::driver::{Manner, Performance};
+use crate::record::script::{Expectation, Play, Step};
+use crate::record::{Finding, Script, ScriptOutcome};
+
+const MOST_GAMES: usize = 6;
+
+/// One game, and what is known about it.
+struct Table<'a> {
+    run: &'a Run<'a>,
+    state: State,
+    game: Game,
+    /// The site's own scripts that it loads.
+    scripts: Vec<url::Url>,
+    hints: &'a [Script],
+}
+
+/// Whether the page is a game, or has a switch for sound.
+pub(super) async fn is_worth_playing(stage: &Stage<'_>) -> bool {
+    stage.recognise_game().await.is_ok_and(|game| game.is_game || game.switches > 0)
+}
+
+pub(super) async fn check_all(run: &Run<'_>, states: Vec<State>, hints: &[Script]) {
+    for state in states.iter().skip(MOST_GAMES) {
+        run.tally(|tally| tally.leave_out(&format!("Games past the first {MOST_GAMES}"), run.browser.path_of(&state.page)));
+    }
+    let tables = in_parallel(states.into_iter().take(MOST_GAMES).map(|state| Table::set(run, state, hints))).await;
+    let checks = tables.iter().flatten().flat_map(|table| {
+        let of_games = [table.score().boxed_local(), table.input().boxed_local(), table.upgrades().boxed_local()];
+        of_games.into_iter().filter(|_| table.game.is_game).chain([table.sound().boxed_local()])
+    });
+    in_parallel(checks).await;
+}
+
+impl<'a> Table<'a> {
+    async fn set(run: &'a Run<'a>, state: State, hints: &'a [Script]) -> Option<Self> {
+        let page = run.browser.open().await.ok()?;
+        let game = state.enter(&page, &[]).await.ok()?.recognise_game().await.ok()?;
+        let own = page.requests().into_iter().filter(|request| request.kind == "Script" && run.browser.fence().owns(&request.url));
+        Some(Self { run, state, game, scripts: own.map(|request| request.url).collect(), hints })
+    }
+
+    fn path(&self) -> String {
+        self.run.browser.path_of(&self.state.page)
+    }
+
+    fn script(&self, steps: &[Step]) -> Script {
+        Script::new([&self.state.steps, steps].concat())
+    }
+
+    fn playing_for(&self, expectation: Expectation) -> Script {
+        self.script(&[Step::Play(Play::default()), Step::Expect(expectation)])
+    }
+
+    fn held(&self, what: &str) {
+        self.run.tally(|tally| drop(tally.games.insert(format!("Played {}: {what}.", self.path()))));
+    }
+
+    /// Whether one of the scripts that a model wrote for the game gets where blind play did not.
+    async fn reached_by_hint(&self, expectation: Expectation) -> bool {
+        for hint in self.hints.iter().take(6) {
+            let actions = hint.steps.iter().filter(|step| !matches!(step, Step::Expect(_) | Step::Watch)).cloned();
+            let script = Script::new(actions.chain([Step::Expect(expectation.clone())]).collect());
+            if self.run.browser.run(&script).await.outcome == ScriptOutcome::Held {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Runs the script again by the second route. If it stops in the same way, this is its finding.
+    async fn confirmed(&self, script: &Script, first: &Stop, cause: &str) -> Option<Finding> {
+        let performance = self.run.browser.perform(script, Manner::Faithful).await;
+        let stop = performance.stop.clone()?;
+        if stop.fault().map(std::mem::discriminant) != first.fault().map(std::mem::discriminant) {
+            return None;
+        }
+        Some(self.finding(script, stop, cause, &performance).await)
+    }
+
+    async fn finding(&self, script: &Script, stop: Stop, cause: &str, performance: &Performance) -> Finding {
+        let doubt = match (&stop, &performance.page) {
+            (Stop::Doubtful(.., doubt), _) => Some(doubt.clone()),
+            (Stop::Unreached(fault, _), Some(page)) => Stage::new(page).doubt(fault),
+            _ => None,
+        };
+        let suspect = Suspect { script: script.clone(), ..Suspect::on_load(&self.state, Expectation::NoError, stop) };
+        let page = self.run.live.tracer.page(&self.state.page).await;
+        let finding = confirm::evidenced(self.run, &suspect, &format!("{} {cause}", self.path()), page, performance).await;
+        Judgement { doubt, ..Judgement::default() }.applied_to(finding)
+    }
+
+    async fn input(&self) {
+        if self.game.keys.is_empty() && !self.game.instructs {
+            return;
+        }
+        let script = self.playing_for(Expectation::InputMatters);
+        match self.run.browser.perform(&script, Manner::Fast).await.stop {
+            None => self.held("input changes the game"),
+            Some(stop @ Stop::Unreached(Fault::IgnoredInput, _)) => {
+                let Some(finding) = self.confirmed(&script, &stop, "").await else { return };
+                self.run.report(explain::ignored_keys(self.run, &script).await.applied_to(finding));
+            }
+            Some(_) => {}
+        }
+    }
+}
