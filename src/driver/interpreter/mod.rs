@@ -19,7 +19,7 @@ pub use reaction::Reaction;
 pub use stage::Stage;
 
 use super::session::Session;
-use super::{Browser, CodePosition, Element, Page, PageOptions, Result};
+use super::{Browser, CodePosition, Element, Page, PageOptions};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome, ScriptRun};
 
