@@ -51,14 +51,20 @@ pub async fn run(args: Args) -> Result<u8> {
     let run = match Site::open(&tree, &settings, &console::progress()).await {
         Ok(site) => perform(&site, &settings, script, args.headed).await,
         Err(SiteError::Usage(error)) => return Err(error.into()),
-        Err(SiteError::Absent(reason)) => return Err(UsageError(format!("{reason} Give --url or --site.")).into()),
+        Err(SiteError::Absent(reason)) => {
+            return Err(UsageError(format!("{reason} Give --url or --site.")).into());
+        }
         Err(SiteError::Unavailable(reason)) => Err(reason),
         Err(SiteError::Build(failure)) => Err(failure.summary),
     };
     let (verdict, ending) = match &run {
         Ok(run) if run.outcome == ScriptOutcome::Held => (Verdict::Pass, "It no longer fails.".to_owned()),
-        Ok(run) if run.outcome == ScriptOutcome::Failed => (Verdict::Fail, format!("It still fails. {}", run.reason)),
-        Ok(ScriptRun { reason, .. }) | Err(reason) => (Verdict::Incomplete, format!("It could not run. {reason}")),
+        Ok(run) if run.outcome == ScriptOutcome::Failed => {
+            (Verdict::Fail, format!("It still fails. {}", run.reason))
+        }
+        Ok(ScriptRun { reason, .. }) | Err(reason) => {
+            (Verdict::Incomplete, format!("It could not run. {reason}"))
+        }
     };
     let steps = run.as_ref().map(|run| steps_taken(script, run)).unwrap_or_default();
     console::say(&redact::text(&format!("{steps}\n{}\n", text::one_line(&ending))));
@@ -69,8 +75,11 @@ impl Args {
     fn settings(&self, record: &Record) -> Result<Settings> {
         let (dir, config) = (self.dir.clone(), self.config.clone());
         let (url, site, offline) = (self.url.clone(), self.site.clone(), self.offline);
-        let mut settings = project::Args { dir, url, site, offline, config, ..project::Args::default() }.settings()?;
-        if let Some(target) = record.target.as_ref().filter(|_| settings.url.is_none() && settings.site.is_none()) {
+        let mut settings =
+            project::Args { dir, url, site, offline, config, ..project::Args::default() }.settings()?;
+        if let Some(target) =
+            record.target.as_ref().filter(|_| settings.url.is_none() && settings.site.is_none())
+        {
             if target.starts_with("http://") || target.starts_with("https://") {
                 settings.url = Some(target.clone());
             } else if !self.dir.join("package.json").exists() && self.dir.join(target).is_dir() {
@@ -94,13 +103,22 @@ fn chosen<'r>(record: &'r Record, id: &str) -> Result<(&'r Finding, &'r Script),
     let finding = record.findings.iter().find(|finding| finding.id.eq_ignore_ascii_case(id));
     let finding = finding.ok_or_else(|| UsageError(format!("The record has no finding {id}. {choices}")))?;
     let script = finding.evidence.script.as_ref().ok_or_else(|| {
-        UsageError(format!("Finding {id} has no script; run `thirdbutton check --layers {}` again instead.", finding.layer))
+        UsageError(format!(
+            "Finding {id} has no script; run `thirdbutton check --layers {}` again instead.",
+            finding.layer
+        ))
     })?;
     Ok((finding, script))
 }
 
-async fn perform(site: &Site, settings: &Settings, script: &Script, headed: bool) -> Result<ScriptRun, String> {
-    let browser = Browser::launch(&site.home, &site.fence, headed).await.map_err(|error| error.to_string())?;
+async fn perform(
+    site: &Site,
+    settings: &Settings,
+    script: &Script,
+    headed: bool,
+) -> Result<ScriptRun, String> {
+    let browser =
+        Browser::launch(&site.home, &site.fence, headed).await.map_err(|error| error.to_string())?;
     let deadline = Deadline::after(Duration::from_secs(settings.budget));
     let work = async {
         if let Some(sign_in) = settings.sign_in_script() {
@@ -123,7 +141,11 @@ async fn perform(site: &Site, settings: &Settings, script: &Script, headed: bool
 fn steps_taken(script: &Script, run: &ScriptRun) -> String {
     let taken = script.steps.iter().enumerate().take(run.step.map_or(usize::MAX, |last| last + 1));
     let line = |(index, step): (usize, &crate::record::script::Step)| {
-        format!("  {} {}\n", if run.step == Some(index) { "✗" } else { "✓" }, text::one_line(&step.to_string()))
+        format!(
+            "  {} {}\n",
+            if run.step == Some(index) { "✗" } else { "✓" },
+            text::one_line(&step.to_string())
+        )
     };
     taken.map(line).collect()
 }

@@ -41,7 +41,7 @@ pub struct Score {
 struct Income {
     clicking: f64,
     waiting: f64,
-    holdings: Vec<f64>,
+    balances: Vec<f64>,
 }
 
 impl Stage<'_> {
@@ -53,7 +53,8 @@ impl Stage<'_> {
         if self.pictures.is_empty() {
             return Err(Stop::CouldNotRun("`input-matters` needs a `play` step before it".to_owned()));
         }
-        let page = self.page.browser().open_with(PageOptions { frozen: true, ..PageOptions::default() }).await?;
+        let page =
+            self.page.browser().open_with(PageOptions { frozen: true, ..PageOptions::default() }).await?;
         let mut idle = Stage::new(&page);
         idle.hands_off = true;
         let expecting = [Step::Expect(Expectation::InputMatters)];
@@ -77,8 +78,10 @@ impl Stage<'_> {
                 continue;
             }
             self.page.settle(Patience::Glance).await?;
-            let holdings: Vec<f64> = self.page.ask("holdings", json!([])).await?;
-            let Some(price) = before.holdings.iter().zip(holdings).map(|(then, now)| then - now).find(|paid| *paid > 0.0) else {
+            let balances: Vec<f64> = self.page.ask("balances", json!([])).await?;
+            let Some(price) =
+                before.balances.iter().zip(balances).map(|(then, now)| then - now).find(|paid| *paid > 0.0)
+            else {
                 continue;
             };
             let after: Income = self.page.ask("income", json!([])).await?;

@@ -13,8 +13,8 @@ mod steps;
 
 use serde_json::json;
 
-pub use outcome::{BrokenValue, Fault, Silence, Stop};
 pub use game::{Game, Score};
+pub use outcome::{BrokenValue, Fault, Silence, Stop};
 pub use reaction::Reaction;
 pub use stage::Stage;
 
@@ -65,7 +65,11 @@ impl Browser {
     }
 
     async fn perform_with(&self, script: &Script, manner: Manner, signing_in: bool) -> Performance {
-        let options = PageOptions { faithful: manner == Manner::Faithful, signing_in, ..PageOptions::for_script(script) };
+        let options = PageOptions {
+            faithful: manner == Manner::Faithful,
+            signing_in,
+            ..PageOptions::for_script(script)
+        };
         let page = match self.open_with(options).await {
             Ok(page) => page,
             Err(error) => {

@@ -68,7 +68,11 @@ impl Player<'_> {
 impl Stage<'_> {
     pub(super) async fn play(&mut self, play: &Play, rest: &[Step]) -> Result<(), Stop> {
         let wants = |wanted: Expectation| next_expectations(rest).any(|expectation| *expectation == wanted);
-        let goal = Goal { score: wants(Expectation::ScoreChanges), sound: wants(Expectation::Sound), compared: wants(Expectation::InputMatters) };
+        let goal = Goal {
+            score: wants(Expectation::ScoreChanges),
+            sound: wants(Expectation::Sound),
+            compared: wants(Expectation::InputMatters),
+        };
         let usual = if goal.score || goal.sound { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
         let turns = play.turns.unwrap_or(usual).min(MOST_TURNS);
         let free = play.keys.is_empty() && play.click.is_empty();

@@ -88,7 +88,9 @@ Object.defineProperty(window, '__thirdbutton', {
     // A handler that does nothing is still the line to edit.
     handlersOf: byReference((el) => [...controlHandlers(el), ...ownHandlers(el, CLICKS)]),
     keyHandlers: () => stageHandlers(KEYS),
-    earn, income, holdings,
+    earn,
+    income,
+    balances,
     tick: byReference((el) => el.click()),
   }),
 });

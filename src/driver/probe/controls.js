@@ -45,7 +45,8 @@ function isPlaceholderLink(el) {
  * A link to a fragment is the links layer's, and one to this very page has nowhere to go.
  * @param {El} el
  */
-const staysHere = (el) => el.pathname === location.pathname && (!/^#!?\//.test(el.hash) || el.hash === (location.hash || '#/'));
+const staysHere = (el) =>
+  el.pathname === location.pathname && (!/^#!?\//.test(el.hash) || el.hash === (location.hash || '#/'));
 
 /**
  * A `#` link does go to the top, which is all that a logo or "Back to top" promises.
@@ -104,15 +105,27 @@ function kindOf(el, delegated) {
 function looksLikeButton(el) {
   const { backgroundColor, backgroundImage, paddingLeft } = styleOf(el);
   const filled = !/, 0\)$/.test(backgroundColor) || backgroundImage !== 'none';
-  return filled && parseFloat(paddingLeft) >= 12 && el.offsetHeight < 70 && el.childElementCount <= 1 && /^.{2,30}$/.test(ownText(el));
+  return (
+    filled &&
+    parseFloat(paddingLeft) >= 12 &&
+    el.offsetHeight < 70 &&
+    el.childElementCount <= 1 &&
+    /^.{2,30}$/.test(ownText(el))
+  );
 }
 
 /**
  * Whether it is there to be dragged, or to show a tip.
  * @param {El} el
  */
-const isNotForClicking = (el) => el.hasAttribute('aria-roledescription') || attribute(el, 'draggable') === 'true' || /grab|move|resize|help|text/.test(styleOf(el).cursor)
-  || (/tooltip|\b(info|help|drag|handle)\b/.test(`${markupWords(el).replace(/\b(btn|text|bg) (outline )?info/g, '')} ${el.getAttributeNames().join(' ')} ${attribute(el, 'data-bs-toggle')}`) && textOf(el).length < 3);
+const isNotForClicking = (el) =>
+  el.hasAttribute('aria-roledescription') ||
+  attribute(el, 'draggable') === 'true' ||
+  /grab|move|resize|help|text/.test(styleOf(el).cursor) ||
+  (/tooltip|\b(info|help|drag|handle)\b/.test(
+    `${markupWords(el).replace(/\b(btn|text|bg) (outline )?info/g, '')} ${el.getAttributeNames().join(' ')} ${attribute(el, 'data-bs-toggle')}`,
+  ) &&
+    textOf(el).length < 3);
 
 /** @param {El} el */
 function eventsOf(el) {
@@ -189,7 +202,9 @@ function shapeOf(el) {
  */
 function describeControl(el, kind, index) {
   const handlers = controlHandlers(el);
-  const listensEverywhere = [window, document, document.body].some((target) => ownHandlers(target, ['click']).length > 0);
+  const listensEverywhere = [window, document, document.body].some(
+    (target) => ownHandlers(target, ['click']).length > 0,
+  );
   const host = !isLaidOut(standIn(el)) && hoverHost(el);
   const zone = within(el, 'header, nav, footer, [role=banner], [role=navigation], [role=contentinfo]');
   return {
@@ -204,8 +219,12 @@ function describeControl(el, kind, index) {
     declared: declaresBehaviour(el),
     delegated: listensEverywhere && (el.hasAttribute('id') || Object.keys(el.dataset ?? {}).length > 0),
     shared: Boolean(zone && !within(zone, 'main, article')),
-    mayRest: isCurrent(el) || (isPlaceholderLink(el) && leadsHome(el)) || (kind === 'link' && staysHere(el)) || isNotForClicking(el)
-      || (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
+    mayRest:
+      isCurrent(el) ||
+      (isPlaceholderLink(el) && leadsHome(el)) ||
+      (kind === 'link' && staysHere(el)) ||
+      isNotForClicking(el) ||
+      (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
     nearFields: kind !== 'form' && Boolean(formOf(el)),
     disabled: isDisabled(el),
     captcha: kind === 'form' && hasCaptcha(el),
@@ -230,7 +249,10 @@ function controls(avoided, inBanner) {
   for (const { el } of index) {
     const kind = kindOf(el, delegated);
     if (!kind || Boolean(banner && holds(banner, el)) !== inBanner) continue;
-    const seen = kind === 'link' && !/\b(cart|basket|bag)\b|giỏ/i.test(attribute(el, 'href') + el.textContent) ? (linksByShape.get(shapeOf(el)) ?? 0) : 0;
+    const seen =
+      kind === 'link' && !/\b(cart|basket|bag)\b|giỏ/i.test(attribute(el, 'href') + el.textContent)
+        ? (linksByShape.get(shapeOf(el)) ?? 0)
+        : 0;
     if (seen >= (ownHandlers(el, CLICKS).length > 0 ? 6 : 1)) continue;
     if (!isLaidOut(standIn(el)) && (kind !== 'button' || !hoverHost(el))) continue;
     if (kind === 'link') linksByShape.set(shapeOf(el), seen + 1);

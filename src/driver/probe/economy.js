@@ -6,17 +6,20 @@ const PURCHASE_WORDS = /\b(buy|upgrade|purchase|cost|hire|build)\b|mua|nÃ¢ng cáº
 const isPurchase = (el) => PURCHASE_WORDS.test(wordsOf(el));
 
 /** Every number that may be what the player has. */
-const holdings = () => numberReadings().filter(({ label }) => !RECORD_WORDS.test(label)).map(({ value }) => value);
+const balances = () =>
+  numberReadings()
+    .filter(({ label }) => !RECORD_WORDS.test(label))
+    .map(({ value }) => value);
 
 /**
- * The most that any holding rises while `work` runs.
+ * The most that any balance rises while `work` runs.
  * @param {() => Promise<unknown>} work
  */
 async function gainFrom(work) {
-  const before = holdings();
+  const before = balances();
   await work();
   await advance(2 * FRAME);
-  return Math.max(0, ...holdings().map((value, at) => value - (before[at] ?? value)));
+  return Math.max(0, ...balances().map((value, at) => value - (before[at] ?? value)));
 }
 
 /**
@@ -38,12 +41,18 @@ let earner;
  * @param {string[]} avoided
  */
 async function earn(avoided) {
-  const pieces = pressables(avoided).filter((el) => isPiece(el) && !isPurchase(el)).slice(0, 6);
+  const pieces = pressables(avoided)
+    .filter((el) => isPiece(el) && !isPurchase(el))
+    .slice(0, 6);
   for (const piece of earner ? [] : pieces) if ((await gainFrom(() => tap(piece, 1))) > 0) earner ??= piece;
   await tap(earner, 120);
   await advance(30000);
 }
 
 async function income() {
-  return { clicking: await gainFrom(() => tap(earner, 10)), waiting: await gainFrom(() => advance(30000)), holdings: holdings() };
+  return {
+    clicking: await gainFrom(() => tap(earner, 10)),
+    waiting: await gainFrom(() => advance(30000)),
+    balances: balances(),
+  };
 }

@@ -218,9 +218,14 @@ async function recogniseGame(avoided) {
     keys,
     instructs,
     canvas: canvas ? refer(canvas) : null,
-    purchases: allElements().filter((el) => is(el, 'button, [role=button], [onclick]') && isLaidOut(el) && isPurchase(el) && !isAvoided(el, avoided)).slice(0, 4).map((el) => targetOf(el)),
+    purchases: allElements()
+      .filter(
+        (el) =>
+          is(el, 'button, [role=button], [onclick]') && isLaidOut(el) && isPurchase(el) && !isAvoided(el, avoided),
+      )
+      .slice(0, 4)
+      .map((el) => targetOf(el)),
     restart: restart ? targetOf(restart) : null,
     switches: buttons.filter(isSoundSwitch).length,
   };
 }
-

@@ -193,7 +193,8 @@ async function isAuthored(text, value) {
 async function brokenValues() {
   const found = [];
   const [canvas, drawn] = [mainCanvas(), drawnTexts().findLast((text) => BROKEN.test(text))];
-  if (canvas && drawn) found.push({ value: BROKEN.exec(drawn)?.[0], text: clip(drawn, 160), reference: refer(canvas), place: 'canvas' });
+  if (canvas && drawn)
+    found.push({ value: BROKEN.exec(drawn)?.[0], text: clip(drawn, 160), reference: refer(canvas), place: 'canvas' });
   for (const el of allElements()) {
     const text =
       is(el, 'input') && !is(el, '[type=hidden]') ? el.value : BROKEN.test(el.textContent ?? '') ? ownText(el) : '';

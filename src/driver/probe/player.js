@@ -36,7 +36,8 @@ function startPoint(avoided, stalled) {
  * Whether pressing it is part of playing.
  * @param {El} el
  */
-const isPiece = (el) => !is(el, 'input') && !isSoundSwitch(el) && ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el)));
+const isPiece = (el) =>
+  !is(el, 'input') && !isSoundSwitch(el) && ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el)));
 
 /** @param {string[]} avoided */
 const soundSwitches = (avoided) => pressables(avoided).filter(isSoundSwitch).slice(0, 3).map(refer);
@@ -54,7 +55,9 @@ function nextPoint(avoided) {
       ownHandlers(document, [...CLICKS, 'mousemove']).length +
       ownHandlers(window, [...CLICKS, 'mousemove']).length >
       0;
-  const pieces = pressables(avoided).filter((el) => isPiece(el) && !(START_WORDS.test(nameOf(el)) && timesPressed.has(el) && canvas));
+  const pieces = pressables(avoided).filter(
+    (el) => isPiece(el) && !(START_WORDS.test(nameOf(el)) && timesPressed.has(el) && canvas),
+  );
   if (pieces.length > 0 && (!onCanvas || roll(3) === 0)) {
     const changes = (/** @type {El} */ el) =>
       [el, ...el.children].reduce((sum, part) => sum + (changeCounts.get(part) ?? 0), 0);

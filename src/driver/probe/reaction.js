@@ -111,11 +111,7 @@ async function reaction(patient) {
     /** @type {[unknown, string][]} */
     const checks = [
       [edited.length > 0, edited.every(isEmptied) ? 'emptied a field' : 'changed a field'],
-      [
-        control && watch.around > 0 &&
-          shownAround(control) > watch.around,
-        'opened on hover',
-      ],
+      [control && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
       [before.address !== after.address, 'changed the address'],
       [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
       [before.stored !== after.stored && wired && timers.size === 0, 'stored something'],

@@ -45,9 +45,9 @@ struct Audit {
 impl Auditor {
     pub async fn visit(&self, page: &Page, url: &Url) {
         match self.examine(page, url, &[]).await {
-            Ok(()) => drop(lock(&self.0).pages.insert(url.clone())),
+            Ok(()) => _ = lock(&self.0).pages.insert(url.clone()),
             Err(error) => {
-                drop(lock(&self.0).failures.insert(format!("{} ({error})", page.browser().path_of(url))))
+                _ = lock(&self.0).failures.insert(format!("{} ({error})", page.browser().path_of(url)))
             }
         }
     }

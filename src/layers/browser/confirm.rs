@@ -12,7 +12,8 @@ use crate::record::{Finding, Location, Severity, finding_id};
 use crate::text;
 
 /// React recovers from these by drawing the page again.
-const HYDRATION: [&str; 5] = ["React error #418", "React error #423", "React error #425", "Hydration failed", "hydrating"];
+const HYDRATION: [&str; 5] =
+    ["React error #418", "React error #423", "React error #425", "Hydration failed", "hydrating"];
 
 /// A suspect and the markup of its element.
 type Placed = (Suspect, Location);
@@ -26,12 +27,21 @@ pub(super) async fn confirm_all(run: &Run<'_>, suspects: Vec<Suspect>) {
             None => run.live.tracer.page(&suspect.page).await,
         };
         let cause = suspect.cause(&run.browser.path_of(&suspect.page), &markup.file);
-        let is_pointer = suspect.control.as_ref().is_some_and(|control| control.kind == Kind::Pointer && !control.is_wired());
+        let is_pointer = suspect
+            .control
+            .as_ref()
+            .is_some_and(|control| control.kind == Kind::Pointer && !control.is_wired());
         match (&suspect.stop, suspect.stop.fault()) {
             (Stop::Doubtful(.., doubt), _) => report_doubt(run, &suspect, markup, doubt),
-            (_, Some(Fault::Dead(_))) if is_pointer => report_doubt(run, &suspect, markup, "only its cursor says that it is a control"),
+            (_, Some(Fault::Dead(_))) if is_pointer => {
+                report_doubt(run, &suspect, markup, "only its cursor says that it is a control")
+            }
             (_, Some(_)) => {
-                let wiring = suspect.control.as_ref().map(|control| control.wiring).filter(|_| matches!(suspect.stop.fault(), Some(Fault::Dead(_))));
+                let wiring = suspect
+                    .control
+                    .as_ref()
+                    .map(|control| control.wiring)
+                    .filter(|_| matches!(suspect.stop.fault(), Some(Fault::Dead(_))));
                 let place = *places.entry((suspect.rule().id, cause.clone(), wiring)).or_insert(groups.len());
                 if place == groups.len() {
                     groups.push((cause, Vec::new()));
@@ -52,7 +62,13 @@ fn report_doubt(run: &Run, suspect: &Suspect, markup: Location, doubt: &str) {
         return run.tally(|tally| tally.leave_out(&format!("What follows, since {doubt}"), label));
     }
     let finding = suspect.rule().finding(doubt, markup, suspect.failure(&path));
-    run.report(finding.on_page(suspect.page.as_str()).detail(label).script(suspect.script.clone()).undecided(text::sentence(doubt)));
+    run.report(
+        finding
+            .on_page(suspect.page.as_str())
+            .detail(label)
+            .script(suspect.script.clone())
+            .undecided(text::sentence(doubt)),
+    );
 }
 
 /// The first of a group speaks for it; the others failed the same way in the sweep.
@@ -67,21 +83,33 @@ async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
         Stop::Failed(..) if again.rule().id == suspect.rule().id => {}
         Stop::Doubtful(.., doubt) => return report_doubt(run, &again, markup, doubt),
         other => {
-            let what = format!("{} ({})", suspect.failure(&run.browser.path_of(&suspect.page)).trim_end_matches('.'), other.seen());
+            let what = format!(
+                "{} ({})",
+                suspect.failure(&run.browser.path_of(&suspect.page)).trim_end_matches('.'),
+                other.seen()
+            );
             return run.tally(|tally| tally.leave_out("Seen once, and could not be tried again", what));
         }
     }
     let finding = evidenced(run, &again, &cause, markup.clone(), &performance).await;
     drop(performance.page);
     let at_markup = finding.location() == markup;
+    let mut seen: BTreeMap<_, usize> = BTreeMap::new();
     for (index, (other, markup)) in group.into_iter().enumerate() {
         let mut occurrence = finding.clone();
         if at_markup || index > 0 && again.control.as_ref().is_some_and(|control| control.wiring == 0) {
             (occurrence.occurrences[0].file, occurrence.occurrences[0].line) = (markup.file, markup.line);
         }
-        let near = other.control.as_ref().and_then(|control| control.target.near.as_ref()).map(|near| format!(" near \"{near}\""));
+        let near = other
+            .control
+            .as_ref()
+            .and_then(|control| control.target.near.as_ref())
+            .map(|near| format!(" near \"{near}\""));
         occurrence.occurrences[0].url = Some(other.page.to_string());
-        occurrence.occurrences[0].detail = other.control.as_ref().map(|control| control.label() + &near.unwrap_or_default());
+        let detail = other.control.as_ref().map(|control| control.label() + &near.unwrap_or_default());
+        let number = *seen.entry((other.page, detail.clone())).and_modify(|number| *number += 1).or_insert(1);
+        occurrence.occurrences[0].detail =
+            detail.map(|detail| if number > 1 { format!("{detail} ({number})") } else { detail });
         let shape = again.control.as_ref().map(|control| format!("{} {}", control.shape, control.wiring));
         lock(&run.findings).push((occurrence, shape));
     }
@@ -97,7 +125,10 @@ pub(super) async fn evidenced(
 ) -> Finding {
     let (rule, path) = (suspect.rule(), run.browser.path_of(&suspect.page));
     let handlers = performance.handlers().await;
-    let mut finding = rule.finding(cause, markup.clone(), suspect.failure(&path)).on_page(suspect.page.as_str()).script(suspect.script.clone());
+    let mut finding = rule
+        .finding(cause, markup.clone(), suspect.failure(&path))
+        .on_page(suspect.page.as_str())
+        .script(suspect.script.clone());
     finding.evidence.observed.clone_from(&performance.run.observed);
     if let Some(at) = place(run, suspect, &handlers, performance).await {
         if suspect.control.is_some() && at != markup {
@@ -106,19 +137,35 @@ pub(super) async fn evidenced(
         (finding.file, finding.line) = (at.file.clone(), at.line);
         (finding.occurrences[0].file, finding.occurrences[0].line) = (at.file, at.line);
     }
-    if run.context.out.is_some() && let Some(jpeg) = performance.picture().await {
+    if run.context.out.is_some()
+        && let Some(jpeg) = performance.picture().await
+    {
         finding.evidence.screenshot = run.context.save_screenshot(&finding_id(rule.id, cause), &jpeg);
     }
     if suspect.other_states > 0 {
-        finding = finding.observed(format!("It did nothing in {} either.", text::count(suspect.other_states, "other state")));
+        finding = finding.observed(format!(
+            "It did nothing in {} either.",
+            text::count(suspect.other_states, "other state")
+        ));
     }
     match suspect.stop.fault() {
-        Some(Fault::Threw(error)) if HYDRATION.iter().any(|sign| error.message.contains(sign)) => finding.severity(Severity::Warning),
-        Some(Fault::Blank) => match performance.page.as_ref().and_then(|page| page.since(Mark::default()).errors.into_iter().next()) {
-            Some(error) => Finding { failure: format!("When {path} is opened, the page is blank: it throws {}.", error.message), ..finding },
+        Some(Fault::Threw(error)) if HYDRATION.iter().any(|sign| error.message.contains(sign)) => {
+            finding.severity(Severity::Warning)
+        }
+        Some(Fault::Blank) => match performance
+            .page
+            .as_ref()
+            .and_then(|page| page.since(Mark::default()).errors.into_iter().next())
+        {
+            Some(error) => Finding {
+                failure: format!("When {path} is opened, the page is blank: it throws {}.", error.message),
+                ..finding
+            },
             None => finding,
         },
-        Some(Fault::Dead(reaction)) => explain::dead_control(run, suspect, reaction, &handlers).await.applied_to(finding),
+        Some(Fault::Dead(reaction)) => {
+            explain::dead_control(run, suspect, reaction, &handlers).await.applied_to(finding)
+        }
         Some(Fault::Unmet) if !handlers.is_empty() => {
             let trace = explain::stale_total(run, suspect, &handlers).await;
             Judgement { trace, ..Judgement::default() }.applied_to(finding)
@@ -128,7 +175,12 @@ pub(super) async fn evidenced(
 }
 
 /// The code nearest the failure, where that tells more than the control's markup.
-async fn place(run: &Run<'_>, suspect: &Suspect, handlers: &[CodePosition], performance: &Performance) -> Option<Location> {
+async fn place(
+    run: &Run<'_>,
+    suspect: &Suspect,
+    handlers: &[CodePosition],
+    performance: &Performance,
+) -> Option<Location> {
     let tracer = run.live.tracer;
     let element = async || Some(tracer.element(&suspect.page, &performance.subject().await?).await);
     match suspect.stop.fault()? {
@@ -136,15 +188,21 @@ async fn place(run: &Run<'_>, suspect: &Suspect, handlers: &[CodePosition], perf
             Some(at) => Some(at),
             None => run.first_own(handlers).await,
         },
-        Fault::Blank => run.first_own(&performance.page.as_ref()?.since(Mark::default()).errors.first()?.stack).await,
-        Fault::RequestFailed(request) if !request.initiator.is_empty() && (!request.top_level || !handlers.is_empty()) => {
+        Fault::Blank => {
+            run.first_own(&performance.page.as_ref()?.since(Mark::default()).errors.first()?.stack).await
+        }
+        Fault::RequestFailed(request)
+            if !request.initiator.is_empty() && (!request.top_level || !handlers.is_empty()) =>
+        {
             Some(tracer.request(&suspect.page, request.url.path(), &request.initiator).await)
         }
         Fault::BrokenValue(_) => match run.first_own(&explain::writer_of(performance).await).await {
             Some(at) => Some(at),
             None => element().await,
         },
-        Fault::Silent(silence) => run.first_own(&[&silence.silenced_at[..], &silence.started_at].concat()).await,
+        Fault::Silent(silence) => {
+            run.first_own(&[&silence.silenced_at[..], &silence.started_at].concat()).await
+        }
         Fault::StuckScore(_) => element().await,
         Fault::Covered => None,
         _ => run.first_own(handlers).await,

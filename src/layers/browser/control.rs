@@ -32,7 +32,7 @@ pub(super) enum Kind {
 pub(super) struct Control {
     pub target: Target,
     /// What must be hovered over for it to show.
-    hover: Option<Target>,
+    pub hover: Option<Target>,
     pub kind: Kind,
     pub name: String,
     /// The words of its id and classes.
@@ -54,7 +54,7 @@ pub(super) struct Control {
     pub disabled: bool,
     pub captcha: bool,
     /// For a list, a slider or a quantity: another value to give it.
-    value: Option<String>,
+    pub value: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -82,8 +82,12 @@ impl Control {
         let target = self.target.clone();
         let own = match (self.kind, self.value.clone()) {
             (Kind::Form, _) => vec![Step::Fill(target.clone()), Step::Submit(target)],
-            (_, Some(option)) if target.role.as_deref() == Some("combobox") => vec![Step::Select { from: target, option }],
-            (_, Some(text)) => vec![Step::Type { into: target, text, env: None }, Step::Press("Tab".to_owned())],
+            (_, Some(option)) if target.role.as_deref() == Some("combobox") => {
+                vec![Step::Select { from: target, option }]
+            }
+            (_, Some(text)) => {
+                vec![Step::Type { into: target, text, env: None }, Step::Press("Tab".to_owned())]
+            }
             (_, None) => vec![Step::Click(target)],
         };
         self.hover.clone().map(Step::Hover).into_iter().chain(own).collect()
@@ -115,7 +119,11 @@ impl Control {
             (true, Some(css)) => format!("`{css}`"),
             _ => format!("\"{}\"", text::clip(&self.name, 50)),
         };
-        if self.kind == Kind::Form { format!("the form with the {name} {role}") } else { format!("the {name} {role}") }
+        if self.kind == Kind::Form {
+            format!("the form with the {name} {role}")
+        } else {
+            format!("the {name} {role}")
+        }
     }
 }
 
@@ -123,7 +131,10 @@ impl Run<'_> {
     pub async fn controls(&self, page: &Page, in_banner: bool) -> Result<Vec<Control>, Stop> {
         let listing: Listing = page.ask("controls", json!([self.context.settings.avoid, in_banner])).await?;
         self.tally(|tally| {
-            listing.avoided.iter().for_each(|name| tally.leave_out("Avoided, as the config asks", format!("\"{name}\"")));
+            listing
+                .avoided
+                .iter()
+                .for_each(|name| tally.leave_out("Avoided, as the config asks", format!("\"{name}\"")));
             if listing.more > 0 {
                 tally.leave_out("Controls past the first 400", self.browser.path_of(&page.url()));
             }

@@ -12,8 +12,8 @@ use super::suspect::Suspect;
 use super::{Run, confirm, game, in_parallel, second_look};
 use crate::driver::interpreter::{Stage, Stop};
 use crate::driver::{Mark, PHONE, Page, Patience};
-use crate::record::script::{Expectation, Step};
 use crate::record::Severity;
+use crate::record::script::{Expectation, Step};
 use crate::text;
 
 const LEVELS: usize = 4;
@@ -45,7 +45,12 @@ pub(super) async fn explore(run: &Run<'_>) -> Vec<State> {
         let Swept { states, suspects, quiet, games: found } = std::mem::take(&mut level);
         games.extend(found);
         let mut suspects = suspects;
-        suspects.extend(in_parallel(quiet.into_iter().map(|quiet| second_look::try_again(run, quiet))).await.into_iter().flatten());
+        suspects.extend(
+            in_parallel(quiet.into_iter().map(|quiet| second_look::try_again(run, quiet)))
+                .await
+                .into_iter()
+                .flatten(),
+        );
         confirm::confirm_all(run, suspects).await;
         if depth == LEVELS {
             break;
@@ -53,7 +58,9 @@ pub(super) async fn explore(run: &Run<'_>) -> Vec<State> {
         let audited = states.iter().filter(|state| run.visitor.is_some() && plan.audits(state));
         in_parallel(audited.map(|state| audit(run, state)).collect::<Vec<_>>()).await;
         let chosen: Vec<_> = states.iter().map(|state| (state, plan.choose(run, state))).collect();
-        let batches = chosen.iter().flat_map(|(state, controls)| controls.chunks(BATCH).map(|batch| press::sweep(run, state, batch)));
+        let batches = chosen.iter().flat_map(|(state, controls)| {
+            controls.chunks(BATCH).map(|batch| press::sweep(run, state, batch))
+        });
         for swept in in_parallel(batches).await {
             level.absorb(swept);
         }
@@ -69,7 +76,9 @@ impl Plan {
         let path = run.browser.path_of(&state.page);
         let (mut chosen, mut of_shape) = (Vec::new(), HashMap::new());
         let fresh = state.controls.iter().filter(|control| !revealed || !self.known.contains(&control.key()));
-        for control in fresh.filter(|control| !control.disabled || control.kind == Kind::Form).collect::<Vec<_>>() {
+        for control in
+            fresh.filter(|control| !control.disabled || control.kind == Kind::Form).collect::<Vec<_>>()
+        {
             self.known.insert(control.key());
             let times = self.times.entry(format!("{} {}", control.key(), state.scripts)).or_default();
             // Every copy of an unwired control is cheap to press, and is an occurrence to list.
@@ -84,9 +93,12 @@ impl Plan {
             } else if control.captcha {
                 run.tally(|tally| tally.leave_out("Forms with a CAPTCHA, which is never attempted", &path));
             } else if *alike >= MOST_OF_A_SHAPE {
-                run.tally(|tally| tally.leave_out(&format!("Controls past {MOST_OF_A_SHAPE} of one kind"), &path));
+                run.tally(|tally| {
+                    tally.leave_out(&format!("Controls past {MOST_OF_A_SHAPE} of one kind"), &path)
+                });
             } else if self.presses >= MOST_PRESSES || (revealed && self.states >= MOST_STATES) {
-                let limit = format!("Controls past the limits of {MOST_PRESSES} presses and {MOST_STATES} states");
+                let limit =
+                    format!("Controls past the limits of {MOST_PRESSES} presses and {MOST_STATES} states");
                 run.tally(|tally| tally.leave_out(&limit, &path));
             } else {
                 (*times, *alike, self.presses) = (*times + 1, *alike + 1, self.presses + 1);
@@ -102,9 +114,16 @@ impl Plan {
 
     /// States that differ only in which item of a list was opened are audited once.
     fn audits(&mut self, state: &State) -> bool {
-        let new: BTreeSet<_> = state.controls.iter().filter(|control| !self.known.contains(&control.key())).map(|control| &control.shape).collect();
+        let new: BTreeSet<_> = state
+            .controls
+            .iter()
+            .filter(|control| !self.known.contains(&control.key()))
+            .map(|control| &control.shape)
+            .collect();
         let opener = if new.is_empty() { state.steps.last().map(ToString::to_string) } else { None };
-        state.depth() > 0 && self.audited.len() < MOST_AUDITED_STATES && self.audited.insert(format!("{new:?} {opener:?}"))
+        state.depth() > 0
+            && self.audited.len() < MOST_AUDITED_STATES
+            && self.audited.insert(format!("{new:?} {opener:?}"))
     }
 }
 
@@ -119,7 +138,13 @@ async fn audit(run: &Run<'_>, state: &State) {
 async fn open(run: &Run<'_>, url: &Url) -> Swept {
     let path = run.browser.path_of(url);
     let steps = vec![Step::Go(path.clone())];
-    let state = State { page: url.clone(), steps, controls: Vec::new(), load_errors: Vec::new(), scripts: String::new() };
+    let state = State {
+        page: url.clone(),
+        steps,
+        controls: Vec::new(),
+        load_errors: Vec::new(),
+        scripts: String::new(),
+    };
     let mut swept = Swept::default();
     let opened = async {
         let page = run.clean_page(None).await?;
@@ -129,8 +154,11 @@ async fn open(run: &Run<'_>, url: &Url) -> Swept {
     };
     match opened.await {
         Ok(()) => run.tally(|tally| tally.pages += 1),
-        Err(stop @ Stop::Failed(..)) => swept.suspects.push(Suspect::on_load(&state, Expectation::PageLoads, stop)),
-        Err(stop) => run.tally(|tally| drop(tally.incomplete.insert(format!("Could not check {path}: {}.", stop.seen())))),
+        Err(stop @ Stop::Failed(..)) => {
+            swept.suspects.push(Suspect::on_load(&state, Expectation::PageLoads, stop))
+        }
+        Err(stop) => run
+            .tally(|tally| _ = tally.incomplete.insert(format!("Could not check {path}: {}.", stop.seen()))),
     }
     swept
 }
@@ -142,22 +170,32 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     let loaded = page.since(Mark::default());
     state.load_errors = loaded.errors.iter().map(|error| error.message.clone()).collect();
     let scripts = loaded.requests.iter().filter(|request| request.kind == "Script" && !request.failed());
-    state.scripts = text::digest(&Vec::from_iter(scripts.map(|request| request.url.path()).collect::<BTreeSet<_>>()));
-    let foreign = |error: &&crate::driver::PageError| !error.stack.is_empty() && error.stack.iter().all(|at| at.url.parse().is_ok_and(|url| !run.site_owns(&url)));
+    state.scripts =
+        text::digest(&Vec::from_iter(scripts.map(|request| request.url.path()).collect::<BTreeSet<_>>()));
+    let foreign = |error: &&crate::driver::PageError| {
+        !error.stack.is_empty()
+            && error.stack.iter().all(|at| at.url.parse().is_ok_and(|url| !run.site_owns(&url)))
+    };
     for error in loaded.errors.iter().filter(foreign) {
         let failure = format!("A script from another origin throws {}.", error.message);
-        let finding = uncaught_error::RULE.finding(&error.message, run.live.tracer.page(&state.page).await, failure);
+        let finding =
+            uncaught_error::RULE.finding(&error.message, run.live.tracer.page(&state.page).await, failure);
         run.report(finding.severity(Severity::Warning).on_page(state.page.as_str()));
     }
     let blank = stage.is_blank().await?;
-    let expectations = if blank { vec![Expectation::PageLoads] } else { vec![Expectation::NoError, Expectation::NoBrokenValue] };
+    let expectations = if blank {
+        vec![Expectation::PageLoads]
+    } else {
+        vec![Expectation::NoError, Expectation::NoBrokenValue]
+    };
     for expectation in expectations {
         if let Err(stop) = stage.step(&Step::Expect(expectation.clone()), &[]).await {
             swept.suspects.push(Suspect::on_load(&state, expectation, stop));
         }
     }
 
-    let in_banner = run.controls(page, true).await?.into_iter().map(|control| Control { shared: true, ..control });
+    let in_banner =
+        run.controls(page, true).await?.into_iter().map(|control| Control { shared: true, ..control });
     let banner = state.after(&[], in_banner.collect());
     page.dismiss_consent(&[]).await?;
     state.controls = run.controls(page, false).await?;
@@ -167,7 +205,10 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     page.resize(PHONE).await?;
     page.settle(Patience::Glance).await?;
     let resize = Step::Resize { width: PHONE.0, height: PHONE.1 };
-    let phone = State { steps: [&[resize], &state.steps[..]].concat(), ..state.after(&[], run.controls(page, false).await?) };
+    let phone = State {
+        steps: [&[resize], &state.steps[..]].concat(),
+        ..state.after(&[], run.controls(page, false).await?)
+    };
     swept.suspects.extend(press::covered_only_here(&mut stage, &phone, &state).await);
     swept.states.extend([banner, state, phone]);
     Ok(())

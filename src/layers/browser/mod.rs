@@ -80,14 +80,22 @@ pub async fn run(context: &Context, live: Live<'_>, briefing: Briefing<'_>) -> O
     outcome.not_covered.extend(live.survey.not_covered.iter().cloned());
     let walled = &live.survey.behind_sign_in;
     let paths = |changed_only: bool| -> Vec<String> {
-        walled.iter().filter(|page| page.changed || !changed_only).map(|page| browser.path_of(&page.url)).collect()
+        walled
+            .iter()
+            .filter(|page| page.changed || !changed_only)
+            .map(|page| browser.path_of(&page.url))
+            .collect()
     };
     let remedy = "Name a journey that signs in as `sign-in`";
     if !walled.is_empty() {
-        outcome.notes.push(format!("Not checked, being behind a sign-in: {}. {remedy}.", text::list(&paths(false), 6)));
+        outcome.notes.push(format!(
+            "Not checked, being behind a sign-in: {}. {remedy}.",
+            text::list(&paths(false), 6)
+        ));
     }
     let changed = paths(true);
-    let unchecked = (!changed.is_empty()).then(|| format!("The change touches {}, behind a sign-in. {remedy}.", text::list(&changed, 3)));
+    let unchecked = (!changed.is_empty())
+        .then(|| format!("The change touches {}, behind a sign-in. {remedy}.", text::list(&changed, 3)));
     let overrun = (!finished).then(|| context.deadline.reason());
     outcome.incomplete = live.survey.incomplete.clone().or(overrun).or(outcome.incomplete).or(unchecked);
     outcome
@@ -105,7 +113,11 @@ impl Run<'_> {
 
 /// The results of a few at a time, in the order given.
 async fn in_parallel<F: Future>(work: impl IntoIterator<Item = F>) -> Vec<F::Output> {
-    let numbered: Vec<_> = work.into_iter().enumerate().map(|(index, one)| async move { (index, Box::pin(one).await) }).collect();
+    let numbered: Vec<_> = work
+        .into_iter()
+        .enumerate()
+        .map(|(index, one)| async move { (index, Box::pin(one).await) })
+        .collect();
     let mut results: Vec<_> = stream::iter(numbered).buffer_unordered(workers()).collect().await;
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()

@@ -14,9 +14,11 @@ use crate::driver::Patience;
 use crate::driver::interpreter::{Fault, Reaction, Stage, Stop};
 use crate::record::script::{Expectation, Step, Target};
 
-static ADDS_TO_CART: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)add.{0,30}(cart|bag|basket|order)|thêm vào giỏ").expect("valid pattern"));
-static CART: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)\b(cart|basket|bag)\b|giỏ").expect("valid pattern"));
+static ADDS_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)add.{0,30}(cart|bag|basket|order)|thêm vào giỏ").expect("valid pattern")
+});
+static CART: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)\b(cart|basket|bag)\b|giỏ").expect("valid pattern"));
 
 const LATE: u64 = 10_000;
 
@@ -70,7 +72,8 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
         let mut trail: Vec<Step> = Vec::new();
         while let Some(control) = controls.get(next) {
             let pressed = press(run, &mut stage, &state.after(&trail, state.controls.clone()), control).await;
-            let uneventful = |pressed: &Pressed| pressed.swept.states.is_empty() && pressed.swept.suspects.is_empty();
+            let uneventful =
+                |pressed: &Pressed| pressed.swept.states.is_empty() && pressed.swept.suspects.is_empty();
             if !trail.is_empty() && !pressed.as_ref().is_ok_and(uneventful) {
                 let suspects = pressed.into_iter().flat_map(|pressed| pressed.swept.suspects);
                 only_after_use = suspects.filter(Suspect::survives_use).collect();
@@ -78,10 +81,14 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
             }
             next += 1;
             let mut pressed = pressed.unwrap_or_else(|reason| {
-                run.tally(|tally| tally.leave_out("Could not be judged", format!("{} ({reason})", control.label())));
+                run.tally(|tally| {
+                    tally.leave_out("Could not be judged", format!("{} ({reason})", control.label()))
+                });
                 Pressed { spoiled: control.kind == Kind::Form, ..Pressed::default() }
             });
-            run.tally(|tally| *(if control.kind == Kind::Form { &mut tally.forms } else { &mut tally.pressed }) += 1);
+            run.tally(|tally| {
+                *(if control.kind == Kind::Form { &mut tally.forms } else { &mut tally.pressed }) += 1
+            });
             let earlier = std::mem::take(&mut only_after_use);
             if pressed.swept.suspects.is_empty() {
                 pressed.swept.suspects = earlier;
@@ -103,7 +110,12 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
 }
 
 /// An error is the reason why the control could not be judged.
-async fn press(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, control: &Control) -> Result<Pressed, String> {
+async fn press(
+    run: &Run<'_>,
+    stage: &mut Stage<'_>,
+    state: &State,
+    control: &Control,
+) -> Result<Pressed, String> {
     let total_before = total_for(stage, control).await;
     let steps = control.steps();
     let expecting = [Step::Expect(Expectation::NoBrokenValue), Step::Expect(Expectation::Sound)];
@@ -117,9 +129,16 @@ async fn press(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, control: &Co
             Err(Stop::CouldNotRun(reason)) => return Err(reason),
             Err(stop) => {
                 let covered = matches!(stop.fault(), Some(Fault::Covered));
-                let expectation = if covered { Expectation::Uncovered(control.target.clone()) } else { Expectation::NoError };
+                let expectation = if covered {
+                    Expectation::Uncovered(control.target.clone())
+                } else {
+                    Expectation::NoError
+                };
                 let done = &steps[..if covered { index.saturating_sub(1) } else { steps.len() }];
-                pressed.swept.suspects.push(Suspect::of(state, control, done, expectation, stop).seen_on(stage).await);
+                pressed
+                    .swept
+                    .suspects
+                    .push(Suspect::of(state, control, done, expectation, stop).seen_on(stage).await);
                 return Ok(pressed);
             }
         }
@@ -142,10 +161,15 @@ async fn press(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, control: &Co
             Some(Fault::Threw(error)) if state.load_errors.contains(&error.message) => {}
             // The page that it led to has a check of its own.
             Some(Fault::Threw(_)) if navigated && control.kind != Kind::Form => {}
-            Some(Fault::Silent(_)) if game::is_worth_playing(stage).await => pressed.swept.games.push(state.clone()),
+            Some(Fault::Silent(_)) if game::is_worth_playing(stage).await => {
+                pressed.swept.games.push(state.clone())
+            }
             Some(Fault::Silent(silence)) if silence.why.is_none() => {}
             _ => {
-                pressed.swept.suspects.push(Suspect::of(state, control, &waited, expectation, stop).seen_on(stage).await);
+                pressed
+                    .swept
+                    .suspects
+                    .push(Suspect::of(state, control, &waited, expectation, stop).seen_on(stage).await);
                 return Ok(pressed);
             }
         }
@@ -160,13 +184,18 @@ async fn press(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, control: &Co
         pressed.swept.suspects.push(suspect.seen_on(stage).await);
     }
     if reaction.effects.is_empty() && control.kind != Kind::Form {
-        if !control.may_rest && control.kind != Kind::Quantity && (control.kind != Kind::Choice || steps.len() == 1) {
+        if !control.may_rest
+            && control.kind != Kind::Quantity
+            && (control.kind != Kind::Choice || steps.len() == 1)
+        {
             pressed.swept.quiet.push(Quiet::new(state, control, stage, reaction).await);
         }
         return Ok(Pressed { changed: false, spoiled: navigated, ..pressed });
     }
     let moved = navigated || stage.page.url().path() != before.path();
-    let rearranged = moved || reaction.revealed + reaction.concealed > 0 || state.controls.iter().any(|other| other.disabled);
+    let rearranged = moved
+        || reaction.revealed + reaction.concealed > 0
+        || state.controls.iter().any(|other| other.disabled);
     pressed.changed = reaction.effects != ["followed the link"];
     pressed.spoiled = moved || control.kind == Kind::Form || stage.is_sealed();
     if rearranged && pressed.changed && !(moved && control.kind == Kind::Link) {
@@ -224,9 +253,16 @@ async fn look_for_states(
 }
 
 /// A cart shows its quantities only once it has items.
-async fn visit_cart(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, adder: &Control, pressed: &mut Pressed) {
+async fn visit_cart(
+    run: &Run<'_>,
+    stage: &mut Stage<'_>,
+    state: &State,
+    adder: &Control,
+    pressed: &mut Pressed,
+) {
     let opens_cart = |other: &&Control| {
-        !ADDS_TO_CART.is_match(&other.name) && CART.is_match(&format!("{} {} {}", other.name, other.words, other.href))
+        !ADDS_TO_CART.is_match(&other.name)
+            && CART.is_match(&format!("{} {} {}", other.name, other.words, other.href))
     };
     let Some(cart) = state.controls.iter().find(opens_cart) else { return };
     (stage.stay_on_page, pressed.spoiled) = (false, true);
@@ -246,7 +282,8 @@ pub(super) async fn covered_only_here(stage: &mut Stage<'_>, phone: &State, desk
     for control in covered.into_iter().filter_map(|index| phone.controls.get(index)).take(5) {
         let uncovered = Expectation::Uncovered(control.target.clone());
         if desktop.controls.iter().any(|wide| wide.key() == control.key())
-            && let Err(stop @ (Stop::Failed(..) | Stop::Doubtful(..))) = stage.step(&Step::Expect(uncovered.clone()), &[]).await
+            && let Err(stop @ (Stop::Failed(..) | Stop::Doubtful(..))) =
+                stage.step(&Step::Expect(uncovered.clone()), &[]).await
         {
             suspects.push(Suspect::of(phone, control, &[], uncovered, stop).seen_on(stage).await);
         }

@@ -30,7 +30,10 @@ impl Quiet {
 }
 
 /// The suspect, unless some other state brings the control to life.
-pub(super) async fn try_again(run: &Run<'_>, Quiet { state, control, element, stop }: Quiet) -> Option<Suspect> {
+pub(super) async fn try_again(
+    run: &Run<'_>,
+    Quiet { state, control, element, stop }: Quiet,
+) -> Option<Suspect> {
     // A listener that we cannot tie to it may still pick it out by its id or data.
     let may_be_delegated = control.delegated && control.kind != Kind::Pointer;
     let mut primers = Vec::new();
@@ -50,14 +53,24 @@ pub(super) async fn try_again(run: &Run<'_>, Quiet { state, control, element, st
 fn primers(state: &State, control: &Control) -> Vec<Vec<Step>> {
     let place = state.controls.iter().position(|other| other.target == control.target).unwrap_or(0);
     let primes = |(_, other): &(usize, &Control)| {
-        let acts = other.is_wired() || other.delegated || matches!(other.kind, Kind::Form | Kind::Choice | Kind::Quantity);
-        other.target != control.target && acts && !other.disabled && !other.captcha && (other.kind != Kind::Link || other.shape == control.shape)
+        let acts = other.is_wired()
+            || other.delegated
+            || matches!(other.kind, Kind::Form | Kind::Choice | Kind::Quantity);
+        other.target != control.target
+            && acts
+            && !other.disabled
+            && !other.captcha
+            && (other.kind != Kind::Link || other.shape == control.shape)
     };
     let mut neighbours: Vec<_> = state.controls.iter().enumerate().filter(primes).collect();
     neighbours.sort_by_key(|(at, other)| (other.kind != Kind::Form, at.abs_diff(place)));
     let typing = control.near_fields.then(|| vec![Step::Fill(control.target.clone())]);
     let pressing = neighbours.into_iter().take(MOST_NEIGHBOURS).map(|(_, other)| other.steps());
-    let waiting = vec![Step::Press("ArrowLeft".to_owned()), Step::Press("ArrowDown".to_owned()), Step::Advance(COOL_DOWN)];
+    let waiting = vec![
+        Step::Press("ArrowLeft".to_owned()),
+        Step::Press("ArrowDown".to_owned()),
+        Step::Advance(COOL_DOWN),
+    ];
     [Vec::new()].into_iter().chain(typing).chain(pressing).chain([waiting]).collect()
 }
 

@@ -31,10 +31,23 @@ impl Suspect {
         Self { page: state.page.clone(), script, stop, control: None, element: None, other_states: 0 }
     }
 
-    pub fn of(state: &State, control: &Control, steps: &[Step], expectation: Expectation, stop: Stop) -> Self {
-        let looks_back = !matches!(expectation, Expectation::SomethingHappens | Expectation::FormDelivers | Expectation::Uncovered(_));
-        let steps: Vec<_> = looks_back.then_some(Step::Watch).into_iter().chain(steps.iter().cloned()).collect();
-        Self { control: Some(control.clone()), ..Self::on_load(&state.after(&steps, Vec::new()), expectation, stop) }
+    pub fn of(
+        state: &State,
+        control: &Control,
+        steps: &[Step],
+        expectation: Expectation,
+        stop: Stop,
+    ) -> Self {
+        let looks_back = !matches!(
+            expectation,
+            Expectation::SomethingHappens | Expectation::FormDelivers | Expectation::Uncovered(_)
+        );
+        let steps: Vec<_> =
+            looks_back.then_some(Step::Watch).into_iter().chain(steps.iter().cloned()).collect();
+        Self {
+            control: Some(control.clone()),
+            ..Self::on_load(&state.after(&steps, Vec::new()), expectation, stop)
+        }
     }
 
     pub async fn seen_on(self, stage: &Stage<'_>) -> Self {
@@ -69,7 +82,9 @@ impl Suspect {
 
     fn total(&self) -> Option<String> {
         self.script.expectations().find_map(|expectation| match expectation {
-            Expectation::NumberChanges(total) => Some(total.name.clone().or(total.css.clone()).unwrap_or_default()),
+            Expectation::NumberChanges(total) => {
+                Some(total.name.clone().or(total.css.clone()).unwrap_or_default())
+            }
             _ => None,
         })
     }
@@ -79,13 +94,16 @@ impl Suspect {
         let without_numbers = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
         match (self.stop.fault(), &self.control) {
             (Some(Fault::Threw(error)), _) => without_numbers(&error.message),
-            (Some(Fault::RequestFailed(request)), _) => format!("{} {}", request.method, without_numbers(request.url.path())),
+            (Some(Fault::RequestFailed(request)), _) => {
+                format!("{} {}", request.method, without_numbers(request.url.path()))
+            }
             (Some(Fault::BrokenValue(broken)), _) => format!("{} {}", broken.value, broken.place),
             (Some(Fault::Covered), _) => self.stop.seen().to_owned(),
             (Some(Fault::Silent(silence)), Some(_)) => silence.why.clone().unwrap_or_default(),
             (Some(Fault::Unmet), Some(_)) => format!("{file} {}", self.total().unwrap_or_default()),
             (_, Some(control)) => {
-                let name = if control.name.is_empty() { self.element.as_ref().map(Element::brief) } else { None };
+                let name =
+                    if control.name.is_empty() { self.element.as_ref().map(Element::brief) } else { None };
                 let name = name.unwrap_or_else(|| text::fold(&control.name));
                 format!("{} {name}", if control.shared { "" } else { file })
             }
@@ -95,7 +113,11 @@ impl Suspect {
 
     pub fn failure(&self, path: &str) -> String {
         let seen = self.stop.seen();
-        let narrow = if matches!(self.script.steps.first(), Some(Step::Resize { .. })) { " at phone width" } else { "" };
+        let narrow = if matches!(self.script.steps.first(), Some(Step::Resize { .. })) {
+            " at phone width"
+        } else {
+            ""
+        };
         let played = self.script.steps.iter().any(|step| matches!(step, Step::Play(_)));
         let Some(control) = &self.control else {
             return text::sentence(&match played {
@@ -107,7 +129,9 @@ impl Suspect {
         text::sentence(&match (self.stop.fault(), control.kind) {
             (Some(Fault::Covered), _) => format!("{label} cannot be clicked{narrow}: {seen}"),
             (Some(Fault::Unmet), _) => {
-                let amount = seen.rsplit_once("but it ").map_or("stays as it was".to_owned(), |(_, rest)| rest.replace("stayed", "stays"));
+                let amount = seen
+                    .rsplit_once("but it ")
+                    .map_or("stays as it was".to_owned(), |(_, rest)| rest.replace("stayed", "stays"));
                 format!("{label} changes the quantity, but the total {amount}")
             }
             (_, Kind::Form) => format!("when {label} is filled in and submitted{narrow}, {seen}"),
@@ -123,10 +147,16 @@ pub(super) fn merge_by_line(mut findings: Vec<(Finding, Option<String>)>) -> Vec
     findings.sort_by(|(a, _), (b, _)| (a.state, &a.id).cmp(&(b.state, &b.id)));
     let mut first_at = HashMap::new();
     let mut ids = HashMap::new();
-    for (finding, kind) in findings.iter().filter(|(finding, kind)| finding.line.is_some() && kind.is_some()) {
-        let first = first_at.entry((finding.rule.clone(), finding.state, finding.location(), kind)).or_insert(&finding.id);
+    for (finding, kind) in findings.iter().filter(|(finding, kind)| finding.line.is_some() && kind.is_some())
+    {
+        let first = first_at
+            .entry((finding.rule.clone(), finding.state, finding.location(), kind))
+            .or_insert(&finding.id);
         ids.entry(finding.id.clone()).or_insert_with(|| (*first).clone());
     }
-    let merged = |(finding, _): (Finding, _)| Finding { id: ids.get(&finding.id).unwrap_or(&finding.id).clone(), ..finding };
+    let merged = |(finding, _): (Finding, _)| Finding {
+        id: ids.get(&finding.id).unwrap_or(&finding.id).clone(),
+        ..finding
+    };
     findings.into_iter().map(merged).collect()
 }

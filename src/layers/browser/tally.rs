@@ -34,16 +34,22 @@ impl Tally {
             count(self.states, "further state"),
         ));
         outcome.covered.extend(self.games);
-        outcome.covered.extend((self.journeys > 0).then(|| format!("Ran {}.", count(self.journeys, "journey"))));
+        outcome
+            .covered
+            .extend((self.journeys > 0).then(|| format!("Ran {}.", count(self.journeys, "journey"))));
         for (reason, what) in self.left_out {
             outcome.not_covered.push(format!("{reason}: {}.", text::list(&Vec::from_iter(what), 5)));
         }
         if let held @ 1.. = browser.held_writes() {
             let writes = count(held, "write");
-            outcome.not_covered.push(format!("The answers to {writes} that were held back; `allow-writes` sends them."));
+            outcome
+                .not_covered
+                .push(format!("The answers to {writes} that were held back; `allow-writes` sends them."));
         }
         let trouble = browser.webdriver_trouble();
-        outcome.not_covered.extend(trouble.map(|why| format!("Suspects were tried again without chromedriver. {why}")));
+        outcome
+            .not_covered
+            .extend(trouble.map(|why| format!("Suspects were tried again without chromedriver. {why}")));
         outcome
     }
 }

@@ -7,11 +7,13 @@
 function tryFragment(fragment, follow) {
   const probe = /** @type {any} */ (window).__thirdbutton;
   /** @param {HTMLAnchorElement} link */
-  const leadsThere = (link) => link.pathname === location.pathname && [fragment, encodeURI(fragment)].includes(link.hash.slice(1));
+  const leadsThere = (link) =>
+    link.pathname === location.pathname && [fragment, encodeURI(fragment)].includes(link.hash.slice(1));
   const links = [...document.querySelectorAll('a')].filter((link) => link.hash && leadsThere(link));
   const link = follow ? (links.find((candidate) => candidate.checkVisibility()) ?? links[0]) : undefined;
   // From the middle, a script that scrolls to either end shows.
-  if (link) scrollTo({ top: Math.round(document.documentElement.scrollHeight / 2 - innerHeight / 2), behavior: 'instant' });
+  if (link)
+    scrollTo({ top: Math.round(document.documentElement.scrollHeight / 2 - innerHeight / 2), behavior: 'instant' });
   const state = {
     exists: Boolean(document.getElementById(fragment)) || document.getElementsByName(fragment).length > 0,
     text: probe.pageText().slice(0, 200000),

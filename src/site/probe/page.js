@@ -4,7 +4,8 @@
  * @param {string[]} served The addresses that its HTML held already.
  */
 function readPage(served) {
-  const TOOLBARS = 'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
+  const TOOLBARS =
+    'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
   const ADDRESSES = ['href', 'xlink:href', 'src', 'srcset', 'poster', 'data', 'content'];
   const DESCRIBED = 500;
   const probe = /** @type {any} */ (window).__thirdbutton;
@@ -29,14 +30,16 @@ function readPage(served) {
    */
   const attribute = (el, name) => Element.prototype.getAttribute.call(el, name)?.trim() ?? '';
   /** @param {Element} el */
-  const isNew = (el) => ADDRESSES.some((name) => {
-    const address = attribute(el, name);
-    return address && !known.has(address) && !address.startsWith('data:');
-  });
+  const isNew = (el) =>
+    ADDRESSES.some((name) => {
+      const address = attribute(el, name);
+      return address && !known.has(address) && !address.startsWith('data:');
+    });
   /** @param {Element} el */
   const plain = (el) => ({ tag: el.localName, attributes: [...el.attributes].map(({ name, value }) => [name, value]) });
   /** @param {string} selector */
-  const shown = (selector) => elements.filter((el) => Element.prototype.matches.call(el, selector) && el.checkVisibility());
+  const shown = (selector) =>
+    elements.filter((el) => Element.prototype.matches.call(el, selector) && el.checkVisibility());
 
   const heading = shown('main h1')[0] ?? shown('h1')[0] ?? shown('h2')[0];
   return {
@@ -48,7 +51,9 @@ function readPage(served) {
     base: document.baseURI,
     title: document.querySelector('title:not(svg *)')?.textContent ?? null,
     head: [...document.querySelectorAll('meta, link')].map(plain),
-    anchors: elements.flatMap((el) => [attribute(el, 'id'), el.localName === 'a' ? attribute(el, 'name') : '']).filter(Boolean),
+    anchors: elements
+      .flatMap((el) => [attribute(el, 'id'), el.localName === 'a' ? attribute(el, 'name') : ''])
+      .filter(Boolean),
     classes: [...new Set(elements.flatMap((el) => attribute(el, 'class').split(/\s+/)))],
     hasPassword: shown('input[type=password i]').length > 0,
     added: elements.filter(isNew).map((el, index) => (index < DESCRIBED ? probe.describe(el) : plain(el))),

@@ -25,17 +25,39 @@ pub(super) struct Flag<'r> {
 impl Ran {
     /// The condition that stopped `code`, whose function did run.
     pub fn stopper<'r>(&'r self, code: Node<'r>) -> Option<Node<'r>> {
-        let unrun = std::iter::once(code).chain(code.ancestors()).take_while(|node| !node.is(Kind::Function) && self.times(*node) == 0).last()?;
+        let unrun = std::iter::once(code)
+            .chain(code.ancestors())
+            .take_while(|node| !node.is(Kind::Function) && self.times(*node) == 0)
+            .last()?;
         let parent = unrun.parent()?;
         let branch = match parent.kind() {
             Kind::If | Kind::Conditional | Kind::Loop => parent.condition(),
             Kind::Binary => parent.left(),
-            _ if parent.grammar().starts_with("switch") => parent.ancestors().find_map(|around| around.field("value").filter(|_| around.grammar() == "switch_statement")),
+            _ if parent.grammar().starts_with("switch") => parent
+                .ancestors()
+                .find_map(|around| around.field("value").filter(|_| around.grammar() == "switch_statement")),
             _ => None,
         };
         // Otherwise a way out was taken before it.
-        let exit = || parent.descendants().filter(|node| matches!(node.kind(), Kind::Return | Kind::Throw) && node.precedes(unrun) && node.function() == unrun.function() && self.times(*node) > 0).last();
-        branch.or_else(|| exit().map(|exit| exit.ancestors().find(|around| around.is(Kind::If) && parent.contains(*around)).and_then(Node::condition).unwrap_or(exit)))
+        let exit = || {
+            parent
+                .descendants()
+                .filter(|node| {
+                    matches!(node.kind(), Kind::Return | Kind::Throw)
+                        && node.precedes(unrun)
+                        && node.function() == unrun.function()
+                        && self.times(*node) > 0
+                })
+                .last()
+        };
+        branch.or_else(|| {
+            exit().map(|exit| {
+                exit.ancestors()
+                    .find(|around| around.is(Kind::If) && parent.contains(*around))
+                    .and_then(Node::condition)
+                    .unwrap_or(exit)
+            })
+        })
     }
 
     /// Follows callers up from code that never ran to what stood in the way, leaving a lead at each call.
@@ -46,16 +68,26 @@ impl Ran {
         };
         // A callback runs only if the code that hands it over did.
         let Some(name) = function.naming() else {
-            return if self.times(function.parent().unwrap_or(function)) == 0 { self.obstacle(function, leads, depth) } else { Obstacle::Unknown };
+            return if self.times(function.parent().unwrap_or(function)) == 0 {
+                self.obstacle(function, leads, depth)
+            } else {
+                Obstacle::Unknown
+            };
         };
-        let is_use = |other: &Node| !other.ancestors().any(|around| around.is(Kind::Import) || around.grammar() == "export_clause") && !function.contains(*other) && other.write().is_none();
+        let is_use = |other: &Node| {
+            !other.ancestors().any(|around| around.is(Kind::Import) || around.grammar() == "export_clause")
+                && !function.contains(*other)
+                && other.write().is_none()
+        };
         let uses: Vec<_> = self.namesakes(name).into_iter().filter(is_use).collect();
         let by_string = || self.all(Kind::String).any(|text| text.literal() == Some(name.name()));
         if uses.is_empty() && name.name() != "constructor" && !by_string() {
             return Obstacle::NoCaller(function);
         }
         let mut best = (Obstacle::Unknown, Vec::new());
-        for caller in uses.into_iter().filter(|caller| depth < MOST_CALLERS && self.times(*caller) == 0).take(8) {
+        for caller in
+            uses.into_iter().filter(|caller| depth < MOST_CALLERS && self.times(*caller) == 0).take(8)
+        {
             let mut onward = vec![self.lead(caller, format!("This call of `{}` never ran.", name.name()))];
             let found = self.obstacle(caller, &mut onward, depth + 1);
             if self.weight(&found) > self.weight(&best.0) {
@@ -82,15 +114,22 @@ impl Ran {
             (Kind::Unary, "!") | (Kind::Binary, "&&" | "||" | "??") => operands(),
             (Kind::Binary, _) if condition.is_equality() && condition.children().any(is_truth) => operands(),
             (Kind::Call, _) if depth < 3 => {
-                let results = self.callees(condition).into_iter().filter(|function| self.ever_ran(*function)).flat_map(Node::results);
+                let results = self
+                    .callees(condition)
+                    .into_iter()
+                    .filter(|function| self.ever_ran(*function))
+                    .flat_map(Node::results);
                 results.flat_map(|result| self.flags(result, depth + 1)).collect()
             }
             (Kind::Name | Kind::Member, _) => {
                 let writes: Vec<_> = self.namesakes(condition).into_iter().filter_map(written).collect();
                 // A copy of another flag leads on to that one.
-                let source = writes.iter().rfind(|(write, value)| self.ever_ran(*write) && !is_truth(*value) && depth < 3);
+                let source = writes
+                    .iter()
+                    .rfind(|(write, value)| self.ever_ran(*write) && !is_truth(*value) && depth < 3);
                 let onward = source.map(|(_, value)| self.flags(*value, depth + 1)).unwrap_or_default();
-                let onward = onward.into_iter().filter(|flag| flag.writes.iter().any(|(_, value)| is_truth(*value)));
+                let onward =
+                    onward.into_iter().filter(|flag| flag.writes.iter().any(|(_, value)| is_truth(*value)));
                 [Flag { name: condition, writes }].into_iter().chain(onward).collect()
             }
             _ => Vec::new(),
@@ -101,7 +140,9 @@ impl Ran {
     pub fn is_stuck(&self, condition: Node) -> bool {
         let flags = self.flags(condition, 0);
         let single = condition.descendants().all(|node| !node.is(Kind::Binary));
-        condition.is(Kind::Return) || is_truth(condition) || (single && flags.last().is_some_and(Flag::never_changes))
+        condition.is(Kind::Return)
+            || is_truth(condition)
+            || (single && flags.last().is_some_and(Flag::never_changes))
     }
 
     /// The condition, and the assignments that gave it its value, the latest last.
@@ -112,9 +153,13 @@ impl Ran {
         flags.sort_by_key(|flag| flag.writes.iter().any(|(_, value)| is_truth(*value)));
         for flag in flags {
             let mut writes: Vec<_> = flag.writes.iter().filter(|(write, _)| self.ever_ran(*write)).collect();
-            writes.sort_by_key(|(write, _)| !matches!(write.grammar(), "variable_declarator" | "pair" | "field_definition"));
+            writes.sort_by_key(|(write, _)| {
+                !matches!(write.grammar(), "variable_declarator" | "pair" | "field_definition")
+            });
             for (write, value) in writes.into_iter().rev().take(3).rev() {
-                leads.push(self.lead(*write, format!("`{}` is set to `{}` here.", flag.name.brief(), value.brief())));
+                leads.push(
+                    self.lead(*write, format!("`{}` is set to `{}` here.", flag.name.brief(), value.brief())),
+                );
             }
         }
     }
@@ -123,7 +168,8 @@ impl Ran {
 impl Flag<'_> {
     fn never_changes(&self) -> bool {
         let first = self.writes.first().map(|(_, value)| value.text());
-        first.is_some() && self.writes.iter().all(|(_, value)| is_truth(*value) && Some(value.text()) == first)
+        first.is_some()
+            && self.writes.iter().all(|(_, value)| is_truth(*value) && Some(value.text()) == first)
     }
 }
 
@@ -138,10 +184,14 @@ pub(super) fn written(name: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     target = target.inside(Kind::Index).filter(|index| index.left() == Some(target)).unwrap_or(target);
     let parent = target.parent()?;
     match parent.kind() {
-        Kind::Assign | Kind::Pair if parent.left() == Some(target) && parent.grammar() != "pair_pattern" => Some((parent, parent.right()?)),
+        Kind::Assign | Kind::Pair if parent.left() == Some(target) && parent.grammar() != "pair_pattern" => {
+            Some((parent, parent.right()?))
+        }
         Kind::Unary if matches!(parent.operator(), "++" | "--") => Some((parent, parent)),
         // `const [muted] = useState(true)`, and a parameter: the value comes from elsewhere.
-        Kind::Array | Kind::Parameters | Kind::Default if name.write().is_some() => Some((parent, parent.inside(Kind::Assign).and_then(Node::right).unwrap_or(parent))),
+        Kind::Array | Kind::Parameters | Kind::Default if name.write().is_some() => {
+            Some((parent, parent.inside(Kind::Assign).and_then(Node::right).unwrap_or(parent)))
+        }
         _ => None,
     }
 }

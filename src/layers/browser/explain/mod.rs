@@ -46,7 +46,10 @@ impl Judgement {
         }
         if let Some(at) = self.blames {
             (finding.file, finding.line) = (at.file.clone(), at.line);
-            finding.occurrences.iter_mut().for_each(|occurrence| (occurrence.file, occurrence.line) = (at.file.clone(), at.line));
+            finding
+                .occurrences
+                .iter_mut()
+                .for_each(|occurrence| (occurrence.file, occurrence.line) = (at.file.clone(), at.line));
         }
         match self.doubt {
             Some(doubt) => finding.undecided(text::sentence(&doubt)),
@@ -64,7 +67,12 @@ impl Judgement {
 pub(super) fn clue(run: &Run, at: &Location, says: impl Into<String>) -> Clue {
     let source = run.context.tree.read(&at.file).ok();
     let code = source.as_ref().zip(at.line).and_then(|(source, line)| source.line(line)).unwrap_or_default();
-    Clue { file: at.file.clone(), line: at.line, says: says.into(), code: text::clip(redact::text(code).trim(), 200) }
+    Clue {
+        file: at.file.clone(),
+        line: at.line,
+        says: says.into(),
+        code: text::clip(redact::text(code).trim(), 200),
+    }
 }
 
 /// Leads into dependencies are left out.

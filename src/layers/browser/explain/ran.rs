@@ -41,7 +41,8 @@ impl Ran {
         drop(stage);
         let mut covered = page.coverage().await.ok()?;
         let idle = earlier.iter().filter(|script| !covered.iter().any(|other| other.start == script.start));
-        let idle: Vec<_> = idle.map(|script| CoveredScript { ranges: Vec::new(), ..script.clone() }).collect();
+        let idle: Vec<_> =
+            idle.map(|script| CoveredScript { ranges: Vec::new(), ..script.clone() }).collect();
         covered.extend(idle);
         let mut scripts = Vec::new();
         for script in covered {
@@ -64,7 +65,8 @@ impl Ran {
     }
 
     pub fn ever_ran(&self, node: Node) -> bool {
-        let earlier = self.script(node).and_then(|now| self.earlier.iter().find(|script| script.start == now.start));
+        let earlier =
+            self.script(node).and_then(|now| self.earlier.iter().find(|script| script.start == now.start));
         self.times(node) > 0 || earlier.is_some_and(|script| script.count_at(entry(node)) > 0)
     }
 
@@ -80,7 +82,12 @@ impl Ran {
     pub fn function_at(&self, position: &CodePosition) -> Option<Node<'_>> {
         self.scripts.iter().rev().find_map(|(code, script)| {
             let offset = if script.start == *position { 0 } else { script.offset(position)? };
-            Some(code.all(Kind::Function).filter(|function| function.range().contains(&offset)).last().unwrap_or(code.root()))
+            Some(
+                code.all(Kind::Function)
+                    .filter(|function| function.range().contains(&offset))
+                    .last()
+                    .unwrap_or(code.root()),
+            )
         })
     }
 
@@ -101,17 +108,30 @@ impl Ran {
     pub fn callees<'r>(&'r self, call: Node<'r>) -> Vec<Node<'r>> {
         let named = call.left().map(|callee| self.namesakes(callee)).unwrap_or_default();
         let defined = |name: Node<'r>| {
-            let holder = name.inside(Kind::Member).filter(|member| member.right() == Some(name)).unwrap_or(name);
+            let holder =
+                name.inside(Kind::Member).filter(|member| member.right() == Some(name)).unwrap_or(name);
             let value = holder.parent().filter(|parent| parent.left() == Some(holder))?;
-            value.of(Kind::Function).or_else(|| value.right().filter(|_| !value.is(Kind::Call))?.all(Kind::Function).next().filter(|function| function.naming().is_some()))
+            value.of(Kind::Function).or_else(|| {
+                value
+                    .right()
+                    .filter(|_| !value.is(Kind::Call))?
+                    .all(Kind::Function)
+                    .next()
+                    .filter(|function| function.naming().is_some())
+            })
         };
         named.into_iter().filter_map(defined).collect()
     }
 }
 
 fn declares_locally(name: Node) -> bool {
-    let declares = name.parent().is_some_and(|parent| parent.grammar() != "assignment_expression" && !parent.is(Kind::Unary) && parent.operator().is_empty());
-    declares && name.function().is_some_and(|function| function.naming() != Some(name) || function.function().is_some())
+    let declares = name.parent().is_some_and(|parent| {
+        parent.grammar() != "assignment_expression" && !parent.is(Kind::Unary) && parent.operator().is_empty()
+    });
+    declares
+        && name
+            .function()
+            .is_some_and(|function| function.naming() != Some(name) || function.function().is_some())
 }
 
 /// An offset that runs whenever the node does.
@@ -126,7 +146,8 @@ impl Parsed {
             return Some(code.clone());
         }
         let source = Arc::new(Source::new(script.source.clone()));
-        let code = tokio::task::spawn_blocking(move || Code::parse("script.js", &source).pop()).await.ok()??;
+        let code =
+            tokio::task::spawn_blocking(move || Code::parse("script.js", &source).pop()).await.ok()??;
         Some(lock(&self.0).entry(key).or_insert(Arc::new(code)).clone())
     }
 }

@@ -8,9 +8,15 @@ use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 
 /// `on_screen` is false where no score could be read, so only code that cannot raise one is proof.
-pub(in crate::layers::browser) async fn stuck_score(run: &Run<'_>, script: &Script, on_screen: bool) -> Judgement {
+pub(in crate::layers::browser) async fn stuck_score(
+    run: &Run<'_>,
+    script: &Script,
+    on_screen: bool,
+) -> Judgement {
     let never_scored = || Some("play may simply never have scored".to_owned());
-    let Some(ran) = Ran::replay(run, script, 1).await else { return Judgement { doubt: never_scored(), ..Judgement::default() } };
+    let Some(ran) = Ran::replay(run, script, 1).await else {
+        return Judgement { doubt: never_scored(), ..Judgement::default() };
+    };
     let (mut raises, mut resets) = (Vec::new(), Vec::new());
     let names = ran.all(Kind::Name).chain(ran.all(Kind::Property)).filter(|name| is_score(name.text()));
     let setters = ran.all(Kind::Call).filter(|call| call.name().strip_prefix("set").is_some_and(is_score));
@@ -25,20 +31,45 @@ pub(in crate::layers::browser) async fn stuck_score(run: &Run<'_>, script: &Scri
         }
     }
     if let Some(&raise) = raises.iter().find(|raise| ran.times(**raise) > 0) {
-        let mut leads = vec![ran.lead(raise, format!("This scoring code ran {}.", crate::text::count(ran.times(raise) as usize, "time")))];
-        let shows = |function: &Node| function.naming().is_some_and(|name| pattern!("(?i)^(update|render|show|draw|display).*(score|points|hud|ui)").is_match(name.name()));
+        let mut leads = vec![ran.lead(
+            raise,
+            format!("This scoring code ran {}.", crate::text::count(ran.times(raise) as usize, "time")),
+        )];
+        let shows = |function: &Node| {
+            function.naming().is_some_and(|name| {
+                pattern!("(?i)^(update|render|show|draw|display).*(score|points|hud|ui)")
+                    .is_match(name.name())
+            })
+        };
         leads.extend(ran.all(Kind::Function).filter(shows).take(2).map(|function| {
             let name = function.naming().map(Node::name).unwrap_or_default();
-            ran.lead(function, format!("`{name}` should show it, and ran {} during play.", crate::text::count(ran.times(function) as usize, "time")))
+            ran.lead(
+                function,
+                format!(
+                    "`{name}` should show it, and ran {} during play.",
+                    crate::text::count(ran.times(function) as usize, "time")
+                ),
+            )
         }));
         let trace = traced(run, leads).await;
-        let blames = trace.first().map(|clue| crate::record::Location { file: clue.file.clone(), line: clue.line });
+        let blames =
+            trace.first().map(|clue| crate::record::Location { file: clue.file.clone(), line: clue.line });
         let doubt = (!on_screen).then(|| "the score could not be read".to_owned());
-        return Judgement { trace, blames, doubt, because: Some("scoring code ran, and what it counts never shows".to_owned()) };
+        return Judgement {
+            trace,
+            blames,
+            doubt,
+            because: Some("scoring code ran, and what it counts never shows".to_owned()),
+        };
     }
     if let Some(&reset) = resets.first().filter(|_| !can_rise(&ran)) {
         let trace = traced(run, vec![ran.lead(reset, "The score is set here, and no code raises it.")]).await;
-        return Judgement { trace, because: Some("no code ever raises it".to_owned()), ..Judgement::default() }.blaming_last();
+        return Judgement {
+            trace,
+            because: Some("no code ever raises it".to_owned()),
+            ..Judgement::default()
+        }
+        .blaming_last();
     }
     let explained = raises.iter().take(12).map(|raise| {
         let mut leads = vec![ran.lead(*raise, "This scoring code never ran.")];
@@ -46,7 +77,8 @@ pub(in crate::layers::browser) async fn stuck_score(run: &Run<'_>, script: &Scri
     });
     let explained: Vec<_> = explained.collect();
     let all_uncalled = explained.iter().all(|(obstacle, _)| matches!(obstacle, Obstacle::NoCaller(_)));
-    let Some((obstacle, mut leads)) = explained.into_iter().max_by_key(|(obstacle, _)| ran.weight(obstacle)) else {
+    let Some((obstacle, mut leads)) = explained.into_iter().max_by_key(|(obstacle, _)| ran.weight(obstacle))
+    else {
         return Judgement { doubt: never_scored(), ..Judgement::default() };
     };
     let because = match obstacle {
@@ -57,11 +89,17 @@ pub(in crate::layers::browser) async fn stuck_score(run: &Run<'_>, script: &Scri
         }
         Obstacle::Condition(condition) => {
             ran.explain_condition(condition, &mut leads);
-            (ran.is_stuck(condition) && raises.len() == 1).then(|| format!("`{}` always stops the scoring code", condition.brief()))
+            (ran.is_stuck(condition) && raises.len() == 1)
+                .then(|| format!("`{}` always stops the scoring code", condition.brief()))
         }
         _ => None,
     };
-    let judgement = Judgement { trace: traced(run, leads).await, doubt: because.is_none().then(never_scored).flatten(), because, blames: None };
+    let judgement = Judgement {
+        trace: traced(run, leads).await,
+        doubt: because.is_none().then(never_scored).flatten(),
+        because,
+        blames: None,
+    };
     if judgement.doubt.is_none() { judgement.blaming_last() } else { judgement }
 }
 
@@ -77,14 +115,26 @@ fn is_score(name: &str) -> bool {
 }
 
 fn effect(write: Node, value: Node) -> Effect {
-    let is_zero = |node: Node| node.text() == "0" || (node.is(Kind::Array) && node.children().all(|item| item.text() == "0"));
-    let adds = |node: Node| node.is(Kind::Binary) && node.operator() == "+" && node.children().all(|operand| !operand.is(Kind::String) && !is_zero(operand));
+    let is_zero = |node: Node| {
+        node.text() == "0" || (node.is(Kind::Array) && node.children().all(|item| item.text() == "0"))
+    };
+    let adds = |node: Node| {
+        node.is(Kind::Binary)
+            && node.operator() == "+"
+            && node.children().all(|operand| !operand.is(Kind::String) && !is_zero(operand))
+    };
     let reads_itself = value.is(Kind::Function) || value.descendants().any(|node| is_score(node.text()));
-    if write.operator() == "++" || (write.operator() == "+=" && !is_zero(value)) || (reads_itself && value.descendants().any(adds)) {
+    if write.operator() == "++"
+        || (write.operator() == "+=" && !is_zero(value))
+        || (reads_itself && value.descendants().any(adds))
+    {
         Effect::Raises
     } else if is_zero(value) || (value.calls("useState ref") && value.argument(0).is_some_and(is_zero)) {
         Effect::Resets
-    } else if is_score(value.name()) || value.is(Kind::Parameters) || pattern!(r"getElementById|querySelector|getItem").is_match(value.text()) {
+    } else if is_score(value.name())
+        || value.is(Kind::Parameters)
+        || pattern!(r"getElementById|querySelector|getItem").is_match(value.text())
+    {
         Effect::Copies
     } else {
         Effect::MayRaise
@@ -97,14 +147,25 @@ fn can_rise(ran: &Ran) -> bool {
     let by_write = names().filter(|name| is_score(name.text())).filter_map(written).any(|(write, value)| {
         !value.is(Kind::Function) && matches!(effect(write, value), Effect::Raises | Effect::MayRaise)
     });
-    let by_setter = ran.all(Kind::Call).filter(|call| call.name().strip_prefix("set").is_some_and(is_score)).any(|call| {
-        call.argument(0).is_some_and(|value| matches!(effect(call, value), Effect::Raises | Effect::MayRaise))
-    });
+    let by_setter = ran
+        .all(Kind::Call)
+        .filter(|call| call.name().strip_prefix("set").is_some_and(is_score))
+        .any(|call| {
+            call.argument(0)
+                .is_some_and(|value| matches!(effect(call, value), Effect::Raises | Effect::MayRaise))
+        });
     // A display may be fed from a value of another name, and a minifier renames them all.
     let feeds_display = ran.all(Kind::Assign).filter(|assign| {
-        assign.left().is_some_and(|target| target.is_named("textContent innerText innerHTML") && pattern!("(?i)score").is_match(target.text()))
+        assign.left().is_some_and(|target| {
+            target.is_named("textContent innerText innerHTML")
+                && pattern!("(?i)score").is_match(target.text())
+        })
     });
     let mut values = feeds_display.filter_map(Node::right).filter(|value| !value.is_fixed());
-    let minified = ran.all(Kind::Root).any(|root| root.code.source.is_minified() && root.text().contains("core"));
-    by_write || by_setter || minified || values.any(|value| !pattern!("(?i)score|points").is_match(value.text()))
+    let minified =
+        ran.all(Kind::Root).any(|root| root.code.source.is_minified() && root.text().contains("core"));
+    by_write
+        || by_setter
+        || minified
+        || values.any(|value| !pattern!("(?i)score|points").is_match(value.text()))
 }

@@ -12,13 +12,22 @@ use crate::record::Script;
 
 /// Whether the project's own code, among what this page loads, can make a sound.
 pub(in crate::layers::browser) async fn has_own_audio(run: &Run<'_>, page: &Url, scripts: &[Url]) -> bool {
-    let sign = pattern!(r"AudioContext|new Audio\b|new Howl\b|\bTone\.|\.sound\.(add|play)|createOscillator|<audio\b");
+    let sign = pattern!(
+        r"AudioContext|new Audio\b|new Howl\b|\bTone\.|\.sound\.(add|play)|createOscillator|<audio\b"
+    );
     for url in std::iter::once(page).chain(scripts) {
         let Some(source) = run.live.tracer.served(url).await else { continue };
         for found in sign.find_iter(source.text()).take(20) {
             let line = source.line_of(found.start());
-            let before = source.line_start(line).and_then(|start| source.text().get(start..found.start())).unwrap_or_default();
-            let position = CodePosition { url: url.to_string(), line: line - 1, column: before.encode_utf16().count() as u32 };
+            let before = source
+                .line_start(line)
+                .and_then(|start| source.text().get(start..found.start()))
+                .unwrap_or_default();
+            let position = CodePosition {
+                url: url.to_string(),
+                line: line - 1,
+                column: before.encode_utf16().count() as u32,
+            };
             if url == page || run.live.tracer.code(&position).await.is_some() {
                 return true;
             }
@@ -31,15 +40,22 @@ pub(in crate::layers::browser) async fn has_own_audio(run: &Run<'_>, page: &Url,
 pub(in crate::layers::browser) async fn silence(run: &Run<'_>, script: &Script) -> Option<Judgement> {
     let ran = Ran::replay(run, script, 0).await?;
     let mut explained = Vec::new();
-    for call in ran.all(Kind::Call).filter(|call| starts_sound(*call) && ran.times(*call) == 0).take(200).collect::<Vec<_>>() {
+    for call in ran
+        .all(Kind::Call)
+        .filter(|call| starts_sound(*call) && ran.times(*call) == 0)
+        .take(200)
+        .collect::<Vec<_>>()
+    {
         if explained.len() < 20 && run.live.tracer.code(&ran.position(call)).await.is_some() {
             let mut leads = vec![ran.lead(call, "This would make the sound, and never ran.")];
             explained.push((ran.obstacle(call, &mut leads, 0), leads));
         }
     }
-    let mutes = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition));
+    let mutes =
+        |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition));
     let all_uncalled = explained.iter().all(|(obstacle, _)| matches!(obstacle, Obstacle::NoCaller(_)));
-    let (obstacle, mut leads) = explained.into_iter().rev().max_by_key(|(obstacle, _)| (mutes(obstacle), ran.weight(obstacle)))?;
+    let (obstacle, mut leads) =
+        explained.into_iter().rev().max_by_key(|(obstacle, _)| (mutes(obstacle), ran.weight(obstacle)))?;
     let because = match obstacle {
         Obstacle::Condition(condition) => {
             ran.explain_condition(condition, &mut leads);
@@ -55,7 +71,11 @@ pub(in crate::layers::browser) async fn silence(run: &Run<'_>, script: &Script) 
     let trace = traced(run, leads).await;
     Some(match because {
         Some(_) => Judgement { trace, because, ..Judgement::default() }.blaming_last(),
-        None => Judgement { trace, doubt: Some("play may never have come to anything that makes a sound".to_owned()), ..Judgement::default() },
+        None => Judgement {
+            trace,
+            doubt: Some("play may never have come to anything that makes a sound".to_owned()),
+            ..Judgement::default()
+        },
     })
 }
 
@@ -73,7 +93,11 @@ fn starts_sound(call: Node) -> bool {
 /// Whether a condition switches sound off, as opposed to waiting for an event of the game.
 fn is_mute(ran: &Ran, condition: Node) -> bool {
     let about_sound = pattern!(r"(?i)mute|sound|audio|silen|quiet|volume|sfx|music|ctx|context");
-    let guards_audio = condition.function().and_then(Node::naming).is_some_and(|name| pattern!(r"(?i)sound|audio|beep|tone|sfx|chime|blip|^play$").is_match(name.name()));
+    let guards_audio = condition.function().and_then(Node::naming).is_some_and(|name| {
+        pattern!(r"(?i)sound|audio|beep|tone|sfx|chime|blip|^play$").is_match(name.name())
+    });
     let flags = ran.flags(condition, 0);
-    ran.is_stuck(condition) || (!flags.is_empty() && (guards_audio || about_sound.is_match(condition.text()))) || pattern!("(?i)volume|mute").is_match(condition.text())
+    ran.is_stuck(condition)
+        || (!flags.is_empty() && (guards_audio || about_sound.is_match(condition.text())))
+        || pattern!("(?i)volume|mute").is_match(condition.text())
 }

@@ -33,11 +33,15 @@ pub(super) async fn is_worth_playing(stage: &Stage<'_>) -> bool {
 
 pub(super) async fn check_all(run: &Run<'_>, states: Vec<State>, hints: &[Script]) {
     for state in states.iter().skip(MOST_GAMES) {
-        run.tally(|tally| tally.leave_out(&format!("Games past the first {MOST_GAMES}"), run.browser.path_of(&state.page)));
+        run.tally(|tally| {
+            tally.leave_out(&format!("Games past the first {MOST_GAMES}"), run.browser.path_of(&state.page))
+        });
     }
-    let tables = in_parallel(states.into_iter().take(MOST_GAMES).map(|state| Table::set(run, state, hints))).await;
+    let tables =
+        in_parallel(states.into_iter().take(MOST_GAMES).map(|state| Table::set(run, state, hints))).await;
     let checks = tables.iter().flatten().flat_map(|table| {
-        let of_games = [table.score().boxed_local(), table.input().boxed_local(), table.upgrades().boxed_local()];
+        let of_games =
+            [table.score().boxed_local(), table.input().boxed_local(), table.upgrades().boxed_local()];
         of_games.into_iter().filter(|_| table.game.is_game).chain([table.sound().boxed_local()])
     });
     in_parallel(checks).await;
@@ -47,7 +51,10 @@ impl<'a> Table<'a> {
     async fn set(run: &'a Run<'a>, state: State, hints: &'a [Script]) -> Option<Self> {
         let page = run.browser.open().await.ok()?;
         let game = state.enter(&page, &[]).await.ok()?.recognise_game().await.ok()?;
-        let own = page.requests().into_iter().filter(|request| request.kind == "Script" && run.browser.fence().owns(&request.url));
+        let own = page
+            .requests()
+            .into_iter()
+            .filter(|request| request.kind == "Script" && run.browser.fence().owns(&request.url));
         Some(Self { run, state, game, scripts: own.map(|request| request.url).collect(), hints })
     }
 
@@ -64,13 +71,14 @@ impl<'a> Table<'a> {
     }
 
     fn held(&self, what: &str) {
-        self.run.tally(|tally| drop(tally.games.insert(format!("Played {}: {what}.", self.path()))));
+        self.run.tally(|tally| _ = tally.games.insert(format!("Played {}: {what}.", self.path())));
     }
 
     /// Whether one of the scripts that a model wrote for the game gets where blind play did not.
     async fn reached_by_hint(&self, expectation: Expectation) -> bool {
         for hint in self.hints.iter().take(6) {
-            let actions = hint.steps.iter().filter(|step| !matches!(step, Step::Expect(_) | Step::Watch)).cloned();
+            let actions =
+                hint.steps.iter().filter(|step| !matches!(step, Step::Expect(_) | Step::Watch)).cloned();
             let script = Script::new(actions.chain([Step::Expect(expectation.clone())]).collect());
             if self.run.browser.run(&script).await.outcome == ScriptOutcome::Held {
                 return true;
@@ -95,9 +103,12 @@ impl<'a> Table<'a> {
             (Stop::Unreached(fault, _), Some(page)) => Stage::new(page).doubt(fault),
             _ => None,
         };
-        let suspect = Suspect { script: script.clone(), ..Suspect::on_load(&self.state, Expectation::NoError, stop) };
+        let suspect =
+            Suspect { script: script.clone(), ..Suspect::on_load(&self.state, Expectation::NoError, stop) };
         let page = self.run.live.tracer.page(&self.state.page).await;
-        let finding = confirm::evidenced(self.run, &suspect, &format!("{} {cause}", self.path()), page, performance).await;
+        let finding =
+            confirm::evidenced(self.run, &suspect, &format!("{} {cause}", self.path()), page, performance)
+                .await;
         Judgement { doubt, ..Judgement::default() }.applied_to(finding)
     }
 

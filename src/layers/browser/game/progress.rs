@@ -5,10 +5,10 @@ use serde_json::json;
 use super::Table;
 use crate::driver::interpreter::{Fault, Score, Stage, Stop};
 use crate::driver::{Manner, PageOptions, Performance};
+use crate::layers::browser::confirm;
 use crate::layers::browser::explain::{self, Judgement};
 use crate::layers::browser::rules::{broken_restart, dead_control, stuck_score};
 use crate::layers::browser::suspect::Suspect;
-use crate::layers::browser::confirm;
 use crate::layers::syntax::pattern;
 use crate::record::script::{Expectation, Play, Step};
 use crate::record::{Finding, State, finding_id};
@@ -35,15 +35,23 @@ impl Table<'_> {
                     (Some(_), true) => Some(self.finding(&script, stop.clone(), "", &performance).await),
                     (Some(_), false) => None,
                 };
-                finding.into_iter().for_each(|finding| self.run.report(judgement.clone().applied_to(finding)));
+                finding
+                    .into_iter()
+                    .for_each(|finding| self.run.report(judgement.clone().applied_to(finding)));
             }
             Some(stop) => match explain::stuck_score(self.run, &script, false).await {
                 judgement @ Judgement { doubt: None, .. } => {
                     let failure = format!("The score of the game at {} never moves.", self.path());
-                    let finding = stuck_score::RULE.finding(&format!("{} ", self.path()), self.run.live.tracer.page(&self.state.page).await, failure);
+                    let finding = stuck_score::RULE.finding(
+                        &format!("{} ", self.path()),
+                        self.run.live.tracer.page(&self.state.page).await,
+                        failure,
+                    );
                     self.run.report(judgement.applied_to(finding.on_page(self.state.page.as_str())));
                 }
-                _ => self.run.tally(|tally| tally.leave_out("The score", format!("{} ({})", self.path(), stop.seen()))),
+                _ => self.run.tally(|tally| {
+                    tally.leave_out("The score", format!("{} ({})", self.path(), stop.seen()))
+                }),
             },
         }
     }
@@ -53,11 +61,23 @@ impl Table<'_> {
         let Some(page) = &performance.page else { return };
         let mut suspects = Vec::new();
         for expectation in [Expectation::NoError, Expectation::NoBrokenValue] {
-            let Err(stop) = Stage::since_load(page).step(&Step::Expect(expectation.clone()), &[]).await else { continue };
-            let stop = performance.stop.clone().filter(|stop| matches!(stop.fault(), Some(Fault::Frozen))).unwrap_or(stop);
-            if !matches!(stop.fault(), Some(Fault::Threw(error)) if self.state.load_errors.contains(&error.message)) {
+            let Err(stop) = Stage::since_load(page).step(&Step::Expect(expectation.clone()), &[]).await
+            else {
+                continue;
+            };
+            let stop = performance
+                .stop
+                .clone()
+                .filter(|stop| matches!(stop.fault(), Some(Fault::Frozen)))
+                .unwrap_or(stop);
+            if !matches!(stop.fault(), Some(Fault::Threw(error)) if self.state.load_errors.contains(&error.message))
+            {
                 let play = Step::Play(Play { turns: Some(LONG_PLAY), ..Play::default() });
-                suspects.push(Suspect::on_load(&self.state.after(&[Step::Watch, play], Vec::new()), expectation, stop));
+                suspects.push(Suspect::on_load(
+                    &self.state.after(&[Step::Watch, play], Vec::new()),
+                    expectation,
+                    stop,
+                ));
             }
         }
         confirm::confirm_all(self.run, suspects).await;
@@ -75,7 +95,8 @@ impl Table<'_> {
             restart = stage.recognise_game().await.ok()?.restart;
         }
         let score: Score = page.ask("scoreReport", json!([])).await.ok()?;
-        let (restart, controls) = (restart.filter(|_| score.value > 0.0)?, self.run.controls(&page, false).await.ok()?);
+        let (restart, controls) =
+            (restart.filter(|_| score.value > 0.0)?, self.run.controls(&page, false).await.ok()?);
         let pressing = [Step::Watch, Step::Click(restart.clone()), Step::Expect(Expectation::ScoreChanges)];
         let stop = match stage.continue_with(&pressing).await {
             Ok(()) => {
@@ -86,18 +107,27 @@ impl Table<'_> {
             Err(_) => return None,
         };
         let now = self.run.controls(&page, false).await.ok()?;
-        let asks_first = now.iter().any(|control| !controls.iter().any(|before| before.key() == control.key()) && pattern!(r"(?i)^(yes|ok|confirm|cancel|no)\b").is_match(&control.name));
+        let asks_first = now.iter().any(|control| {
+            !controls.iter().any(|before| before.key() == control.key())
+                && pattern!(r"(?i)^(yes|ok|confirm|cancel|no)\b").is_match(&control.name)
+        });
         let name = restart.name.clone().unwrap_or_default();
         // "Play again" may rightly keep a running tally, as it does between rounds of a board game.
-        let means_anew = pattern!("(?i)restart|new game|^\\W*reset( game)?\\W*$").is_match(&name) || !self.game.keys.is_empty();
+        let means_anew = pattern!("(?i)restart|new game|^\\W*reset( game)?\\W*$").is_match(&name)
+            || !self.game.keys.is_empty();
         let did_nothing = stage.reaction(false).await.is_ok_and(|reaction| reaction.effects.is_empty());
         if asks_first || !(did_nothing || (means_anew && !score.several)) {
             return None;
         }
         script.steps.extend(pressing.into_iter().skip(1));
-        let handlers = page.handlers(page.ask::<Option<usize>>("find", json!([restart])).await.ok()?.unwrap_or_default()).await;
+        let handlers = page
+            .handlers(page.ask::<Option<usize>>("find", json!([restart])).await.ok()?.unwrap_or_default())
+            .await;
         let finding = self.confirmed(&script, &stop, &name).await?;
-        let failure = format!("After play, \"{name}\" leaves the score at {} and does not restart the game.", score.value);
+        let failure = format!(
+            "After play, \"{name}\" leaves the score at {} and does not restart the game.",
+            score.value
+        );
         let id = finding_id(broken_restart::RULE.id, &self.path());
         let finding = Finding { id, rule: broken_restart::RULE.id.to_owned(), failure, ..finding };
         let blames = self.run.first_own(&handlers.unwrap_or_default()).await;
@@ -118,10 +148,15 @@ impl Table<'_> {
             let Some(stop @ Stop::Failed(Fault::UselessPurchase, _)) = stop else { continue };
             let cause = name.replace(|c: char| c.is_ascii_digit(), "");
             let Some(finding) = self.confirmed(&script, &stop, &cause).await else { continue };
-            let promises = pattern!(r"(?i)click|sec|/ ?s\b|auto|double|[x×] ?\d|\d ?[x×]|\+ ?\d|power|multipl|income|giây|nhấp").is_match(&name);
+            let promises = pattern!(
+                r"(?i)click|sec|/ ?s\b|auto|double|[x×] ?\d|\d ?[x×]|\+ ?\d|power|multipl|income|giây|nhấp"
+            )
+            .is_match(&name);
             let doubt = (!promises).then(|| "it may buy something other than earnings".to_owned());
             let failure = format!("When \"{name}\" is bought, {}.", stop.seen());
-            self.run.report(Judgement { doubt, ..Judgement::default() }.applied_to(Finding { failure, ..finding }));
+            self.run.report(
+                Judgement { doubt, ..Judgement::default() }.applied_to(Finding { failure, ..finding }),
+            );
         }
     }
 }
@@ -130,7 +165,10 @@ impl crate::layers::browser::Run<'_> {
     /// Play has settled the doubt about a control that the sweep found dead, so that doubt is dropped.
     /// Says whether the sweep has already reported it as certain.
     fn settle_dead(&self, name: &str, still_dead: bool) -> bool {
-        let about = |finding: &Finding| finding.rule == dead_control::RULE.id && finding.failure.contains(&format!("\"{}\"", crate::text::clip(name, 50)));
+        let about = |finding: &Finding| {
+            finding.rule == dead_control::RULE.id
+                && finding.failure.contains(&format!("\"{}\"", crate::text::clip(name, 50)))
+        };
         let mut findings = crate::driver::lock(&self.findings);
         findings.retain(|(finding, _)| !about(finding) || (still_dead && finding.state == State::Open));
         findings.iter().any(|(finding, _)| about(finding))

@@ -15,7 +15,9 @@ impl Table<'_> {
         let performance = self.run.browser.perform(&script, Manner::Fast).await;
         let Some(stop) = performance.stop.clone() else { return self.held("sound is heard") };
         let Some(Fault::Silent(silence)) = stop.fault() else {
-            return self.run.tally(|tally| tally.leave_out("The sound", format!("{} ({})", self.path(), stop.seen())));
+            return self
+                .run
+                .tally(|tally| tally.leave_out("The sound", format!("{} ({})", self.path(), stop.seen())));
         };
         if self.reached_by_hint(Expectation::Sound).await {
             return self.held("sound is heard");
