@@ -6,6 +6,7 @@ mod model;
 mod support;
 
 mod cheats;
+mod demo;
 mod guard;
 mod interruptions;
 mod mechanical;

@@ -1,7 +1,5 @@
 //! An idle game that scores but is silent.
 
-use std::time::Instant;
-
 use crate::model::{ModelServer, Reply};
 use crate::support::{Project, text};
 use crate::{assert_no_branch, assert_story, attempts, branch, model_server, own_state, patch, subjects};
@@ -41,9 +39,7 @@ fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
     );
     model.on("escalation", [Reply::history("muted: true"), patch("Clear the mute flag", &[unmute])]);
 
-    let started = Instant::now();
     let run = project.check(&model.args(&["--fix"]));
-    println!("Three rounds and an escalation took {:.1} s.", started.elapsed().as_secs_f64());
 
     run.assert_status(1);
     assert_story(
