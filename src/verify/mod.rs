@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::config::{Settings, UsageError, path_patterns};
-use crate::layers::{Context, Outcome, review, security};
+use crate::layers::{Context, Outcome, conformance, review, security};
 use crate::model::Model;
 use crate::process::Deadline;
 use crate::record::{
@@ -95,6 +95,7 @@ pub async fn verify(
         let timed = results.remove(&layer).unwrap_or_else(|| Outcome::skipped("Not selected.").into());
         add_layer(&mut record, layer, timed, tree);
     }
+    conformance::corroborate(&mut record);
     evidence_rule::link_related(&mut record.findings);
     record.settle();
     record.layers.iter().for_each(|layer| scope.progress.send(Event::Finished(layer.clone())));

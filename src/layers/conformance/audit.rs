@@ -96,10 +96,12 @@ impl Audit<'_> {
 
     fn add_explicit(&mut self, stated: &Stated, verdict: Verdict) {
         let is_certainly_broken = matches!(&verdict, Verdict::Broken(breach) if breach.doubt.is_none());
-        if stated.in_passing && !is_certainly_broken {
+        let (claim, cause) = (stated.claim.to_string(), stated.claim.key());
+        // Repair must see that what was broken is now kept.
+        let was_listed = self.earlier.iter().any(|promise| promise.claim.eq_ignore_ascii_case(&claim));
+        if stated.in_passing && !is_certainly_broken && !was_listed {
             return;
         }
-        let (claim, cause) = (stated.claim.to_string(), stated.claim.key());
         let entry = Entry {
             source: &self.plan.source,
             line: stated.line,

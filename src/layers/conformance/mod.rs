@@ -4,6 +4,7 @@ mod audit;
 mod broken_promise;
 mod check;
 pub mod claim;
+mod corroborate;
 mod language;
 mod plan;
 mod planner;
@@ -14,6 +15,7 @@ mod vet;
 
 use self::audit::Audit;
 use self::check::Checker;
+pub use self::corroborate::corroborate;
 pub use self::plan::{Plans, plans};
 use super::{Context, Live, Outcome, Rule};
 use crate::record::Promise;

@@ -95,9 +95,12 @@ fn capitalised(words: &str) -> String {
 
 /// Says what the layer covered of one plan, whose rows are `promises`.
 pub fn coverage(source: &str, promises: &[Promise], set_aside: &[String]) -> Outcome {
-    let tally = |status| promises.iter().filter(|promise| promise.status == status).count();
-    let [kept, broken, open] =
-        [PromiseStatus::Kept, PromiseStatus::Broken, PromiseStatus::NotChecked].map(tally);
+    let of = |status| promises.iter().filter(move |promise| promise.status == status);
+    let [kept, broken] = [PromiseStatus::Kept, PromiseStatus::Broken].map(|status| of(status).count());
+    let mut open: Vec<_> = of(PromiseStatus::NotChecked)
+        .map(|promise| format!("“{}”", text::clip(&promise.quote, 120)))
+        .collect();
+    open.dedup();
     let mut outcome = Outcome::default();
     if kept + broken > 0 {
         outcome.covered.push(format!(
@@ -105,11 +108,8 @@ pub fn coverage(source: &str, promises: &[Promise], set_aside: &[String]) -> Out
             text::count(kept + broken, "promise")
         ));
     }
-    if open > 0 {
-        outcome.not_covered.push(format!(
-            "{} of {source}, which the table lists as not checked",
-            text::count(open, "promise")
-        ));
+    if !open.is_empty() {
+        outcome.not_covered.push(format!("Not checked in {source}: {}", text::list(&open, 10)));
     }
     if !set_aside.is_empty() {
         let headings: Vec<_> =

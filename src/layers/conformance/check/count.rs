@@ -19,6 +19,21 @@ impl Checker<'_> {
             }
         }
         let is_short = loaded.len() < count;
+        let mut kept: Vec<&Script> = Vec::new();
+        for (_, verdict) in &named {
+            if let Verdict::Kept { script: Some(script), .. } = verdict
+                && !kept.contains(&script)
+            {
+                kept.push(script);
+            }
+        }
+        if is_short && kept.len() >= count {
+            let script = Script::new(kept.iter().flat_map(|script| script.steps.clone()).collect());
+            return Verdict::Kept {
+                script: Some(script),
+                remark: Some("Some are sections or views of one page.".to_owned()),
+            };
+        }
         let breaches = named.iter().filter_map(|(claim, verdict)| match verdict {
             Verdict::Broken(breach) => Some((*claim, breach)),
             _ => None,
@@ -41,21 +56,6 @@ impl Checker<'_> {
         if !is_short {
             let script = Script::new(loaded.iter().flat_map(|path| loads(path).steps).collect());
             return Verdict::Kept { script: Some(script), remark: Some(text::sentence(&has)) };
-        }
-        let mut kept: Vec<&Script> = Vec::new();
-        for (_, verdict) in &named {
-            if let Verdict::Kept { script: Some(script), .. } = verdict
-                && !kept.contains(&script)
-            {
-                kept.push(script);
-            }
-        }
-        if kept.len() >= count {
-            let script = Script::new(kept.iter().flat_map(|script| script.steps.clone()).collect());
-            return Verdict::Kept {
-                script: Some(script),
-                remark: Some("Some are sections or views of one page.".to_owned()),
-            };
         }
         let seen =
             format!("the site has only {}: {}", text::count(loaded.len(), "page"), text::list(&loaded, 12));

@@ -47,14 +47,10 @@ impl Checker<'_> {
                 "No form could be told to be this one. Quote its heading or its button.".to_owned(),
             );
         }
-        let could_be_it = |form: &Form| {
-            !part.name.is_empty()
-                && !labels(form)
-                    .iter()
-                    .chain(&shape(form))
-                    .any(|label| label.is_page() && label.excludes(&name))
-        };
-        let doubt = match forms.iter().find(|(_, form)| could_be_it(form)) {
+        let doubt = match forms
+            .iter()
+            .find(|(sheet, form)| !part.name.is_empty() && could_be(sheet, form, &name))
+        {
             Some((sheet, _)) => Some(format!("{} has a form that may be it under another name", sheet.path)),
             None => self.unseen_form(&search, forms.len()).await,
         };
@@ -172,7 +168,7 @@ fn shape(form: &Form) -> Option<Name> {
         ..=2 if form.fields.iter().any(searches) => "search",
         ..=3 if has(Field::PASSWORD) => "login",
         1 if has(Field::EMAIL) => "newsletter",
-        count if count > 1 && has(Field::MESSAGE) => "contact",
+        count if count > 1 && has(Field::MESSAGE) && !has(Field::DATE) => "contact",
         _ => return None,
     };
     Some(Name::new(name))
@@ -195,4 +191,18 @@ fn fit(form: &Form, name: &Name, on_its_page: bool) -> usize {
         + 2 * usize::from(is_shaped)
         + 2 * usize::from(is_headed)
         + usize::from(on_its_page)
+}
+
+/// Whether nothing shows the form to be another than the one named.
+fn could_be(sheet: &Sheet, form: &Form, name: &Name) -> bool {
+    let takes_no_message = matches!(name.meaning(), Some("newsletter" | "login" | "search"));
+    let is_telling = |shape: &Name| {
+        shape.meaning() != Some("contact")
+            || takes_no_message
+            || shape.likest(sheet.names()) > Likeness::Unlike
+    };
+    !labels(form)
+        .iter()
+        .chain(&shape(form).filter(is_telling))
+        .any(|label| label.is_page() && label.excludes(name))
 }

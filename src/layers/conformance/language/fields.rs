@@ -19,6 +19,7 @@ impl Field {
     pub const EMAIL: Self = Self(0);
     pub const PASSWORD: Self = Self(2);
     pub const MESSAGE: Self = Self(4);
+    pub const DATE: Self = Self(6);
 
     /// The field whose name starts at `start`, and where that name ends.
     pub fn at(tokens: &[Token], start: usize) -> Option<(Self, usize)> {

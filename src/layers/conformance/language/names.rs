@@ -60,7 +60,7 @@ const MEANINGS: &[(Trait, &str)] = &[
     (Place(Alone), "terms, terms of service, terms of use, terms and conditions, điều khoản"),
     (
         Place(Alone),
-        "booking, book, book now, reservation, reserve, appointment, đặt bàn, đặt lịch, đặt phòng, đặt chỗ",
+        "booking, book, book now, book a table, book a room, reservation, reserve, appointment, đặt bàn, đặt lịch, đặt phòng, đặt chỗ",
     ),
     (Place(Offer), "order, order now, đặt hàng, đặt món"),
     (Place(Alone), "feedback, góp ý, phản hồi"),

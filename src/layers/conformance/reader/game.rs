@@ -4,7 +4,10 @@ use super::sentence::{Role, Sentence};
 use crate::layers::conformance::claim::Claim;
 use crate::layers::conformance::language::Terms;
 
-pub static GAME: Terms = Terms::new("game, games, gameplay, arcade, clicker, player, trò chơi, người chơi");
+pub static GAME: Terms = Terms::new(
+    "game, games, gameplay, arcade, clicker, player, sound effects, plays a sound, score increases, score goes up, \
+     increases the score, raises the score, trò chơi, người chơi, hiệu ứng âm thanh",
+);
 
 static SOUND: Terms = Terms::new(
     "sound, sounds, sound effect, sound effects, sfx, audio, music, background music, beep, beeps, chime, \

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sentence::{DEFINITE, INDEFINITE, JOINER, QUALITY, Role, Sentence};
 use crate::layers::conformance::claim::{Claim, PageName, Part};
-use crate::layers::conformance::language::{Kind, Name, Terms, Trait};
+use crate::layers::conformance::language::{Kind, Likeness, Name, Terms, Trait};
 
 const LONGEST_NAME: usize = 5;
 
@@ -30,6 +30,7 @@ static NUMBER_COLUMN: Terms = Terms::new("no, number, id, stt");
 static EVERY: Terms =
     Terms::new("all, every, each, both, on, for, across, between, other, mọi, tất cả, trên, cho, giữa");
 static OPENER: Terms = Terms::new("including, are, namely, gồm, bao gồm, là");
+static FOR: Terms = Terms::new("for");
 static MAIN: Terms = Terms::new("main, chính");
 static HEAD_AFTER: Terms = Terms::new("page, pages, section, sections, button, buttons, form, forms");
 static HEAD_BEFORE: Terms = Terms::new("page, trang, phần, mục, nút, biểu mẫu, form");
@@ -155,6 +156,22 @@ pub fn inline(sentence: &mut Sentence, counted: Option<(Range<usize>, usize)>) {
     }
 }
 
+/// "Pricing: /pricing.html" names a page wherever it stands. "Action: /send" does not.
+pub fn addressed(sentence: &mut Sentence) {
+    for item in from(sentence, 0).into_iter().filter(|item| Listing::Pages.admits(item)) {
+        let Some(path) = item.path.filter(|path| sentence.mark_at(path.saturating_sub(1), ":-(|")) else {
+            return;
+        };
+        let name = Name::new(sentence.written(item.name.clone()));
+        if item.kind.is_some()
+            || !(name.is_page() || name.likeness(&Name::new(&sentence.tokens[path].text)) > Likeness::Unlike)
+        {
+            return;
+        }
+        Listing::Pages.take(sentence, &item);
+    }
+}
+
 /// Where the items start after "pages", "pages, including" or "four-page site for a bakery:".
 fn opening(sentence: &Sentence, after: usize) -> Option<usize> {
     let tokens = sentence.tokens;
@@ -163,7 +180,9 @@ fn opening(sentence: &Sentence, after: usize) -> Option<usize> {
     let marked = (next..tokens.len()).find(|at| tokens[*at].kind != Kind::Word).filter(|at| {
         sentence.mark_at(*at, ":-(") && (sentence.is_filler(next..*at) || sentence.is_read(after - 1))
     });
-    let start = worded.or(marked.map(|at| at + 1))?;
+    let start = worded
+        .or(marked.map(|at| at + 1))
+        .or_else(|| FOR.at(tokens, next).filter(|_| PAGES.before(tokens, after).is_some()))?;
     Some(start + usize::from(sentence.mark_at(start, ":")))
 }
 

@@ -28,6 +28,8 @@ static UNACCENTED: Terms = Terms::new(
     "trang, khong, lien he, bieu mau, gioi thieu, phai co, hoat dong, tro choi, am thanh, hien thi, bao gom, co nut",
 );
 
+static ENGLISH: Terms = Terms::new("a, and, with, is, of, must, should, page, pages");
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Genre {
     /// Markdown or plain text.
@@ -98,7 +100,11 @@ impl<'a> Reader<'a> {
         let mut tokens: Vec<_> = blocks.iter().map(|block| tokens(&block.text)).collect();
         let is_bare = |tokens: &[Token]| tokens.iter().all(|token| token.accents.is_empty());
         if tokens.iter().any(|tokens| is_bare(tokens) && UNACCENTED.any(tokens)) {
-            tokens.iter_mut().filter(|tokens| is_bare(tokens)).flatten().for_each(|token| token.loose = true);
+            tokens
+                .iter_mut()
+                .filter(|tokens| is_bare(tokens) && (UNACCENTED.any(tokens) || !ENGLISH.any(tokens)))
+                .flatten()
+                .for_each(|token| token.loose = true);
         }
         let mut children = vec![Vec::new(); blocks.len()];
         for (child, parent) in

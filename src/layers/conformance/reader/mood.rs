@@ -12,7 +12,8 @@ static POSTPONED: Terms = Terms::new(
      out of scope, not in scope, nice to have, nice to haves, not needed, not required, not now, not yet, not planned, \
      on hold, wontfix, follow up, followup, next phase, next release, next version, next sprint, next pr, next year, \
      next month, next quarter, next iteration, next time, another pr, separate pr, after launch, post launch, \
-     post mvp, phase 2, phase 3, phase two, phase ii, v2, v3, version 2, if time, ✗, để sau, làm sau, sau này, \
+     post mvp, phase 2, phase 3, phase two, phase ii, v2, v3, version 2, if time, \
+     next week, soon, planned for, would be nice, q1, q2, q3, q4, sắp tới, ✗, để sau, làm sau, sau này, \
      thêm sau, bổ sung sau, tính sau, tương lai, giai đoạn 2, giai đoạn hai, giai đoạn sau, phiên bản sau, \
      tùy chọn, không bắt buộc, ngoài phạm vi, tạm hoãn, có thể thêm, chưa cần, chưa làm, đã bỏ, đã xóa",
 );
@@ -29,7 +30,7 @@ static DENIED: Terms = Terms::new(
 static HEDGED: Terms = Terms::new(
     "or, either, whether, may, could, hide, hides, hidden, disable, disables, disabled, replace, replaces, \
      replaced, rename, renames, renamed, merge, merges, merged, revert, reverts, used to, currently, had, was, \
-     were, ẩn, hoặc, hay, đổi tên, thay thế",
+     competitor, competitors, were, ẩn đi, hoặc, hay, đổi tên, thay thế",
 );
 
 /// Takes back what follows.
@@ -41,8 +42,13 @@ static EXCLUDED: Terms = Terms::new(
 
 static HARMLESS: Terms = Terms::new(
     "would like, i'd like, we'd like, no fewer than, no less than, drop down, drag and drop, year old, \
-     was promised, were promised, was asked, was agreed, was requested",
+     was promised, were promised, was asked, was agreed, was requested, bộ sưu tập, toàn bộ, không gian, hãy tạo, hãy làm, \
+     hãy xây",
 );
+/// After "no backend" or "like theirs", these take up the promise again.
+static RESUMES: Terms = Terms::new("with these, with the following");
+static AMOUNT: Terms = Terms::new("a, an, just, only, two, three, four, five, six, 2, 3, 4, 5, 6");
+static MERELY: Terms = Terms::new("just, merely, only, chỉ");
 static CONTRAST: Terms = Terms::new("but, nhưng");
 static RELATIVE: Terms = Terms::new("that, which, where, so, because, mà, để");
 static CONJUNCTION: Terms = Terms::new("and, và");
@@ -110,10 +116,19 @@ fn taken_back(tokens: &[Token], denials: &[&Terms]) -> Vec<Range<usize>> {
         masked.push(if is_answer {
             item_start(tokens, reach.start)..reach.end
         } else {
-            cue.start..reach.end
+            cue.start..resumption(tokens, cue.start..reach.end)
         });
     }
     masked
+}
+
+fn resumption(tokens: &[Token], reach: Range<usize>) -> usize {
+    let starts_afresh = |at: usize| {
+        tokens[reach.start].text == "no"
+            && (tokens[at].is_mark(",") || CONJUNCTION.at(tokens, at).is_some())
+            && AMOUNT.at(tokens, at + 1).is_some()
+    };
+    reach.clone().find(|at| RESUMES.at(tokens, *at).is_some() || starts_afresh(*at)).unwrap_or(reach.end)
 }
 
 fn denial(tokens: &[Token], cue: Range<usize>) -> Range<usize> {
@@ -129,6 +144,7 @@ fn denial(tokens: &[Token], cue: Range<usize>) -> Range<usize> {
         && (tokens[cue.start - 1].is_mark(",") || CONJUNCTION.before(tokens, cue.start).is_some());
     match opening {
         _ if adjoins && NEGATIVE.at(tokens, cue.start).is_some() => cue.start..end,
+        Some(at) if at + 1 == cue.start && MERELY.at(tokens, cue.end).is_some() => cue.start..end,
         // "Blog: not this time" denies the blog; "Blog: readers may not comment" does not.
         Some(at) if at + 1 == cue.start && tokens[at].kind == Kind::Mark => {
             remark.map_or(clause.start, |remark| item_start(tokens, remark.start))..end

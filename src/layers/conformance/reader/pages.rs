@@ -40,6 +40,7 @@ static HOME: Terms = Terms::new("homepage, trang chủ");
 /// Words that hold `trang` and are no page.
 static LOOKALIKE: Terms =
     Terms::new("thời trang, nữ trang, nha trang, khẩu trang, phân trang, chân trang, đầu trang");
+static PURPOSE: Terms = Terms::new("for");
 static CALLED: Terms = Terms::new("called, named, titled, tên, tên là");
 static LOCATED: Terms = Terms::new(
     "at, is, lives, served, must, should, be, available, reachable, path, url, tại, ở, nằm, đường dẫn",
@@ -77,7 +78,7 @@ pub fn count(sentence: &mut Sentence) -> Option<(Range<usize>, usize)> {
     let nearby = &tokens[phrase.start.saturating_sub(3)..tokens.len().min(phrase.end + 2)];
     let is_of_the_site = SITE.any(&tokens[..tokens.len().min(phrase.end + 3)])
         || sentence.is_filler(0..phrase.start)
-        || sentence.mark_at(phrase.start - 1, ":-");
+        || sentence.mark_at(phrase.start - 1, ":-,");
     let is_one_of_many = count == 1 && SITE.at(tokens, phrase.end).is_none();
     if is_range || PAPER.any(nearby) || !is_of_the_site || is_one_of_many {
         return None;
@@ -184,7 +185,13 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
         (Some(name), _) => Some(by_name(name.clone(), at..name.end)),
         (_, Some(name)) => Some(by_name(name.clone(), name.start..at + 1)),
         _ if sentence.kind_at(located) == Some(Kind::Path) => by_path(located, at..located + 1),
-        _ => None,
+        _ => {
+            let name = sentence.known_after(PURPOSE.at(tokens, at + 1)?, Name::is_page)?;
+            sentence
+                .kind_at(name.end)
+                .is_none_or(|next| next == Kind::Mark)
+                .then(|| by_name(name.clone(), at..name.end))
+        }
     }
 }
 

@@ -64,7 +64,11 @@ pub fn read(sentence: &mut Sentence) {
     for (part, phrase) in
         named(sentence, &BUTTON, |name| name.known().is_some_and(|known| known != Trait::Region))
     {
-        let works = WORKING.any(sentence.tokens) || PRESSING.any(sentence.tokens);
+        let after = (phrase.end..sentence.tokens.len())
+            .find(|at| sentence.mark_at(*at, ",;") || JOINER.at(sentence.tokens, *at).is_some());
+        let about = &sentence.tokens
+            [QUALITY.skip_back(sentence.tokens, phrase.start)..after.unwrap_or(sentence.tokens.len())];
+        let works = WORKING.any(about) || PRESSING.any(about);
         let role = sentence.role(&phrase);
         sentence.claim(Claim::Button { part, works }, phrase, role);
         sentence.account_for_all(&PRESSING);

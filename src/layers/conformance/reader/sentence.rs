@@ -142,7 +142,11 @@ impl<'a> Sentence<'a> {
             (Some(article), _) if PREPOSITION.before(tokens, article).is_some() => Role::Mentioned,
             (Some(_), _) => Role::Introduced,
             (_, Some(article)) if opens(article) => Role::Subject,
-            (_, Some(article)) if HAVING.before(tokens, article).is_some() => Role::Introduced,
+            (_, Some(article))
+                if HAVING.before(tokens, article).or(JOINER.before(tokens, article)).is_some() =>
+            {
+                Role::Introduced
+            }
             (_, Some(_)) => Role::Mentioned,
             _ if opens(start) && !stands_alone => Role::Subject,
             _ if opens(start) || lists(start) || HAVING.before(tokens, start).is_some() => Role::Introduced,
@@ -152,14 +156,8 @@ impl<'a> Sentence<'a> {
 
     /// The longest well-known name that ends at `end`.
     pub fn known_before(&self, end: usize, fits: impl Fn(&Name) -> bool) -> Option<Range<usize>> {
-        let starts_with_article = |start: usize| {
-            INDEFINITE
-                .at(self.tokens, start)
-                .or(DEFINITE.at(self.tokens, start))
-                .or(JOINER.at(self.tokens, start))
-                .is_some()
-        };
-        let starts = (end.saturating_sub(4)..end).filter(|start| !starts_with_article(*start));
+        let is_telling = |start: &usize| !Name::new(&self.tokens[*start].text).key().is_empty();
+        let starts = (end.saturating_sub(4)..end).filter(is_telling);
         starts.map(|start| start..end).find(|range| self.is_known(range, &fits))
     }
 

@@ -49,6 +49,9 @@ pub fn read(
             lists::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect::<Vec<_>>();
         items.iter().for_each(|item| listing.take(sentence, item));
     }
+    if sentence.found.is_empty() {
+        lists::addressed(sentence);
+    }
     pages::named(sentence);
     if let [Found { claim: Claim::Page { page, .. }, tokens, .. }] = sentence.found.as_slice()
         && (listing == Some(Listing::Pages) || sentence.unread().is_empty())
