@@ -142,7 +142,9 @@ fn a_single_pages_sections_views_and_dialogs_count() {
 #[test]
 fn a_page_that_may_have_another_name_is_left_to_a_person() {
     let pages = [ENGLISH[0], ("bakers.html", "Meet the bakers"), ENGLISH[3]];
-    let run = bakery::site("Pages: Home, About, Contact (/contact)", &pages, "").check(&LAYER);
+    let project = bakery::site("Pages: Home, About, Contact (/contact)", &pages, "");
+    project.replace("bakers.html", "</nav>", "<a href=#>About</a></nav>");
+    let run = project.check(&LAYER);
     run.assert_status(0);
     let doubt = run.only("broken-promise");
     assert!(doubt["state"] == "undecided" && text(&doubt["reason"]).contains("/bakers.html"), "{run}");

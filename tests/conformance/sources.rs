@@ -20,7 +20,7 @@ fn a_plan_that_cannot_be_read_says_why() {
         ("empty.md", " \n".into(), "is empty"),
         ("word.md", b"PK\x03\x04\0\0\0\0".to_vec(), "binary"),
         ("long.md", "A page.\n".repeat(40_000).into(), "256 KiB"),
-        ("bomb.yml", alias_bomb().into(), "aliases expand"),
+        ("bomb.yml", alias_bomb().into(), "aliases"),
         ("deep.yml", "[".repeat(5000).into(), "nests"),
         ("torn.yml", "pages:\n  - Home\n bad: [".into(), "line 3 of torn.yml"),
     ];

@@ -11,7 +11,7 @@ use crate::driver::interpreter::Game;
 use crate::driver::{self, Browser, Outline};
 use crate::layers::Live;
 use crate::layers::conformance::language::{Name, Trait};
-use crate::site::survey::graph::Id;
+use crate::site::survey::graph::{Id, Reference};
 use crate::site::{address, html};
 
 const MOST_LABELS: usize = 20;
@@ -74,9 +74,11 @@ impl Region {
 pub fn sheets(live: Live<'_>, browser: &Browser) -> Vec<Sheet> {
     let (graph, home) = (&live.survey.graph, live.survey.home);
     let mut labels: HashMap<Id, HashSet<&str>> = HashMap::new();
-    for reference in
-        graph.references.iter().filter(|it| it.link.kind == html::Kind::Link && it.fragment().is_none())
-    {
+    // A placeholder such as `#` leads to the page that it is on, and does not name that.
+    let names_a_page = |it: &&Reference| {
+        it.link.kind == html::Kind::Link && it.fragment().is_none() && graph.end(it.to) != graph.end(it.from)
+    };
+    for reference in graph.references.iter().filter(names_a_page) {
         let known = labels.entry(graph.end(reference.to)).or_default();
         if known.len() < MOST_LABELS {
             known.insert(&reference.link.label);

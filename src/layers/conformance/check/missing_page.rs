@@ -180,8 +180,14 @@ impl Checker<'_> {
         let is_related = |sheet: &&&Sheet| {
             sheet.names().any(|other| other.is_akin_to(&name) || name.likeness(other) > Likeness::Unlike)
         };
-        let strangers: Vec<_> =
-            free.iter().filter(|sheet| sheet.is_main() && !sheet.cannot_be(&name)).collect();
+        let is_spoken_for = |sheet: &Sheet| {
+            let mut found = self.promised.iter().filter(|(_, taken)| taken.is_some_and(|at| at > 0));
+            found.any(|(key, _)| Name::new(key).likest(&sheet.own_names) > Likeness::Unlike)
+        };
+        let strangers: Vec<_> = free
+            .iter()
+            .filter(|sheet| sheet.is_main() && !sheet.cannot_be(&name) && !is_spoken_for(sheet))
+            .collect();
         let missing = self.promised.values().filter(|sheet| sheet.is_none()).count();
         // A plan that lists the site's pages, or names them in another language, may simply call one otherwise.
         let is_foreign = !written.is_ascii() && name.known().is_none();

@@ -39,7 +39,11 @@ pub(super) fn assign(plans: &Plans, sheets: &[Sheet]) -> HashMap<String, Option<
                 })
             };
             let answers = |(at, sheet): &(usize, &Sheet)| {
-                let (own, called) = (name.likest(&sheet.own_names), name.likest(&sheet.labels));
+                // A link's text may be a whole sentence, which has many words that are not the page's name.
+                let (own, called) = (
+                    name.likest(&sheet.own_names),
+                    name.likest(sheet.labels.iter().filter(|label| label.is_short())),
+                );
                 let is_plausible = !sheet.cannot_be(&name) && *at > 0 && (is_close || sheet.is_main());
                 ((own == likeness && is_close) || (own.max(called) == likeness && is_plausible))
                     && is_free(*at)

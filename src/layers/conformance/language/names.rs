@@ -188,6 +188,10 @@ impl Name {
             && (are_known || self.stems.iter().any(|stem| stem.len() > 3 && other.stems.contains(stem)))
     }
 
+    pub fn is_short(&self) -> bool {
+        self.stems.len() <= 5
+    }
+
     /// Whether it is the small print, which a plan seldom lists.
     pub fn is_legal(&self) -> bool {
         matches!(self.meaning(), Some("privacy" | "terms"))

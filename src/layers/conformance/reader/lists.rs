@@ -41,7 +41,8 @@ static DESCRIBES: Terms =
 /// With one of these, an item is a requirement and no name.
 static VERBAL: Terms = Terms::new(
     "must, should, will, can, is, are, be, has, have, use, uses, load, loads, share, shares, all, every, each, etc, \
-     more, other, others, phải, cần, nên, mọi, mỗi, tất cả, v.v",
+     more, other, others, it, keep, make, design, layout, navigation, nav, navbar, header, footer, style, theme, seo, \
+     consistent, shared, sticky, linked, links, giao diện, thiết kế, điều hướng, phải, cần, nên, mọi, mỗi, tất cả, v.v",
 );
 
 pub struct Item {
@@ -289,7 +290,8 @@ fn item(sentence: &Sentence, range: Range<usize>) -> Option<Item> {
         && head.is_none()
         && !Name::new(sentence.written(name.clone())).is_page();
     let is_name = (1..=LONGEST_NAME).contains(&name.len())
-        && !VERBAL.any(&tokens[name.clone()])
+        && (Name::new(sentence.written(name.clone())).known().is_some()
+            || !VERBAL.any(&tokens[name.clone()]))
         && !is_number
         && !is_cut_short;
     if !is_name || path.is_some_and(|at| !is_page_path(&tokens[at].text)) || sentence.is_read(start) {

@@ -23,6 +23,8 @@ use super::claim::{Claim, PageName, Stated, Statement};
 use super::language::{Terms, Token, tokens};
 use crate::text;
 
+const MOST_BLOCKS: usize = 10_000;
+
 /// Vietnamese that was typed without accents, in phrases that are no English.
 static UNACCENTED: Terms = Terms::new(
     "trang, khong, lien he, bieu mau, gioi thieu, phai co, hoat dong, tro choi, am thanh, hien thi, bao gom, co nut",
@@ -77,6 +79,7 @@ pub fn read(plan: &str, genre: Genre, template: &str) -> Result<Reading, Malform
     } else if !is_bare_yaml() || yaml::append(&plan, 0, None, &mut blocks).is_err() {
         blocks = markdown::blocks(&plan)?;
     }
+    check_length(&blocks)?;
     let template = markdown::blocks(template).unwrap_or_default();
     let template = template
         .iter()
@@ -84,6 +87,11 @@ pub fn read(plan: &str, genre: Genre, template: &str) -> Result<Reading, Malform
         .map(|block| text::fold(&block.text))
         .collect();
     Ok(Reader::new(&blocks, genre, template).read())
+}
+
+fn check_length(blocks: &[Block]) -> Result<(), Malformed> {
+    let cause = || format!("it has more than {MOST_BLOCKS} paragraphs and items, the limit");
+    blocks.get(MOST_BLOCKS).map_or(Ok(()), |block| Err(Malformed { line: block.line, cause: cause() }))
 }
 
 struct Reader<'a> {
@@ -191,7 +199,7 @@ impl<'a> Reader<'a> {
             }
             let mut sentence = Sentence::new(&block.text, &tokens);
             let listing = outer.listing.filter(|_| number == 0 && block.shape != Shape::Header);
-            let announced = statement::read(&mut sentence, listing, leads_in, self.is_game);
+            let announced = statement::read(&mut sentence, block, listing, leads_in, self.is_game);
             let inherited = outer.listing.filter(|_| {
                 block.shape == Shape::Header || (block.shape == Shape::Paragraph && sentence.found.is_empty())
             });

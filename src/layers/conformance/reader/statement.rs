@@ -38,15 +38,28 @@ pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Vec<Token>> {
 /// Finds the sentence's claims. If it `leads_in` to other blocks, this returns what those are a list of.
 pub fn read(
     sentence: &mut Sentence,
+    block: &Block,
     listing: Option<Listing>,
     leads_in: bool,
     is_game: bool,
 ) -> Option<Listing> {
     let counted = pages::count(sentence);
     lists::inline(sentence, counted.clone());
-    if let Some(listing) = listing.filter(|_| counted.is_none() && sentence.found.is_empty()) {
-        let items =
-            lists::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect::<Vec<_>>();
+    let is_prose = block.shape == Shape::Paragraph
+        && sentence.mark_at(sentence.tokens.len() - 1, ".")
+        && sentence.tokens.len() <= 3;
+    let is_a_list = |listing: &Listing| {
+        block.shape != Shape::Paragraph
+            || sentence.tokens.len() <= 3
+            || lists::from(sentence, 0).iter().any(|item| listing.is_evident(sentence, item))
+    };
+    if let Some(listing) =
+        listing.filter(|listing| counted.is_none() && sentence.found.is_empty() && is_a_list(listing))
+    {
+        let items = lists::from(sentence, 0)
+            .into_iter()
+            .filter(|item| listing.admits(item) && (!is_prose || listing.is_evident(sentence, item)))
+            .collect::<Vec<_>>();
         items.iter().for_each(|item| listing.take(sentence, item));
     }
     if sentence.found.is_empty() {

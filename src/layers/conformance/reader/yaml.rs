@@ -1,10 +1,8 @@
 //! Reads YAML into blocks: a key leads into what it holds, and whatever has `steps` is a script.
 
-use std::cell::Cell;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::de::{self, DeserializeSeed};
 use serde_yaml::{Mapping, Value};
 
 use super::Malformed;
@@ -12,9 +10,8 @@ use super::block::{Block, Shape};
 use crate::record::Script;
 use crate::text;
 
-/// The YAML scanner's time is quadratic in nesting, and aliases multiply what it yields.
+/// The YAML scanner's time is quadratic in nesting.
 const SIZE_LIMIT: usize = 64 * 1024;
-const EXPANDED_LIMIT: usize = 4 * SIZE_LIMIT;
 
 const NAME_KEYS: &[&str] = &["name", "page", "title", "label", "promise", "description", "tên"];
 const PATH_KEYS: &[&str] = &["path", "url", "route", "file", "đường dẫn"];
@@ -46,14 +43,7 @@ pub fn append(
         cause: format!("the YAML is not valid: {}", without_position(&error)),
     };
     let mut reader = Reader { lines: yaml.lines().map(text::fold).collect(), at: 0, offset, blocks };
-    let left = Cell::new(EXPANDED_LIMIT);
-    for (measured, document) in
-        serde_yaml::Deserializer::from_str(yaml).zip(serde_yaml::Deserializer::from_str(yaml))
-    {
-        Budget(&left).deserialize(measured).map_err(invalid)?;
-        reader.read(&serde::Deserialize::deserialize(document).map_err(invalid)?, parent)?;
-    }
-    Ok(())
+    reader.read(&Script::from_yaml(yaml).map_err(invalid)?, parent)
 }
 
 fn without_position(error: &serde_yaml::Error) -> String {
@@ -71,6 +61,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, value: &Value, parent: Option<usize>) -> Result<(), Malformed> {
+        super::check_length(self.blocks)?;
         match value {
             Value::Mapping(fields) if fields.contains_key("steps") && expects(&fields["steps"]) => {
                 let name = take(fields, NAME_KEYS).map(|(_, name)| name);
@@ -198,55 +189,5 @@ fn written(scalar: &Value) -> Option<String> {
         Value::String(text) => Some(text.clone()),
         Value::Number(number) => Some(number.to_string()),
         _ => None,
-    }
-}
-
-/// Walks a document with its aliases expanded, keeps nothing, and stops when it has seen too much.
-#[derive(Clone, Copy)]
-struct Budget<'a>(&'a Cell<usize>);
-
-impl Budget<'_> {
-    fn spend<E: de::Error>(self, size: usize) -> Result<(), E> {
-        let left = self.0.get().checked_sub(size + 1);
-        left.map(|left| self.0.set(left)).ok_or_else(|| E::custom("its aliases expand to more than 256 KiB"))
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Budget<'_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.spend(0)?;
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! ignore {
-    ($($visit:ident($($kind:ty)?)),*) => {
-        $(fn $visit<E: de::Error>(self $(, _: $kind)?) -> Result<(), E> { Ok(()) })*
-    };
-}
-
-impl<'de> de::Visitor<'de> for Budget<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("text, a list or a map, without a tag")
-    }
-
-    ignore!(visit_unit(), visit_none(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.spend(text.len())
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(self)?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        while fields.next_entry_seed(self, self)?.is_some() {}
-        Ok(())
     }
 }
