@@ -39,7 +39,7 @@ static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
 /// Where the site answers every address with its home page, this holds for the home page too:
 /// callers exempt it.
 pub fn is_not_found(page: &Appearance, made_up: &Appearance) -> bool {
-    if names_an_error_page(&page.path) {
+    if is_about_errors(&page.path) {
         return false;
     }
     let same_text = text::one_line(&page.text) == text::one_line(&made_up.text);
@@ -61,16 +61,24 @@ pub fn says_so(page: &Appearance) -> bool {
     let is_its_subject = words(&heading).all(|word| page.path.to_lowercase().contains(&word));
     HEADING.is_match(&heading)
         && !is_its_subject
-        && !names_an_error_page(&page.path)
+        && !is_about_errors(&page.path)
         && page.text.len() < 2000
 }
 
-/// A link to a template's own 404 page leads where it says.
+/// Whether a path is that of a site's own not-found page.
 pub fn names_an_error_page(path: &str) -> bool {
+    matches!(bare_name(path).as_str(), "404" | "error404" | "page404" | "404page" | "notfound" | "pagenotfound")
+}
+
+/// A link to a template's sample error page, or to an article about one, leads where it says.
+fn is_about_errors(path: &str) -> bool {
+    let name = bare_name(path);
+    name.split(|c: char| !c.is_ascii_digit()).any(|number| number == "404") || name.contains("notfound") || name == "error"
+}
+
+fn bare_name(path: &str) -> String {
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_lowercase();
-    let stem = name.split('.').next().unwrap_or_default();
-    let is_numbered = stem.split(|c: char| !c.is_ascii_digit()).any(|number| number == "404");
-    is_numbered || stem.replace(['-', '_'], "").contains("notfound") || matches!(stem, "error" | "errors")
+    name.split('.').next().unwrap_or_default().replace(['-', '_'], "")
 }
 
 /// A not-found page may repeat the address, and show a time or a request id. Header and footer can

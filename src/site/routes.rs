@@ -98,7 +98,7 @@ impl Route {
         !self.pattern.contains([':', '*', '('])
     }
 
-    fn takes_everything(&self) -> bool {
+    pub fn takes_everything(&self) -> bool {
         self.pattern == "/*" || (self.pattern.contains("(.*)") && self.pattern.matches('/').count() == 1)
     }
 

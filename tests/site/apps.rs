@@ -47,6 +47,18 @@ fn the_routes_of_history_and_hash_routers_are_rendered_and_judged() {
 }
 
 #[test]
+fn a_declared_route_is_real_though_it_shows_what_a_made_up_one_does() {
+    let shell = page_with(&head("Tasks"), "<div id=\"root\"></div><script src=\"/app.js\"></script>");
+    let app = "addEventListener('popstate', () => {});\nroot.innerHTML = '<h1>No tasks</h1><a href=\"/active\">Active</a>';";
+    let project = Project::new(&[("index.html", &shell), ("app.js", app)]);
+    project.links(&[]).assert_summary(&["error dead-link app.js:2"]);
+    for path in ["/active", "*"] {
+        project.write("routes.jsx", format!("export default <Route path=\"{path}\" element={{<Tasks />}} />;"));
+        project.links(&[]).assert_quiet();
+    }
+}
+
+#[test]
 fn an_app_is_never_passed_without_a_browser() {
     let run = app("").check_with(&["--layers", "links"], &[("THIRDBUTTON_BROWSER", "/nonexistent")]);
     run.assert_status(3);

@@ -63,9 +63,13 @@ impl Log {
 
     /// From the first error on, or the end of the log if it names none.
     fn tail(&self) -> &[String] {
-        let first = self.0.iter().position(|line| is_error(line));
+        static PLACE_ALONE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\S+\.[a-z]+(:\d+)*$").expect("valid pattern"));
+        let Some(first) = self.0.iter().position(|line| is_error(line)) else {
+            return &self.0[self.0.len().saturating_sub(SHOWN)..];
+        };
         // Compilers put the place on a line of its own above the message.
-        &self.0[first.map_or(self.0.len().saturating_sub(SHOWN), |first| first.saturating_sub(3))..]
+        let place = (first.saturating_sub(4)..first).find(|above| PLACE_ALONE.is_match(&self.0[*above]));
+        &self.0[place.unwrap_or(first)..]
     }
 
     pub fn telling_lines(&self) -> Vec<String> {

@@ -21,7 +21,7 @@ pub(super) enum Standing {
     /// Its scripts send the visitor on.
     Moved(Url),
     NotFound,
-    /// A hash route that shows what a made-up one shows, which is the page itself: a dead route or a filter.
+    /// It shows what a made-up address shows, which is the home page: a dead route or a filter.
     Ineffective,
     SignIn,
 }
@@ -106,12 +106,14 @@ impl<'a> Judge<'a> {
         let is_declared = routes.is_some_and(|routes| routes.find(&route).is_some());
         let name = route.trim_matches('/');
         let is_section = matches!(name, "" | "home") || view.anchors.iter().any(|anchor| **anchor == *name);
-        let has_table = routes.is_some_and(|routes| !routes.0.is_empty());
+        let has_table = routes.is_some_and(|routes| routes.0.iter().any(|route| !route.takes_everything()));
+// An app whose one route takes every address reads the address by itself.
+let may_be_a_filter = address::hash_route(&case.url).is_some() || routes.is_some_and(|routes| !routes.0.is_empty());
         Some(match view.looks_like(home_look) {
             // An app may show its sign-in form at every address.
             true if view.asks_for_password() && (is_declared || !has_table) => Standing::SignIn,
             true if is_declared || is_section => Standing::SameAs(*home),
-            true if !has_table && address::hash_route(&case.url).is_some() => Standing::Ineffective,
+            true if !has_table && may_be_a_filter => Standing::Ineffective,
             // A declared route that shows nothing is a broken page, which is for the browser layer to explain.
             false
                 if is_declared
