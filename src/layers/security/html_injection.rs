@@ -117,7 +117,7 @@ fn finding(flow: &Flow<'_>, written: Node<'_>) -> Finding {
         written.body().name(),
         crate::text::one_line(written.statement().text())
     );
-    let failure = format!("`{}` is written into HTML unescaped, so {result}.", flow.label());
+    let failure = format!("{} is written into HTML unescaped, so {result}.", flow.label());
     let mut finding = RULE.finding(&cause, at.location(), failure).detail(at.brief());
     finding.evidence.trace = vec![flow.source.clue("The value enters here.")];
     finding.suggest("Write the value as text, or escape it first.")

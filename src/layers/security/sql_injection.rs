@@ -81,7 +81,7 @@ fn finding(flow: &Flow<'_>, query: Node<'_>) -> Option<Finding> {
     let cause =
         format!("{} {} {}", splice.code.path, splice.body().name(), crate::text::one_line(statement.text()));
     let failure = format!(
-        "`{}` is written into the text of a SQL query, so {who} can change what the query does.",
+        "{} is written into the text of a SQL query, so {who} can change what the query does.",
         flow.label()
     );
     let mut finding = RULE.finding(&cause, splice.location(), failure).detail(splice.brief());

@@ -76,16 +76,18 @@ pub fn trace<'a>(project: &'a Project, value: Node<'a>, purpose: Use) -> Traced<
 }
 
 impl Flow<'_> {
-    /// As in `req.body.name`.
+    /// For a sentence, as in "`req.body.name`".
     pub fn label(&self) -> String {
         let is_php = self.source.code.language == Language::Php;
-        let keys = self.keys.iter().filter(|key| **key != DECODED);
-        let keys = keys.map(|key| if is_php { format!("['{key}']") } else { format!(".{key}") });
-        self.source.brief() + &keys.collect::<String>()
+        let keys = self.keys.iter().map(|key| if is_php { format!("['{key}']") } else { format!(".{key}") });
+        match self.input {
+            Input::Address => format!("`{}` from the address", self.key()),
+            _ => format!("`{}{}`", self.source.brief(), keys.collect::<String>()),
+        }
     }
 
     pub fn key(&self) -> &str {
-        self.keys.last().copied().unwrap_or(self.source.name())
+        self.keys.iter().copied().rfind(|key| *key != DECODED).unwrap_or(self.source.name())
     }
 }
 
