@@ -176,3 +176,18 @@ checks:
         ],
     );
 }
+
+#[test]
+fn what_the_browser_layer_proves_settles_a_promise_and_is_linked_to_it() {
+    let body =
+        "<p>Score: <span id=score>0</span></p><button id=tap>Tap</button><script src=game.js></script>";
+    let code = "let score = 0;\ntap.onclick = () => {\n  score += 1;\n  localStorage.score = score;\n};\n";
+    let plan = ("PLAN.md", "The game keeps score.");
+    let run = Project::new(&[plan, ("index.html", &page("Tap game", body)), ("game.js", code)])
+        .check(&["--layers", "conformance,browser"]);
+    assert_table(&run, &["1 broken A score that moves"]);
+    let promise = run.only("broken-promise");
+    let witness = run.findings().iter().find(|finding| finding["layer"] == "browser").unwrap();
+    assert_eq!((&promise["related"][0], &witness["related"][0]), (&witness["id"], &promise["id"]), "{run}");
+    assert_eq!(run.layer("conformance")["status"], "failed");
+}

@@ -187,3 +187,17 @@ fn the_player_reaches_a_score_that_blind_play_cannot() {
             && request.images == 1
     );
 }
+
+#[test]
+fn the_base_is_held_to_the_same_script_without_asking_again() {
+    let project = shop("Removing a loaf lowers the total.\n");
+    let base = project.commit("Base");
+    project.replace("index.html", "Add a loaf", "Add one loaf");
+    project.commit("Reword a button");
+    let model = ModelServer::start(Format::OpenAi);
+    let promise = (1, "Removing a loaf lowers the total", "Removing", "behaviour");
+    model.on("planner", [split(&[promise]), press("Remove a loaf", "number-falls")]);
+    let run = project.check(&model.args(&["--base", &base, "--layers", "conformance"]));
+    assert_eq!(run.assert_status(0).only("broken-promise")["state"], "preexisting");
+    assert_eq!(model.requests().len(), 2);
+}

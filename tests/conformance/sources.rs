@@ -63,3 +63,10 @@ fn only_the_bases_own_promises_are_preexisting_and_a_removed_one_is_named() {
         "This change removes or rewrites 2 promises in PLAN.md: “A blog page.”, “Orders are kept for a week.”."
     );
 }
+
+#[test]
+fn without_a_browser_nothing_is_kept() {
+    let project = Project::new(&[("plan.md", "A home page."), ("index.html", &page("Home", ""))]);
+    let run = project.check_with(&LAYER, &[("THIRDBUTTON_BROWSER", "/no/such/browser")]);
+    assert_eq!(table(run.assert_status(3)), ["1 not-checked The page \"home\""]);
+}

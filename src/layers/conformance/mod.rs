@@ -32,7 +32,10 @@ pub async fn run(context: &Context, live: Live<'_>, plans: &Plans, compiled: &[P
     });
     let checker = match checker {
         Ok(checker) => checker,
-        Err(reason) => return Outcome { incomplete: Some(reason.to_owned()), ..outcome },
+        Err(reason) => {
+            plans.all.iter().for_each(|plan| table::add_unchecked(&mut outcome, context, plan));
+            return Outcome { incomplete: Some(reason.to_owned()), ..outcome };
+        }
     };
     let model = context.model.as_deref().filter(|_| compiled.is_empty());
     if let Some(model) = model {

@@ -2,6 +2,7 @@
 
 use super::broken_promise::RULE;
 use super::check::{Breach, Verdict};
+use super::plan::Plan;
 use crate::layers::{Context, Outcome};
 use crate::record::{Clue, Finding, Promise, PromiseStatus, finding_id};
 use crate::text;
@@ -52,6 +53,29 @@ pub fn add(outcome: &mut Outcome, context: &Context, entry: &Entry, verdict: Ver
         }
     }
     outcome.promises.push(promise);
+}
+
+/// Lists a plan's promises when none can be checked.
+pub fn add_unchecked(outcome: &mut Outcome, context: &Context, plan: &Plan) {
+    for statement in &plan.reading.statements {
+        let claims = statement
+            .claims
+            .iter()
+            .filter(|stated| !stated.in_passing)
+            .map(|stated| (stated.line, &stated.quote, stated.claim.to_string()));
+        let rest = (!statement.unread.is_empty())
+            .then(|| (statement.line, &statement.quote, statement.quote.clone()));
+        for (line, quote, claim) in claims.chain(rest) {
+            let entry =
+                Entry { source: &plan.source, line, quote, claim, cause: String::new(), compiled: false };
+            add(
+                outcome,
+                context,
+                &entry,
+                Verdict::Unchecked("The site could not be opened in a browser.".to_owned()),
+            );
+        }
+    }
 }
 
 fn finding(context: &Context, entry: &Entry, breach: Breach) -> Finding {

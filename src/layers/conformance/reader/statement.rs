@@ -45,22 +45,16 @@ pub fn read(
 ) -> Option<Listing> {
     let counted = pages::count(sentence);
     lists::inline(sentence, counted.clone());
-    let is_prose = block.shape == Shape::Paragraph
-        && sentence.mark_at(sentence.tokens.len() - 1, ".")
-        && sentence.tokens.len() <= 3;
-    let is_a_list = |listing: &Listing| {
-        block.shape != Shape::Paragraph
-            || sentence.tokens.len() <= 3
-            || lists::from(sentence, 0).iter().any(|item| listing.is_evident(sentence, item))
-    };
-    if let Some(listing) =
-        listing.filter(|listing| counted.is_none() && sentence.found.is_empty() && is_a_list(listing))
-    {
-        let items = lists::from(sentence, 0)
-            .into_iter()
-            .filter(|item| listing.admits(item) && (!is_prose || listing.is_evident(sentence, item)))
-            .collect::<Vec<_>>();
-        items.iter().for_each(|item| listing.take(sentence, item));
+    if let Some(listing) = listing.filter(|_| counted.is_none() && sentence.found.is_empty()) {
+        let items: Vec<_> =
+            lists::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect();
+        // Under "Pages", a bare line may be a name or a list of them, but it may also be a remark.
+        let evident = items.iter().filter(|item| listing.is_evident(sentence, item)).count();
+        let is_bare_name =
+            sentence.tokens.len() <= 3 && sentence.tokens.iter().all(|token| token.kind == Kind::Word);
+        if block.shape != Shape::Paragraph || is_bare_name || 2 * evident > items.len() {
+            items.iter().for_each(|item| listing.take(sentence, item));
+        }
     }
     if sentence.found.is_empty() {
         lists::addressed(sentence);
