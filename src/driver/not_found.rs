@@ -59,21 +59,23 @@ pub fn says_so(page: &Appearance) -> bool {
     });
     let heading = text::one_line(&page.heading);
     let is_its_subject = words(&heading).all(|word| page.path.to_lowercase().contains(&word));
-    HEADING.is_match(&heading)
-        && !is_its_subject
-        && !is_about_errors(&page.path)
-        && page.text.len() < 2000
+    HEADING.is_match(&heading) && !is_its_subject && !is_about_errors(&page.path) && page.text.len() < 2000
 }
 
 /// Whether a path is that of a site's own not-found page.
 pub fn names_an_error_page(path: &str) -> bool {
-    matches!(bare_name(path).as_str(), "404" | "error404" | "page404" | "404page" | "notfound" | "pagenotfound")
+    matches!(
+        bare_name(path).as_str(),
+        "404" | "error404" | "page404" | "404page" | "notfound" | "pagenotfound"
+    )
 }
 
 /// A link to a template's sample error page, or to an article about one, leads where it says.
 fn is_about_errors(path: &str) -> bool {
     let name = bare_name(path);
-    name.split(|c: char| !c.is_ascii_digit()).any(|number| number == "404") || name.contains("notfound") || name == "error"
+    name.split(|c: char| !c.is_ascii_digit()).any(|number| number == "404")
+        || name.contains("notfound")
+        || name == "error"
 }
 
 fn bare_name(path: &str) -> String {

@@ -53,7 +53,8 @@ fn a_declared_route_is_real_though_it_shows_what_a_made_up_one_does() {
     let project = Project::new(&[("index.html", &shell), ("app.js", app)]);
     project.links(&[]).assert_summary(&["error dead-link app.js:2"]);
     for path in ["/active", "*"] {
-        project.write("routes.jsx", format!("export default <Route path=\"{path}\" element={{<Tasks />}} />;"));
+        project
+            .write("routes.jsx", format!("export default <Route path=\"{path}\" element={{<Tasks />}} />;"));
         project.links(&[]).assert_quiet();
     }
 }

@@ -56,6 +56,23 @@ fn odd_files_are_read_or_listed() {
 }
 
 #[test]
+fn code_that_is_cut_short_crashes_no_rule() {
+    let project = Project::new(&[]);
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/source/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        let cases = std::fs::read_to_string(&path).unwrap();
+        for (number, file) in cases.split("\n--- ").enumerate() {
+            let Some((name, body)) = file.split_once('\n') else { continue };
+            let folder = format!("{}{number}", path.file_stem().unwrap().display());
+            let cut = body.floor_char_boundary(body.len() * (1 + number % 7) / 8);
+            project.write(&format!("{folder}/{name}"), format!("{}é", body[..cut].replace("a ", "ä")));
+        }
+    }
+    let run = project.check(&["--layers", "security,review"]);
+    assert!(["security", "review"].iter().all(|layer| run.layer(layer)["reason"].is_null()), "{run}");
+}
+
+#[test]
 fn a_finding_keeps_its_id_when_lines_move() {
     let code = "app.get('/', (req, res) => db.query('SELECT * FROM a WHERE b = ' + req.query.b));";
     let project = Project::new(&[("server.js", code)]);

@@ -16,6 +16,7 @@ pub const RULES: &[&Rule] = &[
     &wiring::missing_handler::RULE,
     &wiring::missing_element::RULE,
     &wiring::unresolved_import::RULE,
+    &wiring::unlisted_package::RULE,
     &wiring::missing_export::RULE,
     &wiring::called_handler::RULE,
     &wiring::uncalled_handler::RULE,

@@ -11,10 +11,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A password is checked in the browser.",
-    explanation: "Code that is sent to every visitor compares a password with a constant, a build-time variable \
-        or a stored account. Anyone can read the password there, or skip the check.\n\nComparing a password with \
-        its confirmation or with the old one stays quiet. Send the password to a server that checks it and guards \
-        the data.",
+    explanation: "Code that is sent to every visitor compares a password with a constant, a build-time \
+        variable or a stored account. Anyone can read the password there, or skip the check.\n\nComparing a \
+        password with its confirmation or with the old one stays quiet. Send the password to a server that \
+        checks it and guards the data.",
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
@@ -125,7 +125,7 @@ fn finding(entered: Node<'_>, expected: Node<'_>) -> Finding {
         );
     }
     let cause = format!("{} {}", entered.code.path, entered.body().name());
-    let failure = "The password is checked in the browser, so any visitor can read it in the page's code or skip the check.";
+    let failure = "The password is checked in the browser, so any visitor can read it or skip the check.";
     let mut finding = RULE.finding(&cause, entered.location(), failure);
     finding.evidence.trace = vec![expected.clue("This is what the browser expects.")];
     finding.suggest("Check the password on a server, and let the server guard what lies behind it.")

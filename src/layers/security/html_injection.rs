@@ -9,10 +9,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The address or a visitor's input is written into HTML.",
     explanation: "Text from the address, a text field or the request reaches `innerHTML`, `document.write`, \
-        `dangerouslySetInnerHTML`, `v-html`, `{@html}`, PHP's `echo` or a server's HTML response without being \
-        escaped, so markup in it runs as script.\n\nConstants, numbers, values from lists and sliders, and \
-        whatever passes through an escaping or unknown function stay quiet. Write the value with `textContent` \
-        or through a template that escapes it.",
+        `dangerouslySetInnerHTML`, `v-html`, `{@html}`, PHP's `echo` or a server's HTML response without \
+        being escaped, so markup in it runs as script.\n\nConstants, numbers, values from lists and \
+        sliders, and whatever passes through an escaping or unknown function stay quiet. Write the value \
+        with `textContent` or through a template that escapes it.",
 };
 
 /// A value that is read as HTML.
@@ -24,7 +24,10 @@ struct Sink<'a> {
 
 pub fn check(project: &Project) -> Vec<Finding> {
     let sign = pattern!(
-        r"nnerHTML|outerHTML|insertAdjacentHTML|document\.write|\.html\(|\$\([^\n]*\.(?:ap|pre)pend\(|v-html|\{@html|\b(?:res|reply)\.[^\n]*(?:send|end|write)\(|text/html|\bflask\b|Markup\(|mark_safe|H(?:ttp|TML)Response|\$_(?:GET|POST|REQUEST|COOKIE|SERVER)"
+        r"nnerHTML|outerHTML|insertAdjacentHTML|document\.write|\.html\(",
+        r"|\$\([^\n]*\.(?:ap|pre)pend\(|v-html|\{@html",
+        r"|\b(?:res|reply)\.[^\n]*(?:send|end|write)\(|text/html|\bflask\b|Markup\(|mark_safe",
+        r"|H(?:ttp|TML)Response|\$_(?:GET|POST|REQUEST|COOKIE|SERVER)"
     );
     project.search(sign, |code| {
         let mut findings = Vec::new();

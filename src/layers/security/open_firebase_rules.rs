@@ -8,10 +8,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "Firebase rules let anyone in.",
-    explanation: "A Firestore, Storage or Realtime Database rule lets anyone overwrite or delete data, or read \
-        the whole database. Test mode's rule, which is open until a date, counts too.\n\nPublic reading of one \
-        collection, public `create` and any rule with a real condition stay quiet. Require `request.auth` and \
-        name the owner.",
+    explanation: "A Firestore, Storage or Realtime Database rule lets anyone overwrite or delete data, or \
+        read the whole database. Test mode's rule, which is open until a date, counts too.\n\nPublic \
+        reading of one collection, public `create` and any rule with a real condition stay quiet. Require \
+        `request.auth` and name the owner.",
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
@@ -39,7 +39,9 @@ struct Open<'a> {
 
 fn in_rules_language(rules: &str) -> impl Iterator<Item = Open<'_>> {
     let allow = pattern!(
-        r"(?m)\ballow\s+([a-z, ]+?)\s*(?::\s*if\s+\(?(?:true|request\.time\s*<\s*timestamp\.date\([^)]*\))\)?[ \t]*(?:;|\r?$|\})|;)"
+        r"(?m)\ballow\s+([a-z, ]+?)\s*",
+        r"(?::\s*if\s+\(?(?:true|request\.time\s*<\s*timestamp\.date\([^)]*\))\)?[ \t]*(?:;",
+        r"|\r?$|\})|;)"
     );
     allow.captures_iter(rules).filter_map(|allow| {
         let at = allow.get(0)?.start();

@@ -10,17 +10,18 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A login accepts any password.",
-    explanation: "The login asks for a password, checks at most that it is there or long enough, and then signs \
-        the visitor in.\n\nA login that compares the password, or hands it or the whole form to any other \
-        function, stays quiet. Verify the password on a server before granting a session.",
+    explanation: "The login asks for a password, checks at most that it is there or long enough, and then \
+        signs the visitor in.\n\nA login that compares the password, or hands it or the whole form to any \
+        other function, stays quiet. Verify the password on a server before granting a session.",
 };
 
 /// Calls that cannot verify anything.
-const IDLE_CALLS: &str = "preventDefault stopPropagation setTimeout Promise resolve reject log error warn info debug alert \
-    toast success navigate goto push replace redirect stringify parse getItem setItem removeItem getElementById \
-    querySelector add remove toggle trim split includes test toLowerCase toUpperCase charAt slice substring substr \
-    toString toISOString now random floor Date Error Boolean String find some reset focus delay sleep wait btoa t \
-    randomUUID len strip strlen isset empty FormData get";
+const IDLE_CALLS: &str = "preventDefault stopPropagation setTimeout Promise resolve reject log error warn \
+    info debug alert toast success navigate goto push replace redirect stringify parse getItem setItem \
+    removeItem getElementById querySelector add remove toggle trim split includes test toLowerCase \
+    toUpperCase charAt slice substring substr toString toISOString now random floor Date Error Boolean \
+    String find some reset focus delay sleep wait btoa t randomUUID len strip strlen isset empty FormData \
+    get";
 
 pub fn check(project: &Project) -> Vec<Finding> {
     let sign = pattern!(r"(?i)log_?-?in\b|sign[_-]?in\b|authenticate|credentials");
@@ -59,8 +60,14 @@ fn is_login(function: Node<'_>) -> bool {
         function.passed_to().filter(|call| call.argument(0).is_some_and(|event| event.is_named("submit")));
     let is_submit = listener.is_some() || function.is_named("handleSubmit onSubmit submit");
     let holder = function.function().map_or("", Node::name);
-    pattern!(r"(?i)^(?:handle|do|on|mock|fake|perform)?_?(?:admin|user)?(?:log_?in|sign_?in|authenticate|(?:check|verify)_?(?:credentials|login))(?:user|submit)?$").is_match(function.name()) && !function.name().starts_with(char::is_uppercase)
-        || (is_submit && (about_login(holder) || about_login(&function.code.path) || listener.and_then(Node::receiver).is_some_and(|form| about_login(form.text()))))
+    let says_login = pattern!(
+        r"(?i)^(?:handle|do|on|mock|fake|perform)?_?(?:admin|user)?",
+        r"(?:log_?in|sign_?in|authenticate|(?:check|verify)_?(?:credentials|login))(?:user|submit)?$",
+    );
+    let form = listener.and_then(Node::receiver).map_or("", Node::text);
+    let is_component = function.name().starts_with(char::is_uppercase);
+    (says_login.is_match(function.name()) && !is_component)
+        || (is_submit && [holder, &function.code.path, form].into_iter().any(about_login))
 }
 
 fn is_idle(call: Node<'_>) -> bool {
@@ -79,7 +86,8 @@ fn is_idle(call: Node<'_>) -> bool {
 
 fn grants_in_browser(node: Node<'_>) -> bool {
     let signed_in = pattern!(
-        r"(?i)^(?:set_?)?(?:is_?)?(?:(?:current|auth)?_?user|logged_?in|auth\w*|admin|session|token)$|^on(?:login|signin|success)"
+        r"(?i)^(?:set_?)?(?:is_?)?(?:(?:current|auth)?_?user|logged_?in|auth\w*|admin|session",
+        r"|token)$|^on(?:login|signin|success)"
     );
     let is_something = |value: Node<'_>| !matches!(value.text(), "false" | "null" | "''" | "\"\"");
     let is_inside = |place: Node<'_>| {

@@ -9,11 +9,11 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A Supabase table has no row-level security.",
-    explanation: "Supabase serves every table of the `public` schema to whoever holds the anon key, which is \
-        every visitor. The migrations are read in order; a table is reported if they leave its row-level security \
-        off, or leave a policy that lets anyone update or delete every row.\n\nOther schemas, tables whose grants \
-        are revoked, public reading and public inserts stay quiet. Enable row-level security and write policies \
-        that name who may do what.",
+    explanation: "Supabase serves every table of the `public` schema to whoever holds the anon key, which \
+        is every visitor. The migrations are read in order; a table is reported if they leave its row-level \
+        security off, or leave a policy that lets anyone update or delete every row.\n\nOther schemas, \
+        tables whose grants are revoked, public reading and public inserts stay quiet. Enable row-level \
+        security and write policies that name who may do what.",
 };
 
 #[derive(Default)]
@@ -93,7 +93,8 @@ impl Schema {
             table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement))
                 .map(|table| self.open.remove(&table));
         } else if let Some(policy) = pattern!(
-            r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+"|\w+)\s+on\s+([\w."]+)([^;]*)"#
+            r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+""#,
+            r#"|\w+)\s+on\s+([\w."]+)([^;]*)"#
         )
         .captures(statement)
         {
@@ -101,7 +102,8 @@ impl Schema {
             let key = (table, policy[2].trim_matches('"').to_owned());
             self.policies.remove(&key);
             let lets_anyone_write = pattern!(
-                r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)"
+                r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?",
+                r"(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)"
             );
             if &policy[1] == "create" && lets_anyone_write.is_match(&policy[4]) {
                 self.policies.insert(key, at);
@@ -129,15 +131,26 @@ impl Schema {
         }
     }
 
-    fn findings(self) -> Vec<Finding> {
-        let policies = self.policies.into_iter().filter(|((table, _), _)| !self.open.contains_key(table)).map(|((table, _), at)| {
-            let failure = format!("A policy on the table `{table}` is true for everyone, so any visitor can change or delete every row.");
-            RULE.finding(&table, at, failure).suggest("Limit the policy to the rows' owner, as in `using (auth.uid() = user_id)`.")
-        });
-        let tables = self.open.iter().map(|(table, at)| {
-            let failure = format!("The table `{table}` has no row-level security, so any visitor can read and change every row with the public key.");
-            RULE.finding(table, at.clone(), failure).suggest(format!("Run `alter table {table} enable row level security` and add policies."))
-        });
-        policies.chain(tables).collect()
+    fn findings(&self) -> Vec<Finding> {
+        let policies = self.policies.iter().filter(|((table, _), _)| !self.open.contains_key(table));
+        let policies = policies.map(|((table, _), at)| open_policy(table, at));
+        policies.chain(self.open.iter().map(|(table, at)| open_table(table, at))).collect()
     }
+}
+
+fn open_policy(table: &str, at: &Location) -> Finding {
+    let failure = format!(
+        "A policy on the table `{table}` is true for everyone, so any visitor can change or delete every row."
+    );
+    let finding = RULE.finding(table, at.clone(), failure);
+    finding.suggest("Limit the policy to the rows' owner, as in `using (auth.uid() = user_id)`.")
+}
+
+fn open_table(table: &str, at: &Location) -> Finding {
+    let failure = format!(
+        "The table `{table}` has no row-level security, so any visitor can read and change every row with \
+            the public key."
+    );
+    let finding = RULE.finding(table, at.clone(), failure);
+    finding.suggest(format!("Run `alter table {table} enable row level security` and add policies."))
 }

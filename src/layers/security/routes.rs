@@ -116,8 +116,11 @@ fn exported(function: Node<'_>) -> Option<Route<'_>> {
         }
         () => return None,
     };
-    let path = pattern!(r"^(?:.*/)??(?:app|pages|routes|server|functions)/|\([^/]*\)/|(?:/(?:route|\+server|index))?(?:\.\w+)+$")
-        .replace_all(file, "");
+    let path = pattern!(
+        r"^(?:.*/)??(?:app|pages|routes|server|functions)/|\([^/]*\)/",
+        r"|(?:/(?:route|\+server|index))?(?:\.\w+)+$"
+    )
+    .replace_all(file, "");
     let before = wrapper.and_then(Node::left).into_iter().collect();
     Some(Route {
         method: method.to_owned(),

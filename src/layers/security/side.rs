@@ -21,10 +21,17 @@ pub fn evident(code: &Code) -> Option<Side> {
 
 pub fn of_script(path: &str, text: &str) -> Option<Side> {
     let server_code = pattern!(
-        r#"(?:from |require\()['"](?:node:|express|fastify|koa|hono|next/(?:server|headers)|server-only|@nestjs|(?:https?|fs|pg|mysql2?|mongoose|sqlite3|better-sqlite3|jsonwebtoken|next-auth)['"])|['"]use server['"]|\bDeno\.|\breq\.(?:body|query|params)\b|\bres\.(?:send|status\(|end\()|getServerSideProps|defineEventHandler"#
+        r#"(?:from |require\()['"](?:node:|express|fastify|koa|hono|next/(?:server|headers)"#,
+        r"|server-only|@nestjs|(?:https?|fs|pg|mysql2?|mongoose|sqlite3|better-sqlite3",
+        r#"|jsonwebtoken|next-auth)['"])|['"]use server['"]|\bDeno\."#,
+        r"|\breq\.(?:body|query|params)\b|\bres\.(?:send|status\(|end\()|getServerSideProps",
+        r"|defineEventHandler"
     );
     let browser_code = pattern!(
-        r#"\b(?:document|window|localStorage|sessionStorage)\.\w|\blocation\.(?:search|hash|href)|\buse(?:State|Effect|Navigate)\b|import\.meta\.env\.VITE_|from ['"](?:vue|pinia|zustand|svelte/store)['"]|\b(?:prompt|alert)\("#
+        r"\b(?:document|window|localStorage|sessionStorage)\.\w",
+        r"|\blocation\.(?:search|hash|href)|\buse(?:State|Effect|Navigate)\b",
+        r#"|import\.meta\.env\.VITE_|from ['"](?:vue|pinia|zustand|svelte/store)['"]"#,
+        r"|\b(?:prompt|alert)\("
     );
     let server_path =
         pattern!(r"(?:^|/)(?:server|backend|functions|pages/api|app/api)/|[.+]server\.|^api/|\.config\.");

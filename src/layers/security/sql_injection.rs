@@ -10,25 +10,27 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A query is built from a visitor's input.",
-    explanation: "A value from the request is joined or interpolated into SQL text that reaches a query call, \
-        so a visitor can rewrite the query. The value is followed through variables and the project's own \
-        functions. A function that nothing calls yet is reported if it splices a parameter in as a value.\n\n\
-        Placeholders, tagged templates, constants, numbers, escaped values and values checked against a list \
-        or a pattern stay quiet. Pass the value as a parameter of the query.",
+    explanation: "A value from the request is joined or interpolated into SQL text that reaches a query \
+        call, so a visitor can rewrite the query. The value is followed through variables and the project's \
+        own functions. A function that nothing calls yet is reported if it splices a parameter in as a \
+        value.\n\nPlaceholders, tagged templates, constants, numbers, escaped values and values checked \
+        against a list or a pattern stay quiet. Pass the value as a parameter of the query.",
 };
 
 const QUERIES: &str = "query execute prepare unsafe executemany executescript fetchrow fetchval read_sql \
-    read_sql_query exec_driver_sql mysqli_query mysql_query mysqli_prepare mysqli_multi_query pg_query multi_query \
-    querySingle get_results get_row get_var oneOrNone $queryRawUnsafe $executeRawUnsafe";
+    read_sql_query exec_driver_sql mysqli_query mysql_query mysqli_prepare mysqli_multi_query pg_query \
+    multi_query querySingle get_results get_row get_var oneOrNone $queryRawUnsafe $executeRawUnsafe";
 /// Most calls with these names are no queries, so they count only in a file that holds SQL.
-const COMMON_NAMES: &str = "exec run all get each fetch fetch_all fetch_one select statement insert update delete \
-    any one many none sql";
+const COMMON_NAMES: &str = "exec run all get each fetch fetch_all fetch_one select statement insert update \
+    delete any one many none sql";
 /// They take a part of a query, which need not look like one.
 const FRAGMENTS: &str = "whereRaw orWhereRaw havingRaw orderByRaw selectRaw raw RawSQL";
 
 pub fn check(project: &Project) -> Vec<Finding> {
     let sql = pattern!(
-        r"(?i)\bselect\s[^;<>]{1,400}\bfrom\s|\b(?:(?:insert|replace|ignore) into|delete from|(?:drop|alter|create) table)\s|\bupdate\s+\S+\s+set\b|raw(?:sql)?\("
+        r"(?i)\bselect\s[^;<>]{1,400}\bfrom\s",
+        r"|\b(?:(?:insert|replace|ignore) into|delete from|(?:drop|alter|create) table)\s",
+        r"|\bupdate\s+\S+\s+set\b|raw(?:sql)?\("
     );
     let wrappers = pattern!(r"(?:query|execute|prepare)\(");
     let holds_sql = |file: &File| sql.is_match(file.text());
@@ -62,7 +64,9 @@ fn injections<'a>(project: &'a Project, query: Node<'a>) -> Vec<Finding> {
         .and_then(|options| options.children().find(|key| key.is_named("text sql")));
     let traced = flow::trace(project, option.unwrap_or(given), Use::Sql);
     let statement = pattern!(
-        r"(?is)(?:^|[(;]|  )\s*(?:select\s.*\bfrom\b|insert\s+(?:or \w+ |ignore )?into\b|replace into\b|update\s.*\bset\s|delete\s+from\b|(?:drop|alter|create)\s+table\b|with\s.*\bselect\b)"
+        r"(?is)(?:^|[(;]|  )\s*(?:select\s.*\bfrom\b|insert\s+(?:or \w+ |ignore )?into\b",
+        r"|replace into\b|update\s.*\bset\s|delete\s+from\b|(?:drop|alter|create)\s+table\b",
+        r"|with\s.*\bselect\b)"
     );
     if !query.is_named(FRAGMENTS) && !statement.is_match(&traced.text) {
         return Vec::new();

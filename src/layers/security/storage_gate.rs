@@ -9,10 +9,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "Only browser storage guards the admin routes.",
-    explanation: "The page decides who is an admin by a value in `localStorage` or `sessionStorage`, which any \
-        visitor can set, and the server routes behind it check nobody.\n\nA gate in front of routes that check a \
-        session or a token stays quiet. Where the project holds no server, the finding is undecided. Check the \
-        visitor's role in each route.",
+    explanation: "The page decides who is an admin by a value in `localStorage` or `sessionStorage`, which \
+        any visitor can set, and the server routes behind it check nobody.\n\nA gate in front of routes \
+        that check a session or a token stays quiet. Where the project holds no server, the finding is \
+        undecided. Check the visitor's role in each route.",
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
@@ -78,7 +78,8 @@ fn is_gate(read: Node<'_>) -> bool {
         _ => return false,
     };
     let says_admin = pattern!(
-        r"(?i)^(?:\w*[_-])?(?:is[_-]?)?admin[_-]?(?:auth\w*|logged[_-]?in|session|mode|access|user)?$"
+        r"(?i)^(?:\w*[_-])?(?:is[_-]?)?admin[_-]?(?:auth\w*|logged[_-]?in|session|mode|access",
+        r"|user)?$"
     )
     .is_match(key);
     let holds_role = pattern!(r"(?i)role|user$|^(?:is_?)?(?:logged_?in|auth\w*ed)$").is_match(key)
@@ -95,7 +96,10 @@ fn is_gate(read: Node<'_>) -> bool {
 
 fn is_guarded(project: &Project, route: &Route<'_>) -> bool {
     let guard = pattern!(
-        r"(?i)auth(?:[^o]|ori[sz]|$)|session|token|jwt|cookie|bearer|login|permission|protect|guard|verif|^(?:require|ensure|check|assert|is|only)_?(?:admin|user|role|staff|access)|admin_?(?:only|required|check|key|middleware)|staff_member|current_?user|^40[13]$|forbidden|^locals$|^headers$"
+        r"(?i)auth(?:[^o]|ori[sz]|$)|session|token|jwt|cookie|bearer|login|permission|protect",
+        r"|guard|verif|^(?:require|ensure|check|assert|is|only)_?(?:admin|user|role|staff",
+        r"|access)|admin_?(?:only|required|check|key|middleware)|staff_member|current_?user",
+        r"|^40[13]$|forbidden|^locals$|^headers$"
     );
     let has_own_guard = route.mentions(guard)
         || route.handler.text().contains("req.user")

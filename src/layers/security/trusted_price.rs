@@ -9,10 +9,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "The server charges the price that the browser sends.",
-    explanation: "A checkout or order route takes a price or a total from the request and charges or stores it, \
-        so a visitor can name their own price.\n\nA price that the server looks up or compares with its own, a \
-        donation, a top-up and an admin's price list stay quiet. Send product ids and quantities, and work out \
-        the price on the server.",
+    explanation: "A checkout or order route takes a price or a total from the request and charges or stores \
+        it, so a visitor can name their own price.\n\nA price that the server looks up or compares with its \
+        own, a donation, a top-up and an admin's price list stay quiet. Send product ids and quantities, \
+        and work out the price on the server.",
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
@@ -23,7 +23,8 @@ pub fn check(project: &Project) -> Vec<Finding> {
             .is_match(&route.path)
             || route.mentions(pattern!("^(?:paymentIntents|PaymentIntent|unit_amount|charges)$"));
         let is_chosen = pattern!(
-            r"(?i)donat|\btips?\b|top[_-]?up|deposit|wallet|refund|admin|webhook|recharge|pledge|callback"
+            r"(?i)donat|\btips?\b|top[_-]?up|deposit|wallet|refund|admin|webhook|recharge|pledge",
+            r"|callback"
         );
         is_sale
             && matches!(&*route.method, "POST" | "")
@@ -74,7 +75,12 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
         return None;
     }
     let keeps = |call: &Node<'_>| {
-        pattern!(r"(?i)create|insert|save|charge|^(?:push|append|add|values|run|query|execute|bind_param|mysqli_query|writeFile\w*|json|jsonify|send|end)$|order|pay").is_match(call.name())
+        pattern!(
+            r"(?i)create|insert|save|charge",
+            r"|^(?:push|append|add|values|run|query|execute|bind_param|mysqli_query|writeFile\w*",
+            r"|json|jsonify|send|end)$|order|pay"
+        )
+        .is_match(call.name())
     };
     let given = route.handler.all(Kind::Call).filter(keeps).flat_map(Node::arguments);
     let given = given.flat_map(|argument| argument.descendants().chain(argument.value().descendants()));

@@ -11,10 +11,11 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "The server stores a value that only the form checks.",
-    explanation: "A form limits a field with `min`, `max`, `minlength`, `pattern`, `type=\"email\"` or a check in \
-        its script, and the route that it posts to stores the value without looking at it. A direct request skips \
-        the form.\n\nA route that tests the value, or passes the request through a schema, a model or a validator, \
-        stays quiet, and so does a field that is merely `required`. Repeat the form's checks on the server.",
+    explanation: "A form limits a field with `min`, `max`, `minlength`, `pattern`, `type=\"email\"` or a \
+        check in its script, and the route that it posts to stores the value without looking at it. A \
+        direct request skips the form.\n\nA route that tests the value, or passes the request through a \
+        schema, a model or a validator, stays quiet, and so does a field that is merely `required`. Repeat \
+        the form's checks on the server.",
 };
 
 /// What the browser demands of one field.
@@ -182,7 +183,8 @@ fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> 
         return None;
     }
     let failure = format!(
-        "{} stores `{}` without the check that the form makes (`{}`), so a direct request can store any value.",
+        "{} stores `{}` without the check that the form makes (`{}`), so a direct request can store any \
+            value.",
         route.label(),
         limit.field,
         limit.written

@@ -19,11 +19,11 @@ pub use node::Node;
 pub use project::{Check, File, Project, Standing, analyse, extension, stem, word_offsets};
 pub use variables::{Binding, Write};
 
-/// A regular expression that is compiled on first use.
+/// A regular expression that is compiled on first use. A long one may be written in several pieces.
 macro_rules! pattern {
-    ($pattern:expr) => {{
+    ($($piece:expr),+ $(,)?) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| $crate::layers::syntax::compile($pattern));
+            std::sync::LazyLock::new(|| $crate::layers::syntax::compile(concat!($($piece),+)));
         &*PATTERN
     }};
 }

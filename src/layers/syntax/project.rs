@@ -1,6 +1,6 @@
 //! The project's code, parsed only when a rule asks for it, and what could not be read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -25,6 +25,8 @@ pub struct Project {
     pub files: Vec<File>,
     pub deadline: Deadline,
     unread: Vec<(String, Unreadable)>,
+    /// The places in `files` of the modules that each name can mean.
+    modules: HashMap<String, Vec<usize>>,
 }
 
 pub struct File {
@@ -65,10 +67,14 @@ pub async fn analyse(context: &Context, work: fn(&Project) -> Outcome) -> Outcom
 impl Standing {
     pub fn of_path(path: &str) -> Self {
         let foreign = pattern!(
-            r"(?i)(?:^|/)(?:vendors?|third[_-]?party|bower_components|site-packages|\.?venv|\.pythonlibs|\.cache|\.local|\.yarn|\.next|\.nuxt|\.vite|\.output|\.svelte-kit|dist|coverage|attached_assets)/|\.d\.[cm]?ts$"
+            r"(?i)(?:^|/)(?:vendors?|third[_-]?party|bower_components|site-packages|\.?venv",
+            r"|\.pythonlibs|\.cache|\.local|\.yarn|\.next|\.nuxt|\.vite|\.output|\.svelte-kit|dist",
+            r"|coverage|attached_assets)/|\.d\.[cm]?ts$"
         );
         let sample = pattern!(
-            r"(?i)(?:^|/)(?:tests?|__tests__|__mocks__|spec|e2e|cypress|fixtures?|testdata|examples?|samples?)/|[._-](?:test|spec|stories|cy|example|sample)\.\w+$|(?:^|/)(?:test[_-][^/]*|conftest\.py|tests\.py)$"
+            r"(?i)(?:^|/)(?:tests?|__tests__|__mocks__|spec|e2e|cypress|fixtures?|testdata",
+            r"|examples?|samples?)/|[._-](?:test|spec|stories|cy|example|sample)\.\w+$",
+            r"|(?:^|/)(?:test[_-][^/]*\.(?:py|[cm]?[jt]s|sh|php)|conftest\.py|tests\.py)$"
         );
         match () {
             () if foreign.is_match(path) => Self::Foreign,
@@ -130,9 +136,13 @@ impl Project {
             }
             Err(why) => rayon::iter::Either::Right((path.clone(), why)),
         };
-        let (files, unread) =
+        let (files, unread): (Vec<File>, _) =
             tree.files().par_iter().filter(is_code).filter(|_| !deadline.passed()).partition_map(read);
-        Self { tree, files, deadline, unread }
+        let mut modules = HashMap::<_, Vec<_>>::new();
+        for (place, file) in files.iter().enumerate() {
+            modules.entry(stem(&file.path).to_owned()).or_default().push(place);
+        }
+        Self { tree, files, deadline, unread, modules }
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
@@ -186,7 +196,7 @@ impl Project {
             }
             None => module[2].rsplit('.').next()?,
         };
-        let files = self.own_files().filter(|file| stem(&file.path) == module);
+        let files = self.modules.get(module)?.iter().map(|place| &self.files[*place]);
         let functions = files.flat_map(File::code).flat_map(|code| code.all(Kind::Function));
         let is_method = reference != origin;
         let renamed =

@@ -80,7 +80,8 @@ impl<'a> Node<'a> {
 
     /// The one place that gives this variable a value, if there is only one.
     pub fn only_write(self) -> Option<Write<'a>> {
-        let is_bare = |write: &Write<'_>| matches!(write.binding, Binding::Assigned(node) if node.is(Kind::Assign) && node.right().is_none());
+        let is_bare =
+            |write: &Write<'_>| write.name.inside(Kind::Assign).is_some_and(|bare| bare.right().is_none());
         let mut writes = self.writes().filter(|write| !is_bare(write));
         writes.next().filter(|_| writes.next().is_none())
     }

@@ -63,7 +63,8 @@ impl Log {
 
     /// From the first error on, or the end of the log if it names none.
     fn tail(&self) -> &[String] {
-        static PLACE_ALONE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\S+\.[a-z]+(:\d+)*$").expect("valid pattern"));
+        static PLACE_ALONE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^\S+\.[a-z]+(:\d+)*$").expect("valid pattern"));
         let Some(first) = self.0.iter().position(|line| is_error(line)) else {
             return &self.0[self.0.len().saturating_sub(SHOWN)..];
         };

@@ -107,8 +107,9 @@ impl<'a> Judge<'a> {
         let name = route.trim_matches('/');
         let is_section = matches!(name, "" | "home") || view.anchors.iter().any(|anchor| **anchor == *name);
         let has_table = routes.is_some_and(|routes| routes.0.iter().any(|route| !route.takes_everything()));
-// An app whose one route takes every address reads the address by itself.
-let may_be_a_filter = address::hash_route(&case.url).is_some() || routes.is_some_and(|routes| !routes.0.is_empty());
+        // An app whose one route takes every address reads the address by itself.
+        let may_be_a_filter =
+            address::hash_route(&case.url).is_some() || routes.is_some_and(|routes| !routes.0.is_empty());
         Some(match view.looks_like(home_look) {
             // An app may show its sign-in form at every address.
             true if view.asks_for_password() && (is_declared || !has_table) => Standing::SignIn,

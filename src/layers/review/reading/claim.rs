@@ -76,7 +76,14 @@ fn find_quote(source: &Source, quote: &str, claimed: u32) -> Option<u32> {
 
 fn is_advice(trigger: &str, result: &str) -> bool {
     let advice = pattern!(
-        r"(?i)^(?:consider|prefer|perhaps|maybe|refactor|extract|rename|avoid|use |you (?:should|could|might|may))|\b(?:consider \w+ing|readab(?:le|ility)|maintainab\w+|best practices?|code smell|idiomatic|(?:would|could|might) be (?:better|cleaner|clearer|simpler|improved|simplified|extracted)|should be (?:extracted|renamed|refactored|split)|hard(?:er)? to (?:maintain|understand|test|follow)|naming convention|magic numbers?|(?:is|I|we) recommend\w*|unit tests?)\b"
+        r"(?i)^(?:consider|prefer|perhaps|maybe|refactor|avoid",
+        r"|you (?:should|could|might|may))\b|^(?:extract|rename|use) (?:the|an?|this)\b",
+        r"|\b(?:consider \w+ing|readability|(?:more|less) readable|maintainab\w+",
+        r"|best practices?|code smell|idiomatic",
+        r"|(?:would|could|might) be (?:better|cleaner|clearer|simpler|improved|simplified",
+        r"|extracted)|should be (?:extracted|renamed|refactored|split)",
+        r"|hard(?:er)? to (?:maintain|test)|naming convention|magic numbers?",
+        r"|(?:is|I|we) recommend\w*|unit tests?)\b"
     );
     advice.is_match(result) || pattern!(r"(?i)^(?:n/?a|none|-+)\.?$|^consider\b").is_match(trigger)
 }

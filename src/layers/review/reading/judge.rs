@@ -46,7 +46,7 @@ pub async fn rule_on(
 ) -> Result<Ruling, ModelError> {
     let mut chat = hearing(model, &context.tree, finding, context.deadline);
     if context.change.as_ref().is_some_and(|change| !change.touches(&finding.file)) {
-        chat.say("That file is not part of the change below. Refute the claim unless this change causes the fault.");
+        chat.say("That file is not in the change below. Refute the claim unless the change causes it.");
         piece.show(&mut chat);
     }
     chat.ask().await

@@ -25,10 +25,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A model found a fault that survived every check.",
-    explanation: "A model read the code without its author's claims, and named a line, a trigger and a wrong \
-        result. The quoted line is in the file, and a second conversation could not refute the claim. If the claim \
-        came with a script, the script also failed in the browser.\n\nA claim that the judge is unsure of is \
-        undecided. If the code is right, dismiss the finding in the config file.",
+    explanation: "A model read the code without its author's claims, and named a line, a trigger and a \
+        wrong result. The quoted line is in the file, and a second conversation could not refute the claim. \
+        If the claim came with a script, the script also failed in the browser.\n\nA claim that the judge \
+        is unsure of is undecided. If the code is right, dismiss the finding in the config file.",
 };
 
 const LISTED_PATHS: usize = 200;

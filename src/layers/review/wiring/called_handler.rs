@@ -8,9 +8,9 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A handler is called where it should be passed.",
-    explanation: "`onClick={save()}` and `addEventListener(\"click\", save())` run the function at once and attach \
-        what it returns, which is nothing.\n\nA function that returns a handler, and one whose definition cannot \
-        be found, stay quiet. Pass the function, or wrap the call in one.",
+    explanation: "`onClick={save()}` and `addEventListener(\"click\", save())` run the function at once and \
+        attach what it returns, which is nothing.\n\nA function that returns a handler, and one whose \
+        definition cannot be found, stay quiet. Pass the function, or wrap the call in one.",
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {

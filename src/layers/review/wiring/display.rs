@@ -176,8 +176,9 @@ fn variable<'a>(project: &'a Project, function: Node<'a>, write: Node<'a>) -> Op
 /// `element.textContent = …`, or jQuery's `.text(…)`.
 fn element<'a>(project: &'a Project, function: Node<'a>, write: Node<'a>) -> Option<(String, Node<'a>)> {
     let target = if write.is(Kind::Call) { write } else { write.left()? };
-    let holder =
-        target.receiver().filter(|_| target.is_named("textContent innerText innerHTML value text html append appendChild replaceChildren"))?;
+    let holder = target.receiver().filter(|_| {
+        target.is_named("textContent innerText innerHTML value text html append appendChild replaceChildren")
+    })?;
     let selector = holder
         .value()
         .of(Kind::Call)
@@ -188,7 +189,9 @@ fn element<'a>(project: &'a Project, function: Node<'a>, write: Node<'a>) -> Opt
 
     let may_write = |other: Node<'_>| {
         let write = other.access().and_then(|access| access.assigned()?.parent());
-        let leaves_content = other.access().is_some_and(|access| access.is_named("addEventListener classList style scrollTop"));
+        let leaves_content = other
+            .access()
+            .is_some_and(|access| access.is_named("addEventListener classList style scrollTop"));
         !function.contains(other) && !leaves_content && write.is_none_or(|write| stands_in(write, function))
     };
     let is_held_elsewhere = match holder.kind() {
@@ -198,10 +201,10 @@ fn element<'a>(project: &'a Project, function: Node<'a>, write: Node<'a>) -> Opt
         }
         _ => false,
     };
-    let selects = |text: &str| text == word || word_offsets(text, word).any(|at| text[..at].ends_with(['#', '.']));
+    let selects =
+        |text: &str| text == word || word_offsets(text, word).any(|at| text[..at].ends_with(['#', '.']));
     let strings = project.code_with(word).flat_map(|code| code.all(Kind::Text));
-    let others =
-        strings.filter(|text| !selector.contains(*text) && selects(text.text()));
+    let others = strings.filter(|text| !selector.contains(*text) && selects(text.text()));
     let mut lookups = others
         .filter_map(|text| text.parent()?.passed_to())
         .filter(|call| !call.is_named("log getItem setItem"));

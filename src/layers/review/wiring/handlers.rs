@@ -65,10 +65,15 @@ pub fn is_standalone(function: Node<'_>) -> bool {
         || (is_view_method && function.function().is_none() && !function.name().is_empty())
 }
 
+/// Where the function's own file refers to it.
+pub fn callers(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    function.naming().into_iter().flat_map(Node::reads).filter(move |read| !function.contains(*read))
+}
+
 /// Whether anything but the function itself, a comment or an import names it.
 pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
     let Some(name) = function.naming() else { return true };
-    if name.reads().any(|read| !function.contains(read)) {
+    if callers(function).next().is_some() {
         return true;
     }
     let is_module = function.code.is_component() || function.code.all(Kind::Import).next().is_some();
@@ -96,12 +101,7 @@ pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
 /// Whether the code at `node` is in a function that nothing runs, or that only such functions call.
 pub fn is_dead(project: &Project, node: Node<'_>, depth: usize) -> bool {
     node.ancestors().filter(|outer| outer.is(Kind::Function) && is_standalone(*outer)).any(|function| {
-        let callers: Vec<_> = function
-            .naming()
-            .into_iter()
-            .flat_map(Node::reads)
-            .filter(|read| !function.contains(*read))
-            .collect();
+        let callers: Vec<_> = callers(function).collect();
         let is_named_abroad = || {
             project.files.iter().any(|file| {
                 file.path != node.code.path && word_offsets(file.text(), function.name()).next().is_some()

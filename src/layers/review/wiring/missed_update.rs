@@ -10,9 +10,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A handler changes a value and skips the function that shows the result.",
     explanation: "One function works out something on screen, such as a total, from a variable. It runs at \
-        start-up or after other changes of that variable, but this handler changes the variable without calling \
-        it, so the page keeps the old result.\n\nA function that also runs from an effect, a timer, a loop or a \
-        control of its own stays quiet. Call it after the change, or derive the value while rendering.",
+        start-up or after other changes of that variable, but this handler changes the variable without \
+        calling it, so the page keeps the old result.\n\nA function that also runs from an effect, a timer, \
+        a loop or a control of its own stays quiet. Call it after the change, or derive the value while \
+        rendering.",
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
@@ -28,7 +29,7 @@ pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
 
 fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
     let name = updater.naming()?;
-    let uses: Vec<_> = name.reads().filter(|read| !updater.contains(*read)).collect();
+    let uses: Vec<_> = handlers::callers(updater).collect();
     let is_used_elsewhere = updater.function().is_none()
         && project.code_with(name.text()).any(|code| code.path != name.code.path);
     if uses.is_empty() || is_used_elsewhere {

@@ -1,6 +1,6 @@
 use super::Reach;
 use crate::layers::Rule;
-use crate::layers::syntax::{Binding, Kind, Language, Node, Project, pattern};
+use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -9,9 +9,9 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A promise is used as if it were its result.",
     explanation: "The result of an `async` function, `fetch`, `response.json()`, a Supabase query or \
-        `bcrypt.compare` is read, tested or printed without `await`. A promise has none of the result's fields, \
-        and is always true. In Python, a coroutine that is never awaited does not run at all.\n\nA promise that is \
-        returned, chained, handed on or left to run stays quiet. Add `await`.",
+        `bcrypt.compare` is read, tested or printed without `await`. A promise has none of the result's \
+        fields, and is always true. In Python, a coroutine that is never awaited does not run at all.\n\nA \
+        promise that is returned, chained, handed on or left to run stays quiet. Add `await`.",
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
@@ -43,6 +43,10 @@ fn is_promise<'a>(project: &'a Project, call: Node<'a>) -> bool {
         _ if call.code.language == Language::Python => false,
         "json" | "text" | "formData" if call.receiver().is_some_and(is_response) => true,
         "compare" | "hash" if callee.origin().is_named("bcrypt bcryptjs") => call.argument(2).is_none(),
+        "findOne" | "findById" if is_model(callee) => is_whole,
+        _ if callee.origin().is_named("prisma") => {
+            is_whole && pattern!("^(?:find|create|update|delete|count)").is_match(call.name())
+        }
         "get" | "post" if callee.origin().is_named("axios") => true,
         _ if callee.origin().is_named("supabase") => {
             is_whole
@@ -65,6 +69,11 @@ fn is_promise<'a>(project: &'a Project, call: Node<'a>) -> bool {
     is_known || project.function(callee).or_else(own_method).is_some_and(is_plain_async)
 }
 
+/// A Mongoose or Sequelize model. Meteor's collections look the same but answer at once.
+fn is_model(call: Node<'_>) -> bool {
+    call.origin().name().starts_with(char::is_uppercase) && !call.code.text().contains("eteor")
+}
+
 /// Where the call's value is taken for a result, and what comes of that.
 fn misuse(call: Node<'_>) -> Option<(Node<'_>, &'static str)> {
     let Some(target) =
@@ -76,11 +85,12 @@ fn misuse(call: Node<'_>) -> Option<(Node<'_>, &'static str)> {
     if matches!(target.kind(), Kind::Object | Kind::Array) {
         return Some((target, "the fields that are taken from it are missing"));
     }
-    target.only_write().filter(|write| matches!(write.binding, Binding::Assigned(assign) if assign.grammar() != "assignment_expression" && assign.operator().is_empty()))?;
+    // A variable that is declared elsewhere may keep the promise on purpose.
+    target.only_write()?.name.parent().filter(|assign| assign.grammar() != "assignment_expression")?;
     let is_handled = |read: Node<'_>| {
-        // A Supabase query is built up call by call.
-        let goes_on =
-            call.origin().is_named("supabase") && read.access().is_some_and(|access| access.is(Kind::Call));
+        // These queries are built up call by call.
+        let goes_on = (call.origin().is_named("supabase") || is_model(call))
+            && read.access().is_some_and(|access| access.is(Kind::Call));
         goes_on
             || read.inside(Kind::Await).is_some()
             || read.access().is_some_and(|access| access.is_named("then catch finally"))
@@ -101,7 +111,9 @@ fn wrong_result(promise: Node<'_>) -> Option<&'static str> {
         });
     let is_serialised = promise.passed_to().is_some_and(|call| {
         call.is_named("json stringify jsonify send")
-            || call.left().is_some_and(|setter| setter.state().is_some())
+            || call
+                .left()
+                .is_some_and(|setter| setter.state().is_some() && !setter.text().contains("Promise"))
     });
     match parent.kind() {
         Kind::Member | Kind::Index if parent.left() == Some(promise) => (!parent

@@ -8,10 +8,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A script uses an element id that no page has.",
-    explanation: "The script looks an element up by an id that is in none of the pages that load it, and that no \
-        code creates. It then uses the result unchecked, so it throws and the rest does not run.\n\nA lookup that \
-        is checked first, an id that may be put together at run time and code that nothing calls stay quiet. \
-        Correct the id, or add the element.",
+    explanation: "The script looks an element up by an id that is in none of the pages that load it, and \
+        that no code creates. It then uses the result unchecked, so it throws and the rest does not \
+        run.\n\nA lookup that is checked first, an id that may be put together at run time and code that \
+        nothing calls stay quiet. Correct the id, or add the element.",
 };
 
 pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
@@ -64,7 +64,8 @@ fn unchecked_uses(lookup: Node<'_>) -> Vec<Node<'_>> {
                         pattern!(r"getElementById|querySelector|location|typeof").is_match(test.text())
                     }))
         });
-        access.is_some() && !is_optional && !is_conditional
+        let is_mounted = element.passed_to().is_some_and(|call| call.is_named("createRoot"));
+        (access.is_some() || is_mounted) && !is_optional && !is_conditional
     };
     let Some(variable) = lookup.inside(Kind::Assign).and_then(|assign| assign.left()?.of(Kind::Name)) else {
         return Vec::from_iter(Some(lookup).filter(is_used));
@@ -90,11 +91,18 @@ fn may_create(file: &File, id: &str) -> bool {
         let before = &text[text.floor_char_boundary(at.saturating_sub(60))..at];
         let is_whole = text[at + id.len()..].starts_with(['"', '\'', '`', '\\', ' ', '>', '/']);
         let is_id = pattern!(r#"(?i)id\s*[=:]\s*\{?\\?["'`]?$"#).is_match(before);
-        let is_other_use = pattern!(r#"(?:getElementById\(\s*|getItem\(|setItem\(|addEventListener\(|\b(?:class|className|for|name|type|value|placeholder)=)["'`]$"#).is_match(before);
-        is_whole && handlers::is_code(file, at) && (is_id || (before.ends_with(['"', '\'', '`']) && !is_other_use))
+        let is_other_use = pattern!(
+            r"(?:getElementById\(\s*|getItem\(|setItem\(|addEventListener\(",
+            r#"|\b(?:class|className|for|name|type|value|placeholder)=)["'`]$"#
+        )
+        .is_match(before);
+        is_whole
+            && handlers::is_code(file, at)
+            && (is_id || (before.ends_with(['"', '\'', '`']) && !is_other_use))
     });
     let templates = pattern!(
-        r#"\bid\s*[=:]\s*\{?["'`]([\w-]*)(?:\$\{[^}]*\}|\{\{[^}]*\}\}|<[?%][^>]*>|["'] *\+ *[\w.]+(?: *\+ *["'])?)([\w-]*)"#
+        r#"\bid\s*[=:]\s*\{?["'`]([\w-]*)(?:\$\{[^}]*\}|\{\{[^}]*\}\}|<[?%][^>]*>"#,
+        r#"|["'] *\+ *[\w.]+(?: *\+ *["'])?)([\w-]*)"#
     );
     names_it
         || templates.captures_iter(text).any(|parts| {

@@ -8,9 +8,9 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A file is asked for a name that it does not export.",
-    explanation: "The import resolves to one of the project's modules, which has no such named or default export, \
-        and the name is used as a value.\n\nTypes, CommonJS modules and modules with `export *` stay quiet. \
-        Export the name, or import the one that exists.",
+    explanation: "The import resolves to one of the project's modules, which has no such named or default \
+        export, and the name is used as a value.\n\nTypes, CommonJS modules and modules with `export *` \
+        stay quiet. Export the name, or import the one that exists.",
 };
 
 pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {

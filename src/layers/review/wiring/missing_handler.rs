@@ -10,17 +10,18 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A control's handler does not exist.",
-    explanation: "An event is wired to a name that nothing defines, or that only a module defines where an inline \
-        `onclick` cannot see it, so using the control throws.\n\nThe browser's own functions stay quiet. If the \
-        page loads an unknown outside script, the finding is undecided. Correct the name, or define the function.",
+    explanation: "An event is wired to a name that nothing defines, or that only a module defines where an \
+        inline `onclick` cannot see it, so using the control throws.\n\nThe browser's own functions stay \
+        quiet. If the page loads an unknown outside script, the finding is undecided. Correct the name, or \
+        define the function.",
 };
 
-const BUILT_IN: &str = "alert confirm prompt print open close focus blur stop scroll scrollTo scrollBy fetch require \
-    setTimeout setInterval clearTimeout clearInterval requestAnimationFrame cancelAnimationFrame parseInt parseFloat \
-    isNaN isFinite encodeURI encodeURIComponent decodeURI decodeURIComponent escape unescape eval atob btoa \
-    structuredClone queueMicrotask getComputedStyle getSelection matchMedia postMessage addEventListener \
-    removeEventListener dispatchEvent arguments event this \
-    jQuery gtag ga fbq plausible swal navigateTo nextTick if return function void";
+const BUILT_IN: &str = "alert confirm prompt print open close focus blur stop scroll scrollTo scrollBy \
+    fetch require setTimeout setInterval clearTimeout clearInterval requestAnimationFrame \
+    cancelAnimationFrame parseInt parseFloat isNaN isFinite encodeURI encodeURIComponent decodeURI \
+    decodeURIComponent escape unescape eval atob btoa structuredClone queueMicrotask getComputedStyle \
+    getSelection matchMedia postMessage addEventListener removeEventListener dispatchEvent arguments event \
+    this jQuery gtag ga fbq plausible swal navigateTo nextTick if return function void";
 /// An inline handler also sees its element's and its form's methods.
 const ELEMENT_METHODS: &str = "submit reset select click remove play pause";
 
@@ -48,6 +49,9 @@ fn wired_names(node: Node<'_>) -> Vec<(Node<'_>, &str)> {
         let inline = pattern!(r#"\son(?:click|change|input|submit)=["'](\w+)\("#).captures_iter(node.text());
         return inline.filter_map(|call| Some((node, call.get(1)?.as_str()))).collect();
     }
+    if let Some(callee) = misspelt_callee(node) {
+        return vec![(callee, callee.text())];
+    }
     let Some(handler) = handlers::attached(node).or_else(|| node.right().filter(|_| node.is_event())) else {
         return Vec::new();
     };
@@ -60,6 +64,18 @@ fn wired_names(node: Node<'_>) -> Vec<(Node<'_>, &str)> {
         .filter(|name| name.writes().next().is_none() || is_inline(*name))
         .map(|name| (name, name.text()))
         .collect()
+}
+
+/// A call of an undeclared name that is one letter away from a function of the same file.
+fn misspelt_callee(call: Node<'_>) -> Option<Node<'_>> {
+    let callee = call
+        .of(Kind::Call)?
+        .left()?
+        .of(Kind::Name)
+        .filter(|callee| callee.text().len() > 6 && callee.writes().next().is_none())?;
+    let is_near = |function: Node<'_>| strsim::damerau_levenshtein(function.name(), callee.text()) == 1;
+    let may_be_global = !callee.text().contains(char::is_uppercase) || among(callee.text(), BUILT_IN);
+    (!may_be_global && call.code.all(Kind::Function).any(is_near)).then_some(callee)
 }
 
 /// Whether it stands in plain HTML's attribute, which sees only globals.
@@ -91,12 +107,11 @@ fn missing(project: &Project, at: Node<'_>, name: &str) -> Option<Finding> {
         return None;
     }
     let failure = match definers[..] {
-        [] => format!(
-            "`{name}` handles this event but is not defined anywhere, so using the control throws an error."
-        ),
+        [] => format!("`{name}` is used here but is not defined anywhere, so this throws an error."),
         [file] if is_inline(at) && is_hidden_in(file, name) => {
             format!(
-                "`{name}` is not global where {} defines it, so this inline handler cannot see it and throws an error.",
+                "`{name}` is not global where {} defines it, so this inline handler cannot see it and \
+                    throws an error.",
                 file.path
             )
         }
@@ -179,7 +194,9 @@ fn is_hidden_in(file: &File, name: &str) -> bool {
 
 fn is_unknown_script(project: &Project, src: &str) -> bool {
     let known = pattern!(
-        r"(?i)bootstrap|tailwind|jquery|font-?awesome|chart|react|vue|alpine|htmx|lucide|feather|gsap|aos|swiper|three|google|firebase|supabase|stripe|axios|marked|popper|leaflet"
+        r"(?i)bootstrap|tailwind|jquery|font-?awesome|chart|react|vue|alpine|htmx|lucide",
+        r"|feather|gsap|aos|swiper|three|google|firebase|supabase|stripe|axios|marked|popper",
+        r"|leaflet"
     );
     let name = src.split('?').next().unwrap_or(src).rsplit('/').next().unwrap_or(src);
     let is_outside = src.contains("//")

@@ -11,6 +11,7 @@ pub mod missing_handler;
 mod reach;
 pub mod uncalled_handler;
 pub mod unconnected_function;
+pub mod unlisted_package;
 pub mod unresolved_import;
 
 use rayon::prelude::*;
@@ -29,6 +30,7 @@ const CHECKS: &[Check] = &[
     missing_handler::check,
     missing_element::check,
     unresolved_import::check,
+    unlisted_package::check,
     missing_export::check,
     called_handler::check,
     uncalled_handler::check,

@@ -27,7 +27,11 @@ impl<'a> Reach<'a> {
             .iter()
             .any(|path| pattern!(r"(?:next|nuxt|astro|gatsby)[.-]config").is_match(path));
         let is_part = |path: &&str| {
-            pattern!(r"(?:^|/)(?:components|hooks|lib|utils|services|contexts?|stores?)/.*\.(?:[jt]sx?|vue|svelte)$").is_match(path)
+            pattern!(
+                r"(?:^|/)(?:components|hooks|lib|utils|services|contexts?|stores?)/.*\.(?:[jt]sx?|vue",
+                r"|svelte)$"
+            )
+            .is_match(path)
                 || (!routes_by_file && pattern!(r"src/(?:pages|views)/").is_match(path))
         };
         let (parts, entries): (Vec<_>, Vec<_>) =

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A handler names a function without calling it.",
-    explanation: "`onclick=\"save\"` and `onClick={() => save}` only look the function up when the event happens. \
-        Add the parentheses.",
+    explanation: "`onclick=\"save\"` and `onClick={() => save}` only look the function up when the event \
+        happens. Add the parentheses.",
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {

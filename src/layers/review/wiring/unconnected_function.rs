@@ -1,6 +1,7 @@
+use super::reach::script_addresses;
 use super::{Reach, display, handlers};
 use crate::layers::Rule;
-use crate::layers::syntax::{Kind, Language, Node, Project, among, pattern, word_offsets};
+use crate::layers::syntax::{Code, Kind, Language, Node, Project, among, pattern, stem, word_offsets};
 use crate::record::{Finding, Layer, Severity};
 use crate::redact::named::words;
 use crate::text;
@@ -10,25 +11,36 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A function that the page depends on is never called.",
-    explanation: "Nothing refers to the function, and the page shows the result: it alone updates a value that is \
-        on screen, or it is named after a button or a form that has no handler.\n\nAn unused helper that breaks \
-        nothing stays quiet. Call the function where its inputs change, or attach it to its control.",
+    explanation: "Nothing refers to the function, and the page shows the result: it alone updates a value \
+        that is on screen, or it is named after a button or a form that has no handler.\n\nAn unused helper \
+        that breaks nothing stays quiet. Call the function where its inputs change, or attach it to its \
+        control.",
 };
 
 pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+    let pages =
+        project.search(pattern!("<(?:button|form)"), |code| Vec::from_iter(code.is_markup().then_some(code)));
     project.search(pattern!(""), |code| {
+        let is_loaded_by = |page: &&Code| {
+            page.path == code.path || script_addresses(page).any(|src| stem(src) == stem(&code.path))
+        };
+        let pages: Vec<_> = pages.iter().copied().filter(is_loaded_by).collect();
         let functions =
             code.all(Kind::Function).filter(|_| code.whole && code.language == Language::JavaScript);
         let unused = functions.filter(|function| {
             handlers::is_standalone(*function)
                 && !function.name().starts_with(char::is_uppercase)
-                && !handlers::is_mentioned(project, *function)
+                && handlers::callers(*function).next().is_none()
         });
-        unused.filter_map(|function| finding(project, function)).collect()
+        // Searching every file for the name is the slow part, so it comes last.
+        let reported = |function| {
+            finding(project, &pages, function).filter(|_| !handlers::is_mentioned(project, function))
+        };
+        unused.filter_map(reported).collect()
     })
 }
 
-fn finding<'a>(project: &'a Project, function: Node<'a>) -> Option<Finding> {
+fn finding<'a>(project: &'a Project, pages: &[&'a Code], function: Node<'a>) -> Option<Finding> {
     let name = function.name();
     let (result, trace) = match display::owned_by(project, function) {
         Some(display) => (
@@ -36,7 +48,7 @@ fn finding<'a>(project: &'a Project, function: Node<'a>) -> Option<Finding> {
             vec![display.write.clue("Only this updates it."), display.shown.clue("It is shown here.")],
         ),
         None => {
-            let control = idle_control(project, function)?;
+            let control = idle_control(project, pages, function)?;
             let result = match control.is_named("form") {
                 true => "submitting the form does not run it".to_owned(),
                 false => format!("the \"{}\" button does nothing", text::clip(&label(control), 40)),
@@ -52,82 +64,67 @@ fn finding<'a>(project: &'a Project, function: Node<'a>) -> Option<Finding> {
 }
 
 /// A button or form without a handler, which the function is named after.
-fn idle_control<'a>(project: &'a Project, function: Node<'a>) -> Option<Node<'a>> {
-    let words = words(function.name());
-    let words: Vec<_> =
-        words.iter().filter(|word| !among(word, "handle on click handler button btn to")).collect();
-    let verb = words.first()?;
-    let is_view = function.code.is_component()
-        || function.body().all(Kind::Tag).any(|tag| tag.grammar().starts_with("jsx"));
-    let is_named_after = |tag: &Node<'a>| match tag.name() {
-        "form" => words.iter().any(|word| *word == "submit") && tag.attribute("action").is_none(),
-        "button" | "Button" => {
-            let label = crate::redact::named::words(&label(*tag));
-            label.first() == Some(verb)
-                && label
-                    .iter()
-                    .skip(1)
-                    .all(|word| word.len() < 3 || words.len() == 1 || words.contains(&word))
-                && !submits(*tag)
+fn idle_control<'a>(project: &'a Project, pages: &[&'a Code], function: Node<'a>) -> Option<Node<'a>> {
+    let mut deed = words(function.name());
+    deed.retain(|word| !among(word, "handle on click handler button btn to"));
+    let is_suspect = |tag: &Node<'a>| is_named_after(*tag, &deed) && is_bare(*tag);
+    let own_tags = || function.body().all(Kind::Tag);
+    if function.code.is_component() || (!function.code.is_markup() && own_tags().next().is_some()) {
+        return own_tags().filter(is_suspect).find(|tag| !is_wrapped(*tag));
+    }
+    let tags = pages.iter().flat_map(|page| page.all(Kind::Tag));
+    tags.filter(is_suspect).find(|tag| !is_reached_by_script(project, *tag, function))
+}
+
+fn is_named_after(control: Node<'_>, deed: &[String]) -> bool {
+    match control.name() {
+        "form" => deed.iter().any(|word| word == "submit") && control.attribute("action").is_none(),
+        "button" | "Button" if !deed.is_empty() => {
+            let label = words(&label(control));
+            let agrees = |word: &String| word.len() < 3 || deed.len() == 1 || deed.contains(word);
+            label.first() == deed.first() && label.iter().all(agrees) && !submits(control)
         }
         _ => false,
-    };
-    let is_bare = |tag: &Node<'a>| {
-        !tag.children().skip(1).any(|part| {
-            part.is_event()
-                || part.is(Kind::Spread)
-                || part.is_named("asChild disabled href ref form popovertarget use:enhance")
-                || part.name().starts_with("data-bs")
-        })
-    };
-    if is_view {
-        let is_wrapped = |tag: &Node<'a>| {
-            let mut outer = tag
-                .ancestors()
-                .filter(|node| node.is(Kind::Element))
-                .filter_map(Node::left)
-                .filter(|outer| outer != tag);
-            outer.any(|outer| {
-                outer.attribute("onClick").is_some()
-                    || pattern!("^(?:a|label|Link|NavLink)$|Trigger|Close").is_match(outer.name())
-            })
-        };
-        return function
-            .body()
-            .all(Kind::Tag)
-            .filter(is_named_after)
-            .filter(is_bare)
-            .find(|tag| !is_wrapped(tag));
     }
-    // In plain HTML a script can reach a control by its id, its class or its tag.
-    let script = function.code.path.rsplit('/').next()?;
-    let pages = project
-        .own_files()
-        .filter(|file| file.path == function.code.path || (file.is_markup() && file.text().contains(script)));
-    let is_untouched = |tag: &Node<'a>| {
-        let names = ["id", "class"]
-            .into_iter()
-            .filter_map(|name| tag.attribute_text(name))
-            .flat_map(str::split_whitespace);
-        let is_in_script = |name: &str| {
-            let strings = project
-                .code_with(name)
-                .flat_map(|code| code.all(Kind::Script))
-                .flat_map(|script| script.all(Kind::Text));
-            let mut outside = strings.filter(|string| !function.contains(*string));
-            outside.any(|string| {
-                word_offsets(string.text(), name).next().is_some()
-                    && string.parent().is_some_and(|whole| {
-                        whole.passed_to().and_then(|call| call.inside(Kind::Assign)?.left()).is_none_or(
-                            |held| !held.is(Kind::Name) || held.reads().any(|read| !function.contains(read)),
-                        )
-                    })
-            })
-        };
-        !tag.text().contains("data-") && !names.chain([tag.name()]).any(is_in_script)
+}
+
+fn is_bare(control: Node<'_>) -> bool {
+    let acts = |part: Node<'_>| {
+        part.is_event()
+            || part.is(Kind::Spread)
+            || part.is_named("asChild disabled href ref form popovertarget use:enhance")
+            || part.name().starts_with("data-bs")
     };
-    let tags = pages.flat_map(|page| page.code()).flat_map(|code| code.all(Kind::Tag));
-    tags.filter(is_named_after).filter(is_bare).find(is_untouched)
+    !control.children().skip(1).any(acts)
+}
+
+/// Whether a link, a trigger or a handler around it acts for it.
+fn is_wrapped(control: Node<'_>) -> bool {
+    let mut outer = control.ancestors().filter(|node| node.is(Kind::Element)).filter_map(Node::left);
+    outer.any(|outer| {
+        outer.attribute("onClick").is_some()
+            || pattern!("^(?:a|label|Link|NavLink)$|Trigger|Close").is_match(outer.name())
+    })
+}
+
+/// In plain HTML a script can find a control by its id, its class, its tag or a data attribute.
+fn is_reached_by_script(project: &Project, control: Node<'_>, unused: Node<'_>) -> bool {
+    let is_put_to_use = |string: Node<'_>| {
+        let variable =
+            string.passed_to().and_then(|lookup| lookup.inside(Kind::Assign)?.left()?.of(Kind::Name));
+        variable.is_none_or(|variable| variable.reads().any(|read| !unused.contains(read)))
+    };
+    let is_in_script = |name: &str| {
+        let scripts = project.code_with(name).flat_map(|code| code.all(Kind::Script));
+        let texts = scripts.flat_map(|script| script.all(Kind::Text)).filter(|text| !unused.contains(*text));
+        texts
+            .filter(|text| word_offsets(text.text(), name).next().is_some())
+            .filter_map(Node::parent)
+            .any(is_put_to_use)
+    };
+    let names = ["id", "class"].into_iter().filter_map(|name| control.attribute_text(name));
+    control.text().contains("data-")
+        || names.flat_map(str::split_whitespace).chain([control.name()]).any(is_in_script)
 }
 
 /// A button in a form submits it, unless it says otherwise.

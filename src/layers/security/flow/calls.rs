@@ -5,12 +5,12 @@ use crate::layers::syntax::{Kind, Language, Node, among, pattern, stem};
 
 /// Their result holds the text of what they are called on.
 const KEEPING_METHODS: &str = "trim trimStart trimEnd toLowerCase toUpperCase slice substring substr split \
-    filter find sort reverse flat at pop shift normalize padStart padEnd strip lstrip rstrip lower upper title \
-    capitalize decode items values keys entries all bindparams";
+    filter find sort reverse flat at pop shift normalize padStart padEnd strip lstrip rstrip lower upper \
+    title capitalize decode items values keys entries all bindparams";
 /// Their result holds the text of their first argument.
-const KEEPING_FUNCTIONS: &str = "String str URL URLSearchParams FormData decodeURI atob stringify loads dumps \
-    json_decode fromEntries trim ltrim rtrim strtolower strtoupper ucfirst ucwords substr stripslashes urldecode \
-    rawurldecode base64_decode nl2br unquote text SQL dedent raw marked parse_qs";
+const KEEPING_FUNCTIONS: &str = "String str URL URLSearchParams FormData decodeURI atob stringify loads \
+    dumps json_decode fromEntries trim ltrim rtrim strtolower strtoupper ucfirst ucwords substr \
+    stripslashes urldecode rawurldecode base64_decode nl2br unquote text SQL dedent raw marked parse_qs";
 const NUMBER_FUNCTIONS: &str =
     "Number parseInt parseFloat int float Decimal intval floatval round floor ceil";
 const LOOKUPS: &str = "get getAll getlist input query post param header";

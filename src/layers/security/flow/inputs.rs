@@ -30,7 +30,8 @@ pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: U
         Language::Php => php(node, &path),
         Language::Python => {
             let request = pattern!(
-                r"^(?:self\.)?request\.(?:args|form|values|json|get_json|GET|POST|data|body|cookies|COOKIES|headers|query_params|path_params)\b"
+                r"^(?:self\.)?request\.(?:args|form|values|json|get_json|GET|POST|data|body|cookies",
+                r"|COOKIES|headers|query_params|path_params)\b"
             );
             (is_given && request.is_match(&path))
                 || function.is_some_and(|function| is_route_parameter(project, node, function, keys, purpose))
@@ -53,10 +54,12 @@ fn is_route_handler(function: Node<'_>) -> bool {
 
 fn php(node: Node<'_>, path: &str) -> bool {
     let global = pattern!(
-        r"^_(?:GET|POST|REQUEST|COOKIE)\b|^_SERVER\.(?:PHP_SELF|QUERY_STRING|HTTP_USER_AGENT|HTTP_REFERER)"
+        r"^_(?:GET|POST|REQUEST|COOKIE)\b",
+        r"|^_SERVER\.(?:PHP_SELF|QUERY_STRING|HTTP_USER_AGENT|HTTP_REFERER)"
     );
     let reads = pattern!(
-        r"^(?:\$request|request\(\))->(?:input|get|query|post|all)\(|^file_get_contents\(.php://input"
+        r"^(?:\$request|request\(\))->(?:input|get|query|post|all)\(",
+        r"|^file_get_contents\(.php://input"
     );
     let is_unfiltered = node.calls("filter_input") && node.argument(2).is_none();
     global.is_match(path) || is_unfiltered || (node.is(Kind::Call) && reads.is_match(node.text()))
@@ -109,7 +112,10 @@ fn is_route_parameter(
 
 fn on_server(node: Node<'_>, path: &str, function: Option<Node<'_>>) -> bool {
     let request = pattern!(
-        r"^(?:req|request|ctx|ctx\.request|c\.req|event\.request|context)\.(?:body|query|params|param|headers|cookies|url|originalUrl|nextUrl|json|formData|text)\b|^event\.(?:queryStringParameters|pathParameters|body|url\.searchParams|params)\b|^(?:getQuery|readBody|getRouterParam)\(\)"
+        r"^(?:req|request|ctx|ctx\.request|c\.req|event\.request|context)\.(?:body|query",
+        r"|params|param|headers|cookies|url|originalUrl|nextUrl|json|formData|text)\b",
+        r"|^event\.(?:queryStringParameters|pathParameters|body|url\.searchParams|params)\b",
+        r"|^(?:getQuery|readBody|getRouterParam)\(\)"
     );
     let is_read_body = node.is(Kind::Call)
         && pattern!(r"(?i)body|json").is_match(node.name())
@@ -143,7 +149,12 @@ fn in_browser<'a>(
 ) -> Option<Input> {
     // The browser itself encodes the rest of the address.
     let address = pattern!(
-        r"^(?:(?:window|document)\.)?location\.(?:search|hash|(?:href\.|pathname\.)?(?:searchParams|decoded))\b|^document\.URL\.(?:searchParams|decoded)|^use(?:Search)?Params\(\)|^useLocation\(\)\.(?:search|hash)|^(?:useRouter?\(\)|(?:this\.)?\$route)\.(?:query|params|hash)\b|^\$?page\.(?:url\.(?:searchParams|hash)|params)\b"
+        r"^(?:(?:window|document)\.)?location\.(?:search|hash",
+        r"|(?:href\.|pathname\.)?(?:searchParams|decoded))\b",
+        r"|^document\.URL\.(?:searchParams|decoded)|^use(?:Search)?Params\(\)",
+        r"|^useLocation\(\)\.(?:search|hash)",
+        r"|^(?:useRouter?\(\)|(?:this\.)?\$route)\.(?:query|params|hash)\b",
+        r"|^\$?page\.(?:url\.(?:searchParams|hash)|params)\b"
     );
     if is_given && address.is_match(path) {
         return Some(Input::Address);

@@ -27,7 +27,10 @@ fn vets(checked: Node<'_>, used: Node<'_>) -> bool {
         return parent.contains(used);
     }
     let check = pattern!(
-        r"(?i)^(?:includes|has|hasOwn\w*|indexOf|test|match|fullmatch|preg_match|in_array|array_key_exists|filter_var|ctype_\w+|is_?(?:digit|numeric|alnum|alpha|decimal|int|integer|nan|finite|uuid|email|safe\w*|allowed\w*))$|valid|^assert"
+        r"(?i)^(?:includes|has|hasOwn\w*|indexOf|test|match|fullmatch|preg_match|in_array",
+        r"|array_key_exists|filter_var|ctype_\w+",
+        r"|is_?(?:digit|numeric|alnum|alpha|decimal|int|integer|nan|finite|uuid|email|safe\w*",
+        r"|allowed\w*))$|valid|^assert"
     );
     // `Number(id)` may stand between the value and its check.
     let mut calls = std::iter::successors(checked.passed_to(), |call| call.passed_to());

@@ -1,7 +1,8 @@
 use super::judge::Credential;
 use crate::layers::Rule;
 use crate::layers::syntax::pattern;
-use crate::record::{Finding, Layer, Location, Severity};
+use crate::record::{Finding, Layer, Location, Severity, Snippet};
+use crate::redact::MASK_START;
 use crate::repo::Source;
 
 pub const RULE: Rule = Rule {
@@ -9,9 +10,9 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A .env file with secrets is part of the repository.",
-    explanation: "git tracks the file, or would with the next commit, so everyone who can read the repository \
-        holds its secrets.\n\nAn ignored file, a template such as `.env.example` and a file of public values stay \
-        quiet. Revoke the secrets, remove the file from git and add it to `.gitignore`.",
+    explanation: "git tracks the file, or would with the next commit, so everyone who can read the \
+        repository holds its secrets.\n\nAn ignored file, a template such as `.env.example` and a file of \
+        public values stay quiet. Revoke the secrets, remove the file from git and add it to `.gitignore`.",
 };
 
 pub fn is_env_file(path: &str) -> bool {
@@ -24,9 +25,16 @@ pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding 
     let variable = source.line(line).and_then(|line| pattern!(r"(\w+) *=").captures(line));
     let variable = variable.as_ref().map_or("a variable", |variable| &variable[1]);
     let failure = format!(
-        "{path} is not ignored by git and holds {} in `{variable}`, so anyone who reads the repository can use it.",
+        "{path} is not ignored by git and holds {} in `{variable}`, so anyone who reads the repository can \
+            use it.",
         credential.what
     );
-    let finding = RULE.finding(path, Location::line(path, line), failure).detail(variable);
+    let mut finding = RULE.finding(path, Location::line(path, line), failure).detail(variable);
+    finding.evidence.snippet = Some(snippet(line, variable));
     finding.suggest("Revoke the secrets, remove the file from git and add it to .gitignore.")
+}
+
+/// The variable alone: the lines around it may hold secrets that no mask recognises.
+pub fn snippet(line: u32, variable: &str) -> Snippet {
+    Snippet { first_line: line, text: format!("{variable}={MASK_START}]") }
 }

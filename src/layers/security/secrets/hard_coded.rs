@@ -10,11 +10,11 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A key, a password or a signing secret is written in the source.",
     explanation: "Everyone who can read the repository, or the bundle that is built from it, holds the \
-        credential. It is told by its provider's shape, or by a random value or a password under a telling name. \
-        A fall-back after an environment read counts, since it is used whenever the variable is missing.\n\n\
-        What is public by design stays quiet: a Supabase anon key, a Stripe publishable key, Firebase's web \
-        config. So do placeholders, and passwords in tests. Revoke the credential, since git's history keeps it, \
-        and read the new one from the environment on a server.",
+        credential. It is told by its provider's shape, or by a random value or a password under a telling \
+        name. A fall-back after an environment read counts, since it is used whenever the variable is \
+        missing.\n\nWhat is public by design stays quiet: a Supabase anon key, a Stripe publishable key, \
+        Firebase's web config. So do placeholders, and passwords in tests. Revoke the credential, since \
+        git's history keeps it, and read the new one from the environment on a server.",
 };
 
 pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
@@ -28,7 +28,8 @@ pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding 
     let failure = match name {
         Some(name) if *is_fallback => {
             format!(
-                "`{name}` falls back to {what} that is written here, so anyone who reads the code can use it wherever the variable is not set."
+                "`{name}` falls back to {what} that is written here, so anyone who reads the code can use \
+                    it wherever the variable is not set."
             )
         }
         Some(name) => {

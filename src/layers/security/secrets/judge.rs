@@ -51,10 +51,12 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
         || path.ends_with("Dockerfile")
         || among(
             extension(path),
-            "js jsx mjs cjs ts tsx vue svelte html htm py php rb go java json yml yaml toml ini cfg conf properties sh",
+            "js jsx mjs cjs ts tsx vue svelte html htm py php rb go java json yml yaml toml ini cfg conf \
+                properties sh",
         );
     let is_data = pattern!(
-        r"(?i)(?:^|/)(?:locales?|i18n|lang|languages|translations?|messages)[/.]|lock\.|openapi|swagger"
+        r"(?i)(?:^|/)(?:locales?|i18n|lang|languages|translations?|messages)[/.]|lock\.",
+        r"|openapi|swagger"
     )
     .is_match(path);
     if is_live && holds_settings && !is_data {
@@ -99,7 +101,8 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
         Kind::Google => {
             let gemini = pattern!(r"(?i)gemini|generative[-_]?(?:ai|language)|gen_?ai");
             let public = pattern!(
-                r"(?i)firebase|authDomain|projectId|maps|places|youtube|current_key|GOOGLE_APP_ID|fonts|recaptcha"
+                r"(?i)firebase|authDomain|projectId|maps|places|youtube|current_key|GOOGLE_APP_ID",
+                r"|fonts|recaptcha"
             );
             match () {
                 () if gemini.is_match(line_before) => Some("a Gemini API key"),
@@ -129,7 +132,12 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
             let host = whole.rsplit('@').next()?.split([':', '/']).next()?;
             let is_local =
                 !host.contains('.') || pattern!(r"^(?:127\.|0\.0)|example\.|xxx|your|\$|\{").is_match(host);
-            let is_stock = value::is_placeholder(password) || pattern!(r"(?i)^(?:my|db|strong|secure)?[_-]?(?:pass(?:word|wd)?|pwd|pw|secret|token|postgres|root|test)$").is_match(password);
+            let is_stock = value::is_placeholder(password)
+                || pattern!(
+                    r"(?i)^(?:my|db|strong|secure)?[_-]?(?:pass(?:word|wd)?|pwd|pw|secret|token|postgres",
+                    r"|root|test)$"
+                )
+                .is_match(password);
             let is_real = if is_live {
                 !is_local || value::is_distinctive(password)
             } else {
@@ -154,8 +162,16 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
     let is_comment = pattern!(r"^\s*(?://|#|\*|/\*|<!--|>>>|\.\.\.)").is_match(line);
     let is_outside_script =
         || among(extension(path), "html htm") && before.rfind("<script") <= before.rfind("</script");
-    let is_public = pattern!(r"(?i)public_?(?:api_?)?(?:key|token)|publishable|anon|site_?key|captcha|search|client_?(?:key|token)|csrf|firebase|maps|posthog|verification").is_match(name)
-        || pattern!(r"^(?:pk[_.]|phc_|sb_publishable_|rzp_|0x|6L|G-|\$2[aby]\$|\$argon|pbkdf2|scrypt:|sha\d+[-:]|data:|eyJ)").is_match(value);
+    let is_public = pattern!(
+        r"(?i)public_?(?:api_?)?(?:key|token)|publishable|anon|site_?key|captcha|search",
+        r"|client_?(?:key|token)|csrf|firebase|maps|posthog|verification"
+    )
+    .is_match(name)
+        || pattern!(
+            r"^(?:pk[_.]|phc_|sb_publishable_|rzp_|0x|6L|G-|\$2[aby]\$|\$argon|pbkdf2|scrypt:",
+            r"|sha\d+[-:]|data:|eyJ)"
+        )
+        .is_match(value);
     let is_random = value::is_random(value) && !value::is_placeholder(value) && !value.contains("://");
     let is_only_a_part =
         text[named.range.end..].get(1..).is_some_and(|rest| rest.trim_start_matches(' ').starts_with('+'));
@@ -219,12 +235,17 @@ fn names_a_credential(name: &str, line: &str) -> bool {
     !has("storage cache cookie idempotency page row object file asset index")
         && (is_constant
             || has(
-                "api apikey access accesskey auth authtoken accesstoken private service admin master token license subscription",
+                "api apikey access accesskey auth authtoken accesstoken private service admin master token \
+                    license subscription",
             )
             || name == "appid")
 }
 
 /// Services whose browser keys are meant to be published.
 fn is_widget(nearby: &str) -> bool {
-    pattern!(r"(?i)algolia|docsearch|web3forms|emailjs|mixpanel|amplitude|segment|beacon|posthog|authDomain|bugsnag|rollbar").is_match(nearby)
+    pattern!(
+        r"(?i)algolia|docsearch|web3forms|emailjs|mixpanel|amplitude|segment|beacon|posthog",
+        r"|authDomain|bugsnag|rollbar"
+    )
+    .is_match(nearby)
 }

@@ -19,7 +19,8 @@ use crate::text;
 /// Searches every text file.
 pub fn scan(project: &Project) -> Outcome {
     let is_media = pattern!(
-        r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm)$"
+        r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip",
+        r"|gz|wasm)$"
     );
     let search = |path: &String| {
         if is_media.is_match(path) {

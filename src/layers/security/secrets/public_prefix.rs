@@ -1,4 +1,4 @@
-use super::env_file::is_env_file;
+use super::env_file::{self, is_env_file};
 use super::judge;
 use crate::layers::Rule;
 use crate::layers::security::side::{self, Side};
@@ -11,10 +11,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "A server's secret stands behind a public prefix such as VITE_.",
-    explanation: "Bundlers copy variables that start with `VITE_`, `NEXT_PUBLIC_`, `REACT_APP_` and the like, \
-        and those in Vite's `define`, into the code that every visitor downloads. The variable's name or value \
-        shows that this one is a secret.\n\nPublishable and anon keys stay quiet. Drop the prefix, and make the \
-        call from a server.",
+    explanation: "Bundlers copy variables that start with `VITE_`, `NEXT_PUBLIC_`, `REACT_APP_` and the \
+        like, and those in Vite's `define`, into the code that every visitor downloads. The variable's name \
+        or value shows that this one is a secret.\n\nPublishable and anon keys stay quiet. Drop the prefix, \
+        and make the call from a server.",
 };
 
 pub fn check(project: &Project) -> Vec<Finding> {
@@ -31,7 +31,10 @@ pub fn check(project: &Project) -> Vec<Finding> {
                 None => names_a_secret(name) && !value::is_placeholder(written),
             };
             if is_public(name) && holds_secret {
-                findings.push(finding(name, Location::line(path, source.line_of(entry.get_match().start()))));
+                let line = source.line_of(entry.get_match().start());
+                let mut finding = finding(name, Location::line(path, line));
+                finding.evidence.snippet = Some(env_file::snippet(line, name));
+                findings.push(finding);
             }
         }
     }
@@ -69,7 +72,12 @@ fn is_public(name: &str) -> bool {
 
 fn names_a_secret(name: &str) -> bool {
     let secret = pattern!(
-        r"(?:SECRET|SECRET_(?:\w+_)?KEY|SERVICE_(?:ROLE|ROLE_KEY|KEY)|PRIVATE_KEY|PASSWORD|_PASS|(?:POSTGRES|MYSQL|MONGO|MONGODB|REDIS|NEON)_(?:\w+_)?UR[LI]|(?:VITE|PUBLIC|APP)_DATABASE_URL|(?:OPEN_?AI|ANTHROPIC|CLAUDE|GEMINI|GROQ|OPENROUTER|DEEPSEEK|MISTRAL|COHERE|PERPLEXITY|REPLICATE|HUGGING_?FACE|ELEVEN_?LABS|SENDGRID|RESEND|MAILGUN|TWILIO|AIRTABLE|NOTION|GITHUB|BOT)_(?:API_|AUTH_|ACCESS_)?(?:KEY|TOKEN))$"
+        r"(?:SECRET|SECRET_(?:\w+_)?KEY|SERVICE_(?:ROLE|ROLE_KEY|KEY)|PRIVATE_KEY|PASSWORD",
+        r"|_PASS|(?:POSTGRES|MYSQL|MONGO|MONGODB|REDIS|NEON)_(?:\w+_)?UR[LI]",
+        r"|(?:VITE|PUBLIC|APP)_DATABASE_URL",
+        r"|(?:OPEN_?AI|ANTHROPIC|CLAUDE|GEMINI|GROQ|OPENROUTER|DEEPSEEK|MISTRAL|COHERE",
+        r"|PERPLEXITY|REPLICATE|HUGGING_?FACE|ELEVEN_?LABS|SENDGRID|RESEND|MAILGUN|TWILIO",
+        r"|AIRTABLE|NOTION|GITHUB|BOT)_(?:API_|AUTH_|ACCESS_)?(?:KEY|TOKEN))$"
     );
     secret.is_match(name)
         && !pattern!("_(?:ENABLE|SHOW|USE|ALLOW|REQUIRE|DISABLE|FORGOT|RESET)_").is_match(name)

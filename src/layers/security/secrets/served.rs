@@ -16,9 +16,10 @@ pub const RULE: Rule = Rule {
     layer: Layer::Security,
     severity: Severity::Error,
     summary: "The site sends a secret key to every visitor.",
-    explanation: "A page or a script that the site serves holds a provider's secret key which is in none of the \
-        project's files, so it came in with the build's environment. A served key that is in a file is reported \
-        there.\n\nKeys that are public by design stay quiet. Revoke the key, and make the call from a server.",
+    explanation: "A page or a script that the site serves holds a provider's secret key which is in none of \
+        the project's files, so it came in with the build's environment. A served key that is in a file is \
+        reported there.\n\nKeys that are public by design stay quiet. Revoke the key, and make the call \
+        from a server.",
 };
 
 const AT_ONCE: usize = 8;
