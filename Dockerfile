@@ -9,7 +9,7 @@ RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM ${RUST_IMAGE} AS build
 # The repository that `thirdbutton init` names in a workflow.
-ARG THIRDBUTTON_REPOSITORY
+ARG THIRDBUTTON_REPOSITORY=""
 WORKDIR /src
 COPY . .
 COPY --from=axe /axe/node_modules node_modules

@@ -80,7 +80,7 @@ fn the_base_settles_doubt_about_a_game_that_never_scores() {
           if (event.key === 'ArrowRight') x += 5;
           if (x > 10) { score += 1; document.getElementById('score').textContent = score; }
         });
-        (function frame() { field.clearRect(0, 0, 200, 200); field.fillRect(x % 200, 90, 20, 20); requestAnimationFrame(frame); })();
+        (function frame() { field.clearRect(0, 0, 200, 200); field.fillRect(Math.min(x, 150), 90, 20, 20); requestAnimationFrame(frame); })();
         </script>"#;
     let project = Project::new(&[("index.html", &page("Runner", game))]);
     project.commit("Base");
