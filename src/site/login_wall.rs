@@ -108,12 +108,17 @@ async fn is_wall(site: &Site, reply: &Reply) -> bool {
     // A wall that is served as a success says little, and says it at every address.
     let says_so = WORDS.is_match(&page.appearance.text)
         || page.head.title.as_ref().is_some_and(|t| WORDS.is_match(&t.value));
-    if page.appearance.text.len() > 1000 || !(says_so || page.is_sign_in_form()) {
+    if page.appearance.text.len() > 1000
+        || !(says_so || page.is_sign_in_form() || page.head.refreshes || page.is_shell())
+    {
         return false;
     }
-    let Ok(made_up) = site.base.join(MADE_UP) else { return false };
+    if protection(&source).is_some() {
+        return true;
+    }
+    let (Ok(made_up), true) = (site.base.join(MADE_UP), says_so || page.is_sign_in_form()) else {
+        return false;
+    };
     let elsewhere = site.client.get(&made_up, Want::Page).await.ok().filter(Reply::is_success);
-    protection(&source).is_some()
-        || elsewhere
-            .is_some_and(|other| Document::read(&other.text()).appearance.text == page.appearance.text)
+    elsewhere.is_some_and(|other| Document::read(&other.text()).appearance.text == page.appearance.text)
 }

@@ -5,6 +5,7 @@ mod build;
 pub mod html;
 pub mod http;
 mod login_wall;
+mod memo;
 mod preview;
 pub mod routes;
 mod serve;

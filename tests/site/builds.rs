@@ -99,4 +99,6 @@ fn a_vite_app_is_built_and_its_faults_are_traced_to_its_components() {
     ];
     expected.sort();
     assert_eq!(run.errors(), expected, "{run}");
+    run.apply_edits(&project);
+    assert!(!project.read("src/components/Header.jsx").contains("/pricing"));
 }

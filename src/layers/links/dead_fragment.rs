@@ -6,7 +6,7 @@ use super::fragment_trial::{self, Trial};
 use super::{Audit, Outcome, Rule, fault, near_match};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
-use crate::site::html::Kind;
+use crate::site::html::{Kind, LinkContext};
 use crate::site::survey::graph::{Id, Reference};
 use crate::text;
 
@@ -42,7 +42,12 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
                 .await
                 .ok()
         };
-        (suspect, audit.context.deadline.race(trial).await.flatten())
+        match audit.context.deadline.race(trial).await.flatten() {
+            Some(Trial::LacksScript) if !may_be_scripted(audit, suspect, references).await => {
+                (suspect, Some(Trial::Dead))
+            }
+            trial => (suspect, trial),
+        }
     });
     let trials: BTreeMap<_, _> = stream::iter(trials).buffered(3).collect().await;
     let scripts_never_help = trials.values().all(|trial| *trial == Some(Trial::Dead));
@@ -64,6 +69,29 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
         outcome.incomplete = Some(audit.context.deadline.reason());
     }
     outcome
+}
+
+/// Whether anything suggests that a script is meant to act on the fragment.
+async fn may_be_scripted(audit: Audit<'_>, (id, fragment): &(Id, String), references: &[&Reference]) -> bool {
+    let is_handled =
+        |reference: &&Reference| matches!(reference.link.context.as_deref(), Some(LinkContext::Handled));
+    let page =
+        audit.live.tracer.served(audit.url(*id)).await.map(|page| page.text().to_owned()).unwrap_or_default();
+    let inline = page.split("<script").skip(1).filter_map(|rest| rest.split("</script").next());
+    let mut code: Vec<String> = inline.map(str::to_owned).collect();
+    for script in audit.live.survey.scripts.iter().take(50) {
+        code.extend(
+            audit
+                .live
+                .tracer
+                .served(script)
+                .await
+                .filter(|code| !code.is_minified())
+                .map(|code| code.text().to_owned()),
+        );
+    }
+    let marks = [format!("#{fragment}"), "hashchange".to_owned()];
+    references.iter().any(is_handled) || code.iter().any(|code| marks.iter().any(|mark| code.contains(mark)))
 }
 
 async fn findings(

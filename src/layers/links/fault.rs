@@ -1,10 +1,11 @@
 //! References whose target is not there: what happened, how sure we are, and what was probably meant.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::near_match::{self, Known, Near};
 use super::{Audit, Rule};
 use crate::record::{Finding, Location};
+use crate::site::html::Kind;
 use crate::site::http::Failure;
 use crate::site::survey::graph::{Answer, Id, Reference, Target};
 use crate::site::{Found, address};
@@ -25,6 +26,8 @@ pub(super) struct Fault<'a> {
     page: String,
     doubt: Option<&'static str>,
     near: Option<Near>,
+    /// The other lines that link to the same address.
+    also_at: Vec<Location>,
 }
 
 pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
@@ -35,6 +38,7 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     audit.prepare_to_trace(troubled.iter().map(|reference| reference.from)).await;
     let mut known = None;
     let mut nearest: HashMap<Id, Option<Near>> = HashMap::new();
+    let mut listed = HashSet::new();
     let mut faults = Vec::new();
     for reference in troubled {
         let end = &graph.targets[graph.end(reference.to)];
@@ -62,6 +66,14 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
             address: audit.shown(reference.to),
             cause: audit.identity(reference.to),
             page: audit.url(reference.from).to_string(),
+            also_at: match nearest.get(&reference.to) {
+                Some(Some(_))
+                    if reference.link.kind == Kind::Link && listed.insert(&reference.link.written) =>
+                {
+                    audit.live.tracer.links_to(&reference.link.written).await
+                }
+                _ => Vec::new(),
+            },
             near: nearest.get(&reference.to).cloned().flatten(),
             reference,
             end,
@@ -96,13 +108,10 @@ fn trouble(audit: Audit, target: &Target) -> Option<(String, Option<&'static str
             Some("The server may refuse a crawler, or be busy, and still answer a visitor."),
         ),
         Answer::Status(status) => (format!("answers with status {status}"), None),
-        Answer::NotFoundPage { certain: true } => {
-            ("does not exist (it shows what a made-up address shows)".to_owned(), None)
+        Answer::NotFoundPage { doubt: None } => {
+            ("does not exist (it is served as a success, but shows no page of its own)".to_owned(), None)
         }
-        Answer::NotFoundPage { certain: false } => (
-            "shows the same as a made-up address".to_owned(),
-            Some("It may be a real address that shows the home page on purpose."),
-        ),
+        Answer::NotFoundPage { doubt } => ("shows no page of its own".to_owned(), *doubt),
         Answer::PageInstead => ("does not exist (a web page is served in its place)".to_owned(), None),
         Answer::Failed(failure @ Failure::Loop(_)) => (failure.to_string(), None),
         Answer::Failed(failure) => (failure.to_string(), Some("The server may have been busy.")),
@@ -146,13 +155,10 @@ impl Fault<'_> {
             audit.url(self.reference.to),
             &near.url,
         );
-        match new
-            .filter(|_| near.is_clear && self.doubt.is_none())
-            .and_then(|new| near_match::edit(&audit.context.tree, &self.at, written, &new))
-        {
-            Some(edit) => finding.edit(edit),
-            None => finding,
-        }
+        let Some(new) = new.filter(|_| near.is_clear && self.doubt.is_none()) else { return finding };
+        let edit = |at| near_match::edit(&audit.context.tree, at, written, &new);
+        let Some(own) = edit(&self.at) else { return finding };
+        self.also_at.iter().filter_map(edit).fold(finding.edit(own), Finding::edit)
     }
 
     pub fn has_near_match(&self) -> bool {

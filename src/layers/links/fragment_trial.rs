@@ -6,7 +6,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Browser, Page, Patience, SignalKind};
+use crate::driver::{self, Browser, Page, Passage, Patience, Request, SignalKind};
 
 const PROBE: &str = include_str!("../../site/probe/fragment.js");
 
@@ -14,6 +14,8 @@ const PROBE: &str = include_str!("../../site/probe/fragment.js");
 pub(super) enum Trial {
     Works,
     Dead,
+    /// Nothing happened, but a script from outside did not load.
+    LacksScript,
 }
 
 #[derive(Deserialize)]
@@ -55,7 +57,15 @@ pub(super) async fn run(
         || acted
         || moved
         || (!admits && (!shown.is_empty() || !new_words(&after.text, &before.text).is_empty()));
-    Ok(if works { Trial::Works } else { Trial::Dead })
+    let is_lost = |request: &Request| {
+        request.passage == Passage::Refused || (request.failed() && !browser.fence().owns(&request.url))
+    };
+    let lacks_script = page.requests().iter().any(|request| request.kind == "Script" && is_lost(request));
+    Ok(match (works, lacks_script) {
+        (true, _) => Trial::Works,
+        (false, true) => Trial::LacksScript,
+        (false, false) => Trial::Dead,
+    })
 }
 
 async fn look(page: &Page, fragment: &str, follow: bool) -> driver::Result<State> {

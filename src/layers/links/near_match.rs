@@ -118,8 +118,13 @@ fn of_names(wanted: &str, name: &str) -> Option<Likeness> {
     if a == b {
         return Some(Likeness::LetterCase);
     }
-    // Part 3 is not a misspelling of part 2.
-    if digits(&a) != digits(&b) || a.len().abs_diff(b.len()) > 8 || a.len().max(b.len()) > 200 {
+    // Part 3 is not a misspelling of part 2, nor is `about-es` one of `about-en`.
+    let tag = |name: &str| {
+        name.rsplit_once(['-', '_']).map(|(_, tag)| tag.to_lowercase()).filter(|tag| tag.len() <= 2)
+    };
+    let is_sibling =
+        digits(&a) != digits(&b) || tag(wanted).zip(tag(name)).is_some_and(|(one, other)| one != other);
+    if is_sibling || a.len().abs_diff(b.len()) > 8 || a.len().max(b.len()) > 200 {
         return None;
     }
     let (shorter, longer) =
@@ -209,9 +214,14 @@ mod tests {
         {
             assert_eq!(anchor(dead, [meant, "contact"].into_iter()), Some((meant, true)), "{dead}");
         }
-        for (dead, other) in
-            [("part-3", "part-2"), ("content", "contact"), ("blog", "shop"), ("cart", "part")]
-        {
+        for (dead, other) in [
+            ("part-3", "part-2"),
+            ("about-es", "about-en"),
+            ("signup", "signin"),
+            ("content", "contact"),
+            ("blog", "shop"),
+            ("cart", "part"),
+        ] {
             assert_ne!(anchor(dead, [other].into_iter()), Some((other, true)), "{dead}");
         }
         assert_eq!(anchor("plan", ["plans", "plant"].into_iter()), Some(("plans", false)));

@@ -7,15 +7,16 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesOrdered;
 use url::Url;
 
+use super::fetch::{Content, Fetched, fetch};
 use super::frontier::Frontier;
-use super::graph::{Answer, Graph, Id, PageFacts, Reference};
+use super::graph::{Answer, Graph, Id, MAY_LEAD_HOME, PageFacts, Reference};
 use crate::config::Settings;
 use crate::driver::not_found::{self, Appearance};
 use crate::driver::{Fence, trackers};
 use crate::site::address::{self, Production};
-use crate::site::html::css::Sheet;
+
 use crate::site::html::{self, Document, Kind, Link};
-use crate::site::http::{Failure, Reply, Want};
+use crate::site::http::{Failure, Want};
 use crate::site::{Folder, Found, Site, Tracer, login_wall};
 
 const AT_ONCE: usize = 8;
@@ -39,18 +40,6 @@ pub(super) struct Crawl<'a> {
     pub signed_out: bool,
     /// The first address under which each page was served, by its key and content.
     spellings: HashMap<(String, u64), Id>,
-}
-
-pub(super) struct Fetched {
-    url: Url,
-    status: u16,
-    content: Content,
-}
-
-enum Content {
-    Html(Box<Document>, u64),
-    Css(Sheet),
-    Other,
 }
 
 impl<'a> Crawl<'a> {
@@ -143,8 +132,12 @@ impl<'a> Crawl<'a> {
                 return self.answer(asked, Answer::PageInstead);
             }
             (_, Content::Html(page, _)) if is_moved && self.is_lost_at(asked, &url, page) => {
-                return self
-                    .answer(asked, Answer::NotFoundPage { certain: not_found::admits(&page.appearance) });
+                return self.answer(
+                    asked,
+                    Answer::NotFoundPage {
+                        doubt: (!not_found::admits(&page.appearance)).then_some(MAY_LEAD_HOME),
+                    },
+                );
             }
             _ => {
                 arrived.set_fragment(url.fragment());
@@ -197,11 +190,14 @@ impl<'a> Crawl<'a> {
         document.appearance.path = url.path().to_owned();
         let is_a_file =
             self.site.folder().is_some_and(|folder| matches!(folder.find(url.path(), true), Found::File(_)));
-        let made_up = self.made_up.as_ref().filter(|_| !is_a_file && !is_home);
+        let made_up = self
+            .made_up
+            .as_ref()
+            .filter(|_| !is_a_file && !is_home && key != address::page_key(self.site.base.path()));
         let in_doubt = made_up.is_some_and(|made_up| not_found::is_not_found(&document.appearance, made_up));
         let is_plain = in_doubt && (!document.has_scripts || not_found::admits(&document.appearance));
         if is_plain || (!is_home && !document.has_scripts && not_found::says_so(&document.appearance)) {
-            return self.answer(id, Answer::NotFoundPage { certain: true });
+            return self.answer(id, Answer::NotFoundPage { doubt: None });
         }
         let mut behaviour = DefaultHasher::new();
         let scripts = document.links.iter().filter(|link| link.kind == Kind::Script);
@@ -303,29 +299,4 @@ impl<'a> Crawl<'a> {
 
 fn is_meant_as_page(url: &Url) -> bool {
     matches!(address::extension(url.path()).as_str(), "" | "html" | "htm")
-}
-
-pub(super) async fn fetch(site: &Site, url: &Url, want: Want) -> Result<Fetched, Failure> {
-    let reply = site.client.get(url, want).await?;
-    let (url, status) = (reply.url.clone(), reply.status);
-    let content = tokio::task::spawn_blocking(move || parse(&reply)).await.unwrap_or(Content::Other);
-    Ok(Fetched { url, status, content })
-}
-
-fn parse(reply: &Reply) -> Content {
-    if !reply.is_success() {
-        return Content::Other;
-    }
-    let text = reply.text();
-    if reply.is_html() && (text.contains('<') || address::extension(reply.url.path()) != "js") {
-        let mut hash = DefaultHasher::new();
-        let document = Document::read(&text);
-        // Not the bytes: a server may put a nonce or a time into each reply.
-        (&document.appearance.text, document.links.len(), document.template).hash(&mut hash);
-        Content::Html(Box::new(document), hash.finish())
-    } else if reply.media_type() == "text/css" {
-        Content::Css(Sheet::read(&text, 1))
-    } else {
-        Content::Other
-    }
 }

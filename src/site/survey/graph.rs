@@ -9,6 +9,8 @@ use crate::site::http::{Failure, REDIRECT_LIMIT};
 
 pub type Id = usize;
 
+pub(super) const MAY_LEAD_HOME: &str = "It may be a real address that shows the home page on purpose.";
+
 #[derive(Debug, Default)]
 pub struct Graph {
     pub targets: Vec<Target>,
@@ -59,7 +61,7 @@ pub enum Answer {
     Status(u16),
     /// It was served as a success, but shows what a made-up address shows.
     NotFoundPage {
-        certain: bool,
+        doubt: Option<&'static str>,
     },
     /// A page was served where an image, a script or a style was asked for.
     PageInstead,

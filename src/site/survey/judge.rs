@@ -1,15 +1,14 @@
 //! Whether a rendered address is a page of its own.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::OnceLock;
 
-use tokio::sync::OnceCell;
 use url::Url;
 
 use super::graph::Id;
 use super::view::View;
 use crate::driver::not_found::{self, Appearance, MADE_UP};
-use crate::driver::{self, Browser, lock};
+use crate::driver::{self, Browser};
+use crate::site::memo::Memo;
 use crate::site::routes::Routes;
 use crate::site::{Site, Tracer, address};
 
@@ -21,6 +20,8 @@ pub(super) enum Standing {
     /// Its scripts send the visitor on.
     Moved(Url),
     NotFound,
+    /// It says that nothing is there, but the data that it asked for never came.
+    Starved,
     /// It shows what a made-up address shows, which is the home page: a dead route or a filter.
     Ineffective,
     SignIn,
@@ -49,7 +50,7 @@ pub(super) struct Judge<'a> {
     pub home: OnceLock<(Id, Appearance)>,
     /// The router's table in the served scripts, for when the project's source has none.
     pub bundled: OnceLock<Routes>,
-    made_up: Mutex<HashMap<Url, Arc<OnceCell<Option<Appearance>>>>>,
+    made_up: Memo<Url, Option<Appearance>>,
 }
 
 impl<'a> Judge<'a> {
@@ -60,7 +61,7 @@ impl<'a> Judge<'a> {
             browser,
             home: OnceLock::new(),
             bundled: OnceLock::new(),
-            made_up: Mutex::default(),
+            made_up: Memo::default(),
         }
     }
 
@@ -73,10 +74,14 @@ impl<'a> Judge<'a> {
             None => self.site.base.join(MADE_UP),
         };
         let address = address.ok()?;
-        let cell = lock(&self.made_up).entry(address.clone()).or_default().clone();
+
         let load =
             async || -> driver::Result<View> { View::load(&self.browser.open().await?, &address, &[]).await };
-        cell.get_or_init(async || load().await.ok().map(|view| view.appearance)).await.clone()
+        self.made_up.get(&address, async || load().await.ok().map(|view| view.appearance)).await
+    }
+
+    fn routes(&self) -> Option<&Routes> {
+        Some(self.tracer.routes()).filter(|routes| !routes.0.is_empty()).or(self.bundled.get())
     }
 
     /// `None` if the site's not-found page could not be had to compare with.
@@ -92,7 +97,13 @@ impl<'a> Judge<'a> {
             return Some(Standing::SameAs(*twin));
         }
         if !case.is_home && not_found::says_so(&view.appearance) {
-            return Some(Standing::NotFound);
+            let may_exist = self.routes().is_none_or(|routes| {
+                routes.0.is_empty() || routes.find(&self.site.route_of(&case.url)).is_some()
+            });
+            let is_the_usual_page =
+                case.in_doubt && self.made_up(&case.url).await?.text == view.appearance.text;
+            let is_starved = may_exist && !is_the_usual_page && view.lacks_data(&self.site.fence);
+            return Some(if is_starved { Standing::Starved } else { Standing::NotFound });
         }
         let Some((home, home_look)) = self.home.get().filter(|_| case.in_doubt) else {
             return Some(moved_or_real(case, view));
@@ -102,7 +113,7 @@ impl<'a> Judge<'a> {
             return Some(moved_or_real(case, view));
         }
         let route = self.site.route_of(&case.url);
-        let routes = Some(self.tracer.routes()).filter(|routes| !routes.0.is_empty()).or(self.bundled.get());
+        let routes = self.routes();
         let is_declared = routes.is_some_and(|routes| routes.find(&route).is_some());
         let name = route.trim_matches('/');
         let is_section = matches!(name, "" | "home") || view.anchors.iter().any(|anchor| **anchor == *name);

@@ -1,6 +1,7 @@
 //! What several layers read, gathered once: pages, links and scripts.
 
 mod crawl;
+mod fetch;
 mod frontier;
 pub mod graph;
 mod judge;

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::SurveyPlan;
 use super::crawl::Crawl;
-use super::graph::{Answer, Id};
+use super::graph::{Answer, Id, MAY_LEAD_HOME};
 use super::judge::{Case, Judge, Standing};
 use super::sample::Sample;
 use super::view::{self, View};
@@ -127,10 +127,13 @@ impl Rendering {
                 return self.take_page(crawl, id, view);
             }
             Standing::SameAs(other) => Answer::Moved(other),
-            Standing::NotFound => Answer::NotFoundPage { certain: true },
+            Standing::NotFound => Answer::NotFoundPage { doubt: None },
+            Standing::Starved => Answer::NotFoundPage {
+                doubt: Some("The data that the page asked for could not be had here."),
+            },
             Standing::Ineffective => {
                 self.ineffective.push(id);
-                Answer::NotFoundPage { certain: false }
+                Answer::NotFoundPage { doubt: Some(MAY_LEAD_HOME) }
             }
             Standing::Moved(_) | Standing::SignIn => {
                 let to = view

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Element, Page, Request};
+use crate::driver::{self, Element, Fence, Page, Passage, Request};
 use crate::site::html::tokens::Attribute;
 use crate::site::html::{self, Head, Kind, Link, LinkContext, Meta, Tag};
 use crate::site::{address, login_wall};
@@ -53,6 +53,16 @@ impl View {
             login_wall::is_sign_in_address(to) || (self.has_password && self.appearance.text.len() < 1000)
         };
         !login_wall::is_sign_in_address(url) && self.moved_to.as_ref().is_some_and(is_sign_in)
+    }
+
+    /// Whether it asked for data that the fence refused, or that only a backend which is not running has.
+    pub fn lacks_data(&self, fence: &Fence) -> bool {
+        let mut calls =
+            self.requests.iter().filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch"));
+        calls.any(|call| {
+            call.passage == Passage::Refused
+                || (call.failed() && (fence.absent_backend || !fence.owns(&call.url)))
+        })
     }
 
     pub fn asks_for_password(&self) -> bool {

@@ -5,30 +5,35 @@ pub(super) mod imports;
 mod likeness;
 mod maps;
 mod markup;
+
 pub mod project;
 mod search;
 mod value;
 
 use std::collections::{BTreeSet, HashMap};
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use tokio::sync::OnceCell;
+use std::sync::{Arc, Mutex, OnceLock};
+
 use url::Url;
 
 use self::project::Project;
 use super::http::Want;
+use super::memo::Memo;
 use super::routes::Routes;
 use super::{Found, Site, address, html};
 use crate::driver::CodePosition;
 use crate::record::Location;
 use crate::repo::{Source, Tree};
 
+type LinkKey = (Box<str>, Box<str>);
+
 pub struct Tracer {
     tree: Arc<Tree>,
     site: Arc<Site>,
     project: Project,
     routes: OnceLock<Routes>,
+    /// By a link's address and text.
+    shared: Mutex<HashMap<LinkKey, value::Shared>>,
     in_use: OnceLock<BTreeSet<String>>,
     searched: OnceLock<Vec<String>>,
     served: Memo<Url, Option<Arc<Source>>>,
@@ -55,6 +60,7 @@ impl Tracer {
             tree,
             site,
             routes: OnceLock::new(),
+            shared: Mutex::default(),
             in_use: OnceLock::new(),
             searched: OnceLock::new(),
             served: Memo::default(),
@@ -261,21 +267,4 @@ fn without_fragment(url: &Url) -> Url {
     let mut url = url.clone();
     url.set_fragment(None);
     url
-}
-
-/// Works each value out once, however many ask at the same time.
-struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceCell<V>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
-    async fn get<F: Future<Output = V>>(&self, key: &K, make: impl FnOnce() -> F) -> V {
-        let cell =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default().clone();
-        cell.get_or_init(make).await.clone()
-    }
 }

@@ -1,26 +1,70 @@
 //! From an address or a piece of metadata in a served page to where it is written.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use url::Url;
 
 use super::{Tracer, search};
-use crate::driver::{CodePosition, Element};
+use crate::driver::{CodePosition, Element, lock};
 use crate::record::Location;
 use crate::site::address;
 use crate::site::html::{Link, LinkContext};
 
+/// A link that led to one place from this many pages in a row is in a template that they share.
+const SHARED_FROM: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Shared {
+    at: Location,
+    holders: BTreeSet<Url>,
+}
+
 impl Tracer {
     /// Where a link, or any other address that `holder` refers to, is written.
     pub async fn reference(&self, holder: &Url, link: &Link) -> Location {
-        match link.context.as_deref() {
+        let key = (link.written.clone(), link.label.clone());
+        if let Some(shared) =
+            lock(&self.shared).get(&key).filter(|shared| shared.holders.len() >= SHARED_FROM)
+        {
+            return shared.at.clone();
+        }
+        let at = match link.context.as_deref() {
             Some(LinkContext::Rendered(element)) => {
                 self.value(holder, &link.written, None, Some(element)).await
             }
             Some(LinkContext::Requested(stack)) => self.request(holder, &link.written, stack).await,
             _ if link.label.is_empty() => self.value(holder, &link.written, link.line, None).await,
             _ => self.link(holder, &link.written, link.line, &link.label).await,
+        };
+        let mut shared = lock(&self.shared);
+        let shared = shared.entry(key).or_default();
+        if shared.at != at {
+            *shared = Shared { at: at.clone(), holders: BTreeSet::new() };
         }
+        shared.holders.insert(holder.clone());
+        at
+    }
+
+    /// Every line that links to `path`, such as those of a menu that was closed when the page was read.
+    pub async fn links_to(&self, path: &str) -> Vec<Location> {
+        static LINKING: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?i)\b(href|to|path|link|url)["']?\s*[:=]|\b(navigate|push)\("#)
+                .expect("valid pattern")
+        });
+        let mut places = if path.starts_with('/') || path.starts_with("#/") {
+            self.places(path, true).await
+        } else {
+            Vec::new()
+        };
+        places.retain(|place| LINKING.is_match(&self.line_text(place)) && !self.declares_route(place));
+        places
+    }
+
+    fn declares_route(&self, place: &Location) -> bool {
+        let line = self.line_text(place);
+        ["<Route ", "element:", "component:"].iter().any(|mark| line.contains(mark))
     }
 
     /// Where `value` is written. `line` is its line in the served text of `holder`, unless a script added it.
@@ -44,13 +88,16 @@ impl Tracer {
         }
         let page = self.page(holder).await;
         let mut places = self.places(value, !is_built).await;
+        if let [only] = places.as_slice() {
+            return only.clone();
+        }
         let mut narrow = |keep: &dyn Fn(&Location) -> bool| {
             if places.iter().any(keep) {
                 places.retain(keep);
             }
         };
         // A router's table names the address too, but is not where the link is.
-        narrow(&|place| !self.line_text(place).contains("path"));
+        narrow(&|place| !self.declares_route(place));
         let markup = match element {
             Some(element) => Some(self.element(holder, element).await),
             None => None,
@@ -73,11 +120,14 @@ impl Tracer {
         narrow(&|place| imported.contains(&place.file));
         let served = as_written.zip(line).map(|(origin, line)| Location::line(&origin.file, line));
         let file = origin.filter(|_| line.is_some()).map(|origin| Location::file(origin.file));
-        search::agreed(&places).or(markup).or(served).or(file).unwrap_or(page)
+        // Each place that still fits holds this very address, so any of them is at fault.
+        let any = places.first().filter(|_| value.starts_with('/') || value.starts_with("#/")).cloned();
+        let markup = markup.filter(|markup| served.as_ref().is_none_or(|served| served.file != markup.file));
+        any.or_else(|| search::agreed(&places)).or(markup).or(served).or(file).unwrap_or(page)
     }
 
     /// As [`Tracer::value`], for a link in served HTML, whose text tells it from others to the same address.
-    pub async fn link(&self, holder: &Url, href: &str, line: Option<u32>, label: &str) -> Location {
+    async fn link(&self, holder: &Url, href: &str, line: Option<u32>, label: &str) -> Location {
         let attributes = vec![("href".to_owned(), href.to_owned())];
         let element =
             Element { tag: "a".to_owned(), attributes, text: label.to_owned(), ..Element::default() };
@@ -87,7 +137,10 @@ impl Tracer {
     /// Where the address of a file that a script asked for is written; failing that, the code that asked.
     pub async fn request(&self, page: &Url, path: &str, stack: &[CodePosition]) -> Location {
         let name = path.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or(path);
-        for spelling in [path, name, &format!("./{name}")] {
+        if let Some(place) = self.places(path, true).await.into_iter().next() {
+            return place;
+        }
+        for spelling in [name, &format!("./{name}")] {
             if let Some(place) = search::agreed(&self.places(spelling, true).await) {
                 return place;
             }

@@ -5,7 +5,7 @@ const entries = [
   { to: '/pricing', label: 'Pricing' },
 ];
 
-export default function Header() {
+export default function Header({ open }) {
   return (
     <nav>
       {entries.map(({ to, label }) => (
@@ -13,6 +13,7 @@ export default function Header() {
           <Link to={to}>{label}</Link>
         </p>
       ))}
+      {open && <Link to="/pricing">Plans</Link>}
     </nav>
   );
 }
