@@ -124,7 +124,7 @@
     - [<Button>Add</Button>, '<Link to="/cart">Add</Link>']
 
 - layer: browser
-  rule: fake-form
+  rule: false-thanks
   expect: form-delivers
   file: form.js
   text: |
@@ -167,7 +167,7 @@
     - ["drawChrat(data);", "addEventListener('DOMContentLoaded', () => drawChart(data));"]
 
 - layer: browser
-  rule: silent-game
+  rule: no-sound
   expect: sound
   file: game.js
   text: |
