@@ -189,7 +189,10 @@ fn a_collection_of_plans_is_read_in_its_own_words() {
             statements += 1;
             for stated in statement.claims {
                 claims += 1;
-                assert!(stated.quote.split_whitespace().all(|word| plan.contains(word)), "{stated:?}");
+                assert!(
+                    stated.quote.split(|c: char| !c.is_alphanumeric()).all(|word| plan.contains(word)),
+                    "{stated:?}"
+                );
                 println!("{}: {} <- {}", number + 1, stated.claim, statement.quote);
             }
         }

@@ -35,7 +35,8 @@ impl Token {
     }
 
     fn word(written: &str, span: Range<usize>) -> Self {
-        let lower = written.to_lowercase().replace('đ', "d\u{335}").replace('’', "'");
+        let lower =
+            written.nfkc().collect::<String>().to_lowercase().replace('đ', "d\u{335}").replace('’', "'");
         let (mut accents, letters): (Vec<_>, Vec<_>) = lower.nfd().partition(|c| is_combining_mark(*c));
         accents.sort_unstable();
         Self { kind: Kind::Word, text: String::from_iter(letters), accents, loose: false, span }
@@ -45,6 +46,9 @@ impl Token {
         Self { kind, text: text.trim().to_owned(), accents: Vec::new(), loose: false, span }
     }
 }
+
+/// In bytes. Without a bound, each quotation mark that is never closed would cost a search to the end.
+const LONGEST_PIECE: usize = 500;
 
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     let letter = r"[\p{L}\p{N}\p{M}]";
@@ -58,7 +62,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
-        let (before, rest) = text.split_at(at);
+        let (before, rest) = (&text[..at], &text[at..text.floor_char_boundary(at + LONGEST_PIECE)]);
         let joined = before.chars().next_back().is_some_and(char::is_alphanumeric);
         let piece = PIECE.captures(rest).filter(|_| !(joined && "/'‘.".contains(first)));
         let Some(piece) = piece else {
@@ -117,7 +121,7 @@ pub fn find_words(text: &str, wanted: &str) -> Option<String> {
 fn separates(before: &str, after: &str) -> bool {
     before.trim_end().ends_with(char::is_alphanumeric)
         && after.trim_start().starts_with(char::is_alphanumeric)
-        && !before.trim_end().to_lowercase().ends_with(" at")
+        && !before.split_whitespace().next_back().is_some_and(|word| word.eq_ignore_ascii_case("at"))
 }
 
 fn quotation(written: &str, span: Range<usize>) -> Token {

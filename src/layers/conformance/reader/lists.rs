@@ -165,6 +165,7 @@ pub fn addressed(sentence: &mut Sentence) {
         };
         let name = Name::new(sentence.written(item.name.clone()));
         if item.kind.is_some()
+            || sentence.kind_at(path + 1) == Some(Kind::Word)
             || !(name.is_page() || name.likeness(&Name::new(&sentence.tokens[path].text)) > Likeness::Unlike)
         {
             return;

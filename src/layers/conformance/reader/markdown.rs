@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::block::{Block, Shape};
 use super::{Malformed, yaml};
+use crate::layers::conformance::language::{Name, Terms, words};
 use crate::text;
 
 /// A line at least this long that stops in mid-sentence was wrapped.
@@ -145,7 +146,7 @@ impl Outline {
             .filter(|last| matches!(last.shape, Shape::Paragraph | Shape::Item | Shape::Unticked));
         if let Some(last) = last
             && self.previous > 0
-            && is_wrapped(&last.text, self.previous, &words)
+            && is_wrapped(&last.text[last.wraps.last().map_or(0, |wrap| *wrap)..], self.previous, &words)
         {
             last.text.push(' ');
             last.wraps.push(last.text.len());
@@ -196,11 +197,34 @@ fn has_label(line: &str) -> bool {
 
 fn is_wrapped(before: &str, length: usize, next: &str) -> bool {
     let ends_sentence = before.ends_with(['.', '!', '?', ':', ')', '"', '”']);
-    let open_quote = before.matches('"').count() % 2 == 1;
+    let open_quote =
+        before.rfind('"').is_some_and(|at| before[..at].ends_with(' ') && !before[at + 1..].starts_with(' '));
     let dangles = [",", " and", " và", " a", " the", " not", " no"]
         .iter()
         .any(|end| before.to_lowercase().ends_with(end));
-    open_quote || dangles || (length >= WRAPPED && !ends_sentence && !has_label(next) && !next.ends_with(':'))
+    open_quote
+        || dangles
+        || (length >= WRAPPED
+            && !ends_sentence
+            && !has_label(next)
+            && !next.ends_with(':')
+            && !starts_afresh(before, next))
+}
+
+/// Some write a promise to a line, with no full stops.
+fn starts_afresh(before: &str, next: &str) -> bool {
+    static THING: Terms = Terms::new("page, pages, form, button, section, trang");
+    static OPENING: Terms =
+        Terms::new("a, an, the, there, it, working, contact form, trang, có, biểu mẫu, form");
+    let before = words(before);
+    let is_name = |length: usize| {
+        before.len().checked_sub(length).is_some_and(|start| {
+            Name::new(&before[start..].iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "))
+                .is_page()
+        })
+    };
+    (THING.before(&before, before.len()).is_some() || is_name(1) || is_name(2))
+        && OPENING.at(&words(next), 0).is_some()
 }
 
 /// The words of one line. What is struck through is gone, and a link into the site keeps its path.

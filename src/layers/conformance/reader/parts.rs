@@ -24,7 +24,9 @@ static LABELLED: Terms = Terms::new(
 );
 static ENGLISH: Terms = Terms::new("a, the, this, our, each, every");
 static PLAIN_FORM: Terms = Terms::new("form, biểu mẫu");
-static NO_FORM: Terms = Terms::new("form of, form factor, form filling, form a, form an, form the");
+static NO_FORM: Terms = Terms::new(
+    "form of, form factor, form filling, form a, form an, form the, hook form, google form, long form, short form",
+);
 static DELIVERING: Terms = Terms::new(
     "send, sends, sent, submit, submits, submitted, submitting, submission, submissions, deliver, delivers, \
      message, messages, data, input, visitor, visitors, visitor's, user, users, user's, customer, customers, people, \
@@ -135,7 +137,9 @@ fn forms(sentence: &mut Sentence) {
         };
         forms.extend(sentence.open(&PLAIN_FORM).into_iter().find(is_one).map(|head| (Part::default(), head)));
     }
-    forms.retain(|(_, phrase)| NO_FORM.at(tokens, phrase.end - 1).is_none());
+    forms.retain(|(_, phrase)| {
+        NO_FORM.at(tokens, phrase.end - 1).or(NO_FORM.before(tokens, phrase.end)).is_none()
+    });
     // "The homepage form" says where it is, not what it is.
     forms
         .iter_mut()

@@ -5,7 +5,7 @@ use super::lists::{self, Listing};
 use super::sentence::{Found, Role, Sentence};
 use super::{game, pages, parts};
 use crate::layers::conformance::claim::{Claim, PageName, Stated, Statement};
-use crate::layers::conformance::language::{Kind, Token};
+use crate::layers::conformance::language::{Kind, Name, Token};
 use crate::text;
 
 /// Nobody writes a longer sentence, and reading one takes time quadratic in its length.
@@ -104,7 +104,15 @@ pub fn of(sentence: Sentence, block: &Block, page: Option<&PageName>) -> Stateme
     // A heading such as "Sound" or "Score" names a topic.
     let is_topic =
         |found: &&Found| block.shape == Shape::Heading && matches!(found.claim, Claim::Sound | Claim::Score);
-    let claims = found.into_iter().filter(|found| !is_topic(found)).map(stated).collect();
+    // "Click the Edit button on GitHub" takes nothing for granted about the site.
+    let is_idle = |found: &Found| {
+        let is_well_known = match &found.claim {
+            Claim::Form { part, .. } => Name::new(&part.name).is_page(),
+            other => other.part().is_none(),
+        };
+        found.role == Role::Mentioned && !unread.is_empty() && !is_well_known
+    };
+    let claims = found.into_iter().filter(|found| !is_topic(found) && !is_idle(found)).map(stated).collect();
     Statement {
         line: block.line_of(tokens.first().map_or(0, |first| first.span.start)),
         quote,
