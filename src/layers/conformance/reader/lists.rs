@@ -27,8 +27,9 @@ static FORMS: Terms = Terms::new("forms, các biểu mẫu, các form");
 static PAGE_COLUMN: Terms =
     Terms::new("page, pages, page name, route, path, url, trang, tên trang, đường dẫn");
 static NUMBER_COLUMN: Terms = Terms::new("no, number, id, stt");
-static EVERY: Terms =
-    Terms::new("all, every, each, both, on, for, across, between, other, mọi, tất cả, trên, cho, giữa");
+static EVERY: Terms = Terms::new(
+    "all, every, each, both, on, for, across, between, other, github, gitlab, cloudflare, mọi, tất cả, trên, cho, giữa",
+);
 static OPENER: Terms = Terms::new("including, are, namely, gồm, bao gồm, là");
 static FOR: Terms = Terms::new("for");
 static MAIN: Terms = Terms::new("main, chính");
@@ -103,7 +104,7 @@ impl Listing {
     /// Whether the item could be nothing but one of these, which vouches for the list that it is in.
     pub fn is_evident(self, sentence: &Sentence, item: &Item) -> bool {
         item.path.is_some()
-            || item.kind == Some(self)
+            || (item.kind == Some(self) && self != Self::Forms)
             || (self != Self::Pages && sentence.kind_at(item.name.start) == Some(Kind::Quoted))
             || self.knows(&Name::new(sentence.written(item.name.clone())))
     }
@@ -313,9 +314,11 @@ pub fn is_page_path(path: &str) -> bool {
         segments[0],
         "api" | "src" | "public" | "dist" | "templates" | "components" | "usr" | "etc" | "var" | "tmp"
     );
-    let extension = crate::site::address::extension(path.split(['#', '?']).next().unwrap_or_default());
+    let extension = crate::site::address::extension(path.split('#').next().unwrap_or_default());
+    let is_local = path.starts_with("./") && !extension.starts_with("htm");
     !is_source
+        && !is_local
         && !path.starts_with("//")
-        && !path.contains([':', '[', '{', '<', '*', '$', '\\'])
+        && !path.contains([':', '[', '{', '<', '*', '?', '$', '\\'])
         && matches!(extension.as_str(), "" | "html" | "htm" | "php")
 }
