@@ -3,6 +3,9 @@
 use percent_encoding::percent_decode_str;
 use url::{Position, Url};
 
+/// Stands for every address that cannot be parsed.
+pub const INVALID: &str = "about:invalid";
+
 /// The folder that holds an address, without query or fragment.
 pub fn folder_of(url: &Url) -> Url {
     url.join("./").unwrap_or_else(|_| url.clone())

@@ -231,7 +231,7 @@ pub fn decode(body: &[u8], content_type: &str) -> String {
     }
 }
 
-fn is_this_machine(origin: &Origin) -> bool {
+pub(super) fn is_this_machine(origin: &Origin) -> bool {
     match origin {
         Origin::Tuple(_, url::Host::Domain(name), _) => name == "localhost" || name.ends_with(".localhost"),
         Origin::Tuple(_, url::Host::Ipv4(address), _) => address.is_loopback(),

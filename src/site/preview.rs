@@ -2,10 +2,12 @@
 
 use url::Url;
 
-use super::http::{Failure, Want};
+use super::http::{Failure, Want, is_this_machine};
 use super::{Site, SiteError, address, fence, login_wall};
 use crate::config::Settings;
 use crate::process::Deadline;
+
+const WAKING_TRIES: usize = 3;
 
 pub(super) async fn reach(given: Url, settings: &Settings) -> Result<Site, SiteError> {
     let deadline = Deadline::after(std::time::Duration::from_secs(settings.budget));
@@ -16,6 +18,12 @@ pub(super) async fn reach(given: Url, settings: &Settings) -> Result<Site, SiteE
 async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
     let mut site = site_at(&given, settings)?;
     let mut answer = site.client.get(&site.home, Want::Page).await;
+    // A preview that has gone to sleep takes most of a minute to wake.
+    for _ in 0..WAKING_TRIES {
+        if matches!(answer, Err(Failure::TimedOut)) && !is_this_machine(&given.origin()) {
+            answer = site.client.get(&site.home, Want::Page).await;
+        }
+    }
     // The headers are for the exact origin, so with any the user must name the one that they mean.
     if let Err(Failure::Leaves(to)) = &answer
         && address::same_host(to, &given)

@@ -124,7 +124,10 @@ fn table(code: &str, file_of: impl Fn(&str) -> Option<String>) -> Vec<Route> {
     for (index, entry) in entries.iter().enumerate() {
         let at = entry.get_match();
         let line = code[..at.start()].rsplit('\n').next().unwrap_or_default();
-        if line.trim_start().starts_with("//") || line.trim_start().starts_with("{/*") {
+        if line.trim_start().starts_with("//")
+            || line.trim_start().starts_with("{/*")
+            || is_menu_entry(code, at)
+        {
             continue;
         }
         let indent = line.len() - line.trim_start().len();
@@ -140,6 +143,25 @@ fn table(code: &str, file_of: impl Fn(&str) -> Option<String>) -> Vec<Route> {
         routes.push(Route { pattern, file: file_of(&code[at.end()..end]), in_hash: false });
     }
     routes
+}
+
+/// A menu's list has paths too, but says nothing of what to show at them.
+fn is_menu_entry(code: &str, path: regex::Match) -> bool {
+    static TARGET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"\b(element|[cC]omponents?|lazy|load\w*|redirect\w*|children|view|render|handler|page)\s*[:(,]",
+        )
+        .expect("valid pattern")
+    });
+    let start = code[..path.start()].rfind('{').unwrap_or(0);
+    let mut depth = 1;
+    let closes = |byte: u8| {
+        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+        depth == 0
+    };
+    let end = code[path.end()..].bytes().position(closes).map_or(code.len(), |length| path.end() + length);
+    path.as_str().split(['"', '\'', '`']).next().is_some_and(|key| key.contains(':'))
+        && !TARGET.is_match(&code[start..end])
 }
 
 fn component_file(tree: &Tree, router: &str, code: &str, entry: &str) -> Option<String> {
@@ -189,6 +211,8 @@ mod tests {
     #[test]
     fn nested_routes_join_their_parents() {
         let code = r#"
+            const menu = [{ path: '/pricing', label: 'Pricing' }, { path: '/team', label: 'Team' }];
+            const more = [{ path: '/help', name: 'help', component: Help }];
             <Route path="/" element={<Home />} />
             <Route path="/account" element={<Account />}>
               <Route path="orders/:id" element={<Order />} />
@@ -197,7 +221,8 @@ mod tests {
             <Route path="*" element={<NotFound />} />"#;
         let routes = Routes(table(code, |_| None));
         assert_eq!(routes.find("/account/orders/7").unwrap().pattern, "/account/orders/:id");
-        for undeclared in ["/orders/7", "/old", "/account/orders"] {
+        assert!(routes.find("/help").is_some());
+        for undeclared in ["/pricing", "/team", "/orders/7", "/old", "/account/orders"] {
             assert!(routes.find(undeclared).is_none(), "{undeclared}");
         }
     }

@@ -7,7 +7,7 @@ fn manifest(build: &str) -> String {
 #[test]
 fn what_an_unknown_build_writes_is_served_and_a_stale_folder_never() {
     let project = Project::new(&[
-        ("package.json", &manifest("mkdir -p web && cp -p src/index.html web/")),
+        ("package.json", &manifest("git rev-parse HEAD && mkdir -p web && cp -p src/index.html web/")),
         ("src/index.html", &page("Home", "<a href=\"/new\">New</a>")),
         ("dist/index.html", &page("Stale", "<a href=\"/stale\">Stale</a>")),
         ("server/app.js", "const app = require('express')();\napp.post('/api/order', save);"),

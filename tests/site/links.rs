@@ -17,6 +17,7 @@ fn dead_addresses_are_found_at_their_lines_and_clear_slips_are_mended() {
         r##"<p class="hero"><a href="#nowhere">Down</a></p>"##,
         r#"<iframe title="Map" src="map.html"></iframe>"#,
         r#"<a href="/ping">Loop</a> <a href="/api/export">Export</a>"#,
+        r#"<video><source src="tour.webm"><source src="tour.mp4"></video> <a href="https://">Blog</a>"#,
     ]);
     let css = lines(&[
         ".hero { background: url(img/hero.png) }",
@@ -32,6 +33,7 @@ fn dead_addresses_are_found_at_their_lines_and_clear_slips_are_mended() {
         ("site.css", &css),
         ("img/logo.png", ""),
         ("a.woff2", ""),
+        ("tour.mp4", ""),
         ("_redirects", "/ping /pong\n/pong /ping 302\n"),
     ]);
     let run = project.links(&[]);
@@ -43,6 +45,8 @@ fn dead_addresses_are_found_at_their_lines_and_clear_slips_are_mended() {
         "error dead-link index.html:10",
         "error redirect-loop index.html:11",
         "undecided dead-link index.html:11",
+        "warning dead-asset index.html:12",
+        "warning dead-outside-link index.html:12",
         "error dead-asset site.css:1",
         "warning dead-asset site.css:2",
         "warning dead-asset site.css:3",

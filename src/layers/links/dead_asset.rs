@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
     summary: "An image, script, style sheet, font or media file of this site does not load.",
     explanation: "Covers `src`, `srcset`, `<link>`, CSS `url()` and `@import`, and whatever the rendered page asks for. \
         A web page served in a file's place counts as missing.\n\n\
-        It is only a warning where no visitor would notice: a style rule that matches nothing, a font format \
+        It is only a warning where no visitor would notice: a style rule that matches nothing, a font or media format \
         beside one that works, a preload or a manifest.\n\n\
         Correct the address, letter case included, or add the file.",
 };
@@ -41,8 +41,10 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
 fn harmless(graph: &Graph, reference: &Reference) -> Option<&'static str> {
     match reference.link.context.as_deref() {
         _ if reference.link.kind == Kind::Hint => Some("The page shows the same without it."),
-        Some(LinkContext::FontFace { face, .. }) if has_working_source(graph, reference, *face) => {
-            Some("Another format of the font loads.")
+        Some(LinkContext::FontFace { .. } | LinkContext::Format(_))
+            if has_working_source(graph, reference) =>
+        {
+            Some("Another of its formats loads.")
         }
         _ if graph.requested.contains(&reference.to) => None,
         Some(LinkContext::Selector(selector)) if !may_match(graph, selector) => {
@@ -59,11 +61,14 @@ fn harmless(graph: &Graph, reference: &Reference) -> Option<&'static str> {
     }
 }
 
-fn has_working_source(graph: &Graph, dead: &Reference, face: u32) -> bool {
-    let is_sibling = |other: &&Reference| {
-        other.from == dead.from
-            && matches!(other.link.context.as_deref(), Some(LinkContext::FontFace { face: its, .. }) if *its == face)
+fn has_working_source(graph: &Graph, dead: &Reference) -> bool {
+    let group = |reference: &Reference| match reference.link.context.as_deref() {
+        Some(LinkContext::FontFace { face: group, .. } | LinkContext::Format(group)) => {
+            Some((reference.from, reference.link.kind, *group))
+        }
+        _ => None,
     };
+    let is_sibling = |other: &&Reference| group(other) == group(dead);
     let works = |other: &Reference| {
         matches!(graph.targets[graph.end(other.to)].answer, Answer::File | Answer::Outside)
     };

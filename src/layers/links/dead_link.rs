@@ -42,6 +42,9 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
         Some(LinkContext::Handled) => fault
             .finding(&RULE, format!("{failure}."))
             .undecided("A script handles its click, so visitors may never be sent there."),
+        _ if link.written.starts_with("www.") => fault
+            .finding(&RULE, format!("{failure}."))
+            .suggest(format!("Write it in full: https://{}", link.written)),
         _ => fault.finding_with_remedy(audit, &RULE, failure),
     }
 }

@@ -9,6 +9,7 @@ use super::{Audit, Outcome, Rule, fault};
 use crate::driver::trackers;
 use crate::process::Deadline;
 use crate::record::{Layer, Severity};
+use crate::site::address;
 use crate::site::html::Kind;
 use crate::site::survey::graph::{Answer, Id, Reference};
 use crate::text;
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
     layer: Layer::Links,
     severity: Severity::Warning,
     summary: "A link to another site leads nowhere.",
-    explanation: "404, 410 and a host that does not exist are warnings, as is a `file:` address. A refusal (403, 429), a \
+    explanation: "404, 410 and a host that does not exist are warnings, as is a malformed or `file:` address. A refusal (403, 429), a \
         server's error or a time-out is undecided, since many sites turn crawlers away. Each host is asked for one \
         address at a time. Private, loopback and link-local addresses are never contacted, and with `--offline` \
         nothing outside the site is.\n\nCorrect or remove the link.",
@@ -40,23 +41,24 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
             targets.entry(id).or_default().push(reference);
         }
     }
-    let (files, web): (Vec<Id>, Vec<Id>) = targets.keys().partition(|id| audit.url(**id).scheme() == "file");
+    let (web, others): (Vec<Id>, Vec<Id>) =
+        targets.keys().partition(|id| audit.url(**id).scheme().starts_with("http"));
     let mut outcome = Outcome::default();
     let mut results = visit(audit, &web, &mut outcome).await;
-    results.extend(
-        files.into_iter().map(|id| (id, Health::Dead("is a file on its author's machine".to_owned()))),
-    );
+    let what = |id| {
+        if audit.url(id).scheme() == "file" { "is a file on its author's machine" } else { "is malformed" }
+    };
+    results.extend(others.into_iter().map(|id| (id, Health::Dead(what(id).to_owned()))));
     for (id, health) in results {
         let url = audit.url(id);
         let (Health::Dead(what) | Health::Doubtful(what)) = &health else { continue };
         for reference in &targets[&id] {
-            let failure = format!("The outside address {} {what}.", text::clip(url.as_str(), 150));
+            let address =
+                if url.as_str() == address::INVALID { &reference.link.written } else { url.as_str() };
+            let failure = format!("The outside address {} {what}.", text::clip(address, 150));
             // A host that turns us away does so for all of its addresses.
-            let cause = if matches!(health, Health::Dead(_)) {
-                url.as_str()
-            } else {
-                url.host_str().unwrap_or_default()
-            };
+            let cause =
+                if matches!(health, Health::Dead(_)) { address } else { url.host_str().unwrap_or_default() };
             let finding = RULE.finding(cause, fault::place_of(audit, reference).await, failure);
             let finding =
                 finding.on_page(audit.url(reference.from).as_str()).detail(&*reference.link.written);

@@ -97,8 +97,8 @@ impl Job<'_> {
     }
 
     async fn build_as_detected(&mut self) -> Result<(), SiteError> {
-        self.workshop.install(self.tree, self.progress).await?;
         source_maps::configure(self.tree, &self.package, &self.workshop.app);
+        self.workshop.install(self.tree, self.progress).await?;
         let manager = &self.workshop.manager;
         let (name, line) = match (self.package.script("build"), self.package.framework(self.tree)) {
             (Some(_), _) => {
@@ -116,7 +116,14 @@ impl Job<'_> {
 
     async fn run(&self, name: &str, line: &str) -> Result<(), SiteError> {
         self.progress.activity(format!("Running {name}"));
-        self.workshop.run(name, self.workshop.launch(line), self.tree).await
+        let run = async |line: &str| self.workshop.run(name, self.workshop.launch(line), self.tree).await;
+        match run(line).await {
+    // The copy has no history, and some builds stamp their commit into the site.
+    Err(SiteError::Build(failure)) if failure.telling_lines.iter().any(|line| line.contains("not a git repository")) => {
+        run(&format!("git init -q && git -c user.name=copy -c user.email=copy@localhost commit -q --allow-empty -m copy && {line}")).await
+    }
+    result => result,
+}
     }
 
     async fn serve(&self, before: &Snapshot) -> Result<Site, SiteError> {

@@ -1,6 +1,5 @@
 //! Switching source maps on in the copy, where that changes nothing else.
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -18,6 +17,7 @@ pub(super) fn arguments(package: &Package) -> &'static str {
 }
 
 /// Adds the option to the framework's config in the copy, on the line on which its object opens.
+/// Call it before any of the project's code has run there, which could have left a link in its place.
 pub(super) fn configure(tree: &Tree, package: &Package, copy: &Path) -> Option<()> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^(const nextConfig(: NextConfig)? =|module\.exports =|export default( defineConfig\()?) ?\{").expect("valid pattern")
@@ -32,8 +32,5 @@ pub(super) fn configure(tree: &Tree, package: &Package, copy: &Path) -> Option<(
         names.iter().find_map(|file| Some((file, tree.read(&format!("{}{file}", package.folder)).ok()?)))?;
     let text = Some(source.text()).filter(|text| !text.contains(key))?;
     let (start, rest) = text.split_at(OPENING.find(text)?.end());
-    // The project's code may have put a link here, so the file is replaced rather than written through.
-    let path = copy.join(file);
-    std::fs::remove_file(&path).ok()?;
-    write!(std::fs::File::create_new(path).ok()?, "{start} {key}: {value},{rest}").ok()
+    std::fs::write(copy.join(file), format!("{start} {key}: {value},{rest}")).ok()
 }

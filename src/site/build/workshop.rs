@@ -17,11 +17,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// How far above the project its workspace's root may lie.
 const WORKSPACE_DEPTH: usize = 4;
 
-/// Keeps tools from reporting to their makers, opening a browser or holding back their output.
+/// Keeps tools from reporting to their makers, opening a browser, installing git hooks or holding back their output.
 const QUIET: &[(&str, &str)] = &[
     ("NO_COLOR", "1"),
     ("BROWSER", "none"),
     ("DO_NOT_TRACK", "1"),
+    ("HUSKY", "0"),
     ("NEXT_TELEMETRY_DISABLED", "1"),
     ("ASTRO_TELEMETRY_DISABLED", "1"),
     ("NUXT_TELEMETRY_DISABLED", "1"),

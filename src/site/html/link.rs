@@ -45,6 +45,8 @@ pub enum LinkContext {
     Selector(String),
     /// One of the sources of a `@font-face`, which are told from the next one's by `face`.
     FontFace { family: String, face: u32 },
+    /// One of the `<source>` formats of a player, which are told from the next one's by this number.
+    Format(u32),
     /// The attributes of the link say that a script handles its click.
     Handled,
 }

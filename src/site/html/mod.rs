@@ -75,6 +75,7 @@ struct Reader {
     /// The open link, and its text so far.
     label: Option<(usize, String)>,
     in_heading: bool,
+    players: u32,
     /// The id of the container that was just opened.
     mount: Option<String>,
     /// Which kinds of element it holds, as bits.
@@ -103,6 +104,13 @@ impl Reader {
             self.document.links.extend(links_of(tag));
         }
         let document = &mut self.document;
+        if matches!(name, "video" | "audio") {
+            self.players += 1;
+        }
+        let formats = document.links[first_link..]
+            .iter_mut()
+            .filter(|link| name == "source" && link.kind == Kind::Media);
+        formats.for_each(|link| link.context = Some(Box::new(LinkContext::Format(self.players))));
         match name {
             "a" if document.links.len() > first_link => self.label = Some((first_link, String::new())),
             "h1" => self.in_heading = document.appearance.heading.is_empty(),

@@ -243,10 +243,13 @@ impl<'a> Crawl<'a> {
                 link.written = original.into();
             }
             let is_inline = link.written.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
-            let url = (!is_inline).then(|| base.join(&link.written).ok()).flatten();
-            let Some(url) = url.filter(|url| matches!(url.scheme(), "http" | "https" | "file")) else {
-                continue;
+            let url = (!is_inline)
+                .then(|| base.join(&link.written).or_else(|_| Url::parse(address::INVALID)).ok())
+                .flatten();
+            let is_checked = |url: &Url| {
+                matches!(url.scheme(), "http" | "https" | "file") || url.as_str() == address::INVALID
             };
+            let Some(url) = url.filter(is_checked) else { continue };
             if !html::is_toolbar_address(url.as_str())
                 && (link.kind == Kind::Link || !trackers::is_tracker(&url))
             {
@@ -286,11 +289,12 @@ impl<'a> Crawl<'a> {
         if !self.site.client.owns(&url) {
             self.answer(id, Answer::Outside);
         } else if self.site.folder().is_some() || !Fence::is_irreversible(&url) {
-            // A folder's files have an end.
-            let is_a_file = |folder: &Folder| {
-                url.query().is_none() && matches!(folder.find(url.path(), true), Found::File(_))
+            // Without a fallback page, a folder answers only so many addresses.
+            let has_an_end = |folder: &Folder| {
+                url.query().is_none()
+                    && matches!(folder.find(url.path(), true), Found::File(_) | Found::Nothing)
             };
-            let is_finite = || self.site.folder().is_some_and(is_a_file);
+            let is_finite = || self.site.folder().is_some_and(has_an_end);
             self.frontier.offer(id, &url, want, parent, is_finite);
         }
         id

@@ -42,14 +42,15 @@ impl Frontier {
         }
         let series = series(url);
         let before = parent.and_then(|parent| self.asked.get(&parent)).cloned().unwrap_or_default();
-        let way =
-            Way { chain: before.chain + u32::from(before.series == series), depth: before.depth + 1, series };
+        let chain = if before.series == series { before.chain + 1 } else { 0 };
+        let mut way = Way { chain, depth: before.depth + 1, series };
         let count = self.series.entry(way.series.clone()).or_default();
-        let endless =
+        let mut endless =
             *count >= SERIES_LIMIT || way.chain > CHAIN_LIMIT || way.depth > DEPTH_LIMIT || repeats(url);
-        if (parent.is_some() && want == Want::Page && endless && !is_finite())
-            || self.asked.len() >= ADDRESS_LIMIT
-        {
+        if endless && (parent.is_none() || want != Want::Page || is_finite()) {
+            (endless, way.chain, way.depth) = (false, 0, 0);
+        }
+        if endless || self.asked.len() >= ADDRESS_LIMIT {
             self.cut.entry(way.series).or_insert_with(|| crate::site::address::shown(url));
             return;
         }
