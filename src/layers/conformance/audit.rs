@@ -180,6 +180,7 @@ impl Audit<'_> {
     /// Runs the scripts of an earlier run, or else the journeys that are named with the plan's words.
     async fn reuse(&mut self) {
         let (checker, settings) = (self.checker, &self.checker.context.settings);
+        // The plan file may have had another path at the base.
         let is_ours = |promise: &&Promise| {
             promise.compiled
                 && (promise.source == self.plan.source || (self.plan.is_file && promise.source.contains('.')))

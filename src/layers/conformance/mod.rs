@@ -63,7 +63,9 @@ pub async fn run(context: &Context, live: Live<'_>, plans: &Plans, compiled: &[P
         };
         outcome.absorb(Box::pin(audit.run()).await);
     }
-    if outcome.covered.is_empty() && outcome.findings.is_empty() {
+    if outcome.promises.is_empty() {
+        outcome.skipped = Some(plan::nothing_to_check(plans));
+    } else if outcome.covered.is_empty() {
         outcome
             .notes
             .push("None of the plan's promises could be checked; the table of promises says why.".to_owned());

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::claim::Statement;
 use super::reader::{self, Genre, Malformed, Reading};
@@ -63,15 +63,20 @@ pub fn plans(context: &Context) -> Result<Plans, Box<Outcome>> {
     if plans.all.iter().any(is_checkable) {
         return Ok(plans);
     }
+    let skipped = nothing_to_check(&plans);
+    Err(Box::new(Outcome { incomplete: plans.unreadable, notes: plans.notes, ..Outcome::skipped(skipped) }))
+}
+
+/// Why the layer is skipped.
+pub fn nothing_to_check(plans: &Plans) -> String {
     let sources: Vec<_> = plans.all.iter().map(|plan| plan.source.as_str()).collect();
-    let skipped = match sources.as_slice() {
+    match sources.as_slice() {
         [] => format!("No plan was given. {HOW_TO_GIVE_ONE}"),
         _ => format!(
             "Nothing in {} is a promise that can be checked. {HOW_TO_GIVE_ONE}",
             text::list(&sources, 3)
         ),
-    };
-    Err(Box::new(Outcome { incomplete: plans.unreadable, notes: plans.notes, ..Outcome::skipped(skipped) }))
+    }
 }
 
 fn plan_file(context: &Context) -> Option<PathBuf> {
@@ -99,7 +104,9 @@ fn read_file(path: &Path, tree: &Tree) -> Result<Plan, String> {
         return refuse("is not a file. Name a Markdown, text or YAML file.");
     }
     // A change must not get a file of the machine quoted in its report.
-    if path.starts_with(tree.root()) && path.is_symlink() && tree.relative(path).is_none() {
+    let seems_inside =
+        path.starts_with(tree.root()) && path.components().all(|part| part != Component::ParentDir);
+    if seems_inside && tree.relative(path).is_none() {
         return refuse("is a link to a file outside the project. Put the plan itself there.");
     }
     let mut bytes = Vec::new();

@@ -3,6 +3,7 @@
 mod block;
 mod boilerplate;
 mod game;
+mod items;
 mod lists;
 mod markdown;
 mod mood;
@@ -231,7 +232,7 @@ impl<'a> Reader<'a> {
             let sentence = Sentence::new(&self.blocks[*child].text, &self.tokens[*child]);
             let passes_it_on = matches!(self.blocks[*child].shape, Shape::Header | Shape::Paragraph)
                 && !self.children[*child].is_empty();
-            passes_it_on || lists::from(&sentence, 0).iter().any(|item| listing.is_evident(&sentence, item))
+            passes_it_on || items::from(&sentence, 0).iter().any(|item| listing.is_evident(&sentence, item))
         };
         lead_in.found.iter().any(is_counted) || children.iter().any(shows_it)
     }

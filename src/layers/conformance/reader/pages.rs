@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lists::is_page_path;
+use super::items::is_page_path;
 use super::sentence::{DEFINITE, QUALITY, Role, Sentence};
 use crate::layers::conformance::claim::{Claim, PageName};
 use crate::layers::conformance::language::{Kind, Name, Terms};

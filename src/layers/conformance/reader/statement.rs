@@ -3,7 +3,7 @@
 use super::block::{Block, Shape};
 use super::lists::{self, Listing};
 use super::sentence::{Found, Role, Sentence};
-use super::{game, pages, parts};
+use super::{game, items, pages, parts};
 use crate::layers::conformance::claim::{Claim, PageName, Stated, Statement};
 use crate::layers::conformance::language::{Kind, Name, Token};
 use crate::text;
@@ -47,7 +47,7 @@ pub fn read(
     lists::inline(sentence, counted.clone());
     if let Some(listing) = listing.filter(|_| counted.is_none() && sentence.found.is_empty()) {
         let items: Vec<_> =
-            lists::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect();
+            items::from(sentence, 0).into_iter().filter(|item| listing.admits(item)).collect();
         // Under "Pages", a bare line may be a name or a list of them, but it may also be a remark.
         let evident = items.iter().filter(|item| listing.is_evident(sentence, item)).count();
         let is_bare_name =
