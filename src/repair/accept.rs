@@ -55,13 +55,15 @@ impl Repairer<'_> {
 
     /// What each patch mended: its aims, and whatever else went with them.
     fn credit(&self, batch: &[Candidate], result: &Harmless) -> Vec<Vec<Mended>> {
-        let mut credits = vec![Vec::new(); batch.len()];
+        let mut credits: Vec<Vec<Mended>> = vec![Vec::new(); batch.len()];
         for (&index, check) in &result.checks {
             let Some(proof) = check.proof() else { continue };
             let aimed = batch.iter().position(|it| it.proposal.aims.contains(&index));
             let near = || batch.iter().position(|it| it.patch.touches(&self.targets[index].finding().file));
-            let credit = &mut credits[aimed.or_else(near).unwrap_or(batch.len() - 1)];
-            credit.insert(if aimed.is_some() { 0 } else { credit.len() }, (index, proof.to_owned()));
+            credits[aimed.or_else(near).unwrap_or(batch.len() - 1)].push((index, proof.to_owned()));
+        }
+        for (credit, candidate) in credits.iter_mut().zip(batch) {
+            credit.sort_by_key(|(index, _)| !candidate.proposal.aims.contains(index));
         }
         credits
     }

@@ -244,3 +244,22 @@ fn what_the_model_leaves_to_a_person_is_not_tried_again() {
     assert!(text(&run.only("dead-link")["reason"]).contains("nothing says what it held"));
     assert_no_branch(&project, &run);
 }
+
+#[test]
+fn an_escalation_that_fails_leaves_the_branch_as_it_was() {
+    let project = site_with_dead_links(&["kale", "peas"], "repair:\n  rounds: 1\n  escalations: 1\n");
+    project.replace("index.html", "shop.html", "Shop.html");
+    project.commit("Misspell a link");
+    let model = model_server();
+    model.always("fixer", patch("", &[]));
+    model.on("escalation", [relink("kale", "shop.html", &[("index.html", "peas.html", "peas.html#pods")])]);
+
+    let run = project.check(&model.args(&["--fix", "--layers", "links"]));
+
+    assert_story(
+        &run,
+        &["round 1 fixed", "round 1 unchanged", "round 1 unchanged", "escalation 1 regressed"],
+    );
+    assert_eq!(attempts(&run)[0]["commit"], *project.git(&["rev-parse", branch(&run)]));
+    assert!(!model.requests_of("escalation")[0].text.contains("order-peas"));
+}

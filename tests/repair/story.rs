@@ -1,8 +1,8 @@
 //! An idle game that scores but is silent.
 
-use crate::model::{ModelServer, Reply};
+use crate::model::Reply;
 use crate::support::{Project, text};
-use crate::{assert_no_branch, assert_story, attempts, branch, model_server, own_state, patch, subjects};
+use crate::{assert_story, attempts, branch, model_server, own_state, patch, subjects};
 
 fn silent_game(config: &str) -> Project {
     let project = Project::fixture("idle-game");
@@ -14,32 +14,26 @@ fn silent_game(config: &str) -> Project {
     project
 }
 
-fn louder_mixer() -> Reply {
-    patch("Turn the mixer up", &[("js/mixer.js", "VOLUME = 0.3", "VOLUME = 0.8")])
-}
-
-/// The game's blind play is what this tests, so the player adds nothing to it.
-fn model() -> ModelServer {
-    let model = model_server();
-    model.always("player", Reply::answer(serde_json::json!({ "scripts": [] })));
-    model
-}
-
 #[test]
 fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
     let project = silent_game("repair:\n  escalation-model: anthropic/stronger\n");
     let before = own_state(&project);
-    let model = model();
+    let model = model_server();
+    let louder = ("js/mixer.js", "VOLUME = 0.3", "VOLUME = 0.8");
     let wait_for_audio = ("js/loading.js", "  start();", "  if (loading) start();");
     let resume = ("js/mixer.js", "new AudioContext();", "new AudioContext();\n  context.resume();");
     let unmute = ("js/profile.js", "muted: true", "muted: false");
     model.on(
         "fixer",
-        [louder_mixer(), patch("Start while loading", &[wait_for_audio]), patch("Resume audio", &[resume])],
+        [
+            patch("Turn the mixer up", &[louder]),
+            patch("Start while loading", &[wait_for_audio]),
+            patch("Resume audio", &[resume]),
+        ],
     );
     model.on("escalation", [Reply::history("muted: true"), patch("Clear the mute flag", &[unmute])]);
 
-    let run = project.check(&model.args(&["--fix"]));
+    let run = project.check(&model.args(&["--fix", "--layers", "browser"]));
 
     run.assert_status(1);
     assert_story(
@@ -65,17 +59,4 @@ fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
     );
     assert!(escalation[0].model == "stronger" && escalation[0].system.contains("root cause"));
     assert!(escalation[1].last.contains("Keep quiet while recording the trailer"));
-}
-
-#[test]
-fn an_escalation_that_fails_leaves_nothing_behind() {
-    let project = silent_game("repair:\n  rounds: 0\n");
-    let model = model();
-    model.on("escalation", [louder_mixer()]);
-
-    let run = project.check(&model.args(&["--fix", "--layers", "browser"]));
-
-    assert_story(&run, &["escalation 1 unchanged"]);
-    assert_no_branch(&project, &run);
-    assert_eq!((run.errors().len(), &run.record["repair"]["verdict"]), (1, &"fail".into()), "{run}");
 }
