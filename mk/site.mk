@@ -1,5 +1,5 @@
 .PHONY: test-builds
 
 # Installs and builds Next.js, Astro, Vue and Svelte projects under npm, pnpm and yarn.
-test-builds:
+test-builds: node_modules
 	cargo test --test site frameworks -- --ignored --test-threads 1

@@ -4,24 +4,14 @@
  * @param {string[]} served The addresses that its HTML held already.
  */
 function readPage(served) {
-  const TOOLBARS =
-    'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
   const ADDRESSES = ['href', 'xlink:href', 'src', 'srcset', 'poster', 'data', 'content'];
   const DESCRIBED = 500;
   const probe = /** @type {any} */ (window).__thirdbutton;
   const known = new Set(served);
 
   /** @type {Element[]} */
-  const elements = [];
-  /** @type {ParentNode[]} */
-  const roots = [document];
-  for (const root of roots) {
-    for (const el of root.querySelectorAll('*')) {
-      if (Element.prototype.closest.call(el, TOOLBARS)) continue;
-      elements.push(el);
-      if (el.shadowRoot) roots.push(el.shadowRoot);
-    }
-  }
+  const everywhere = [...(document.head?.children ?? []), ...probe.allElements()];
+  const elements = everywhere.filter((el) => el.ownerDocument === document);
 
   /**
    * A form's fields shadow its own properties.

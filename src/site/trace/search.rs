@@ -99,11 +99,10 @@ impl Tracer {
         let strings = |code| {
             STRING.captures_iter(code).filter_map(|found| Some(found.get(1)?.as_str())).collect::<Vec<_>>()
         };
-        let following: Vec<_> = strings(after).into_iter().take(6).filter_map(file_of).take(2).collect();
+        let following = strings(after).into_iter().take(6).find_map(file_of)?;
         let preceding = strings(before).into_iter().rev().take(6).find_map(file_of);
-        // One string may already belong to the next module; two that agree do not.
-        let file = following.first()?;
-        (preceding.as_ref() == Some(file) || following.get(1) == Some(file)).then(|| Location::file(file))
+        // Strings on one side alone may belong to the neighbouring module.
+        preceding.filter(|file| *file == following).map(Location::file)
     }
 }
 
