@@ -21,7 +21,9 @@ const NOT_FOR_PLAY: [&str; 5] = ["p", "m", "r", "0", "2"];
 const STARTING_KEYS: [&str; 3] = ["Enter", "Space", "1"];
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Standing {
+    shows_score: bool,
     scored: bool,
     heard: bool,
     attempts: usize,
@@ -40,12 +42,11 @@ impl Goal {
         (self.score || self.sound) && (standing.scored || !self.score) && (standing.heard || !self.sound)
     }
 
-    /// Once the game has scored or tried to sound, more of the same will not make it heard.
+    /// Whether more of the same play cannot help: no score shows, or the game scores or tries to sound in silence.
     fn is_hopeless(self, standing: Standing) -> bool {
-        self.sound
-            && !standing.heard
-            && (standing.attempts >= 3 || standing.scored)
-            && (standing.scored || !self.score)
+        let score_settled = !self.score || standing.scored || !standing.shows_score;
+        let sound_settled = !self.sound || standing.heard || standing.attempts >= 3 || standing.scored;
+        (self.score || self.sound) && score_settled && sound_settled
     }
 }
 
@@ -88,11 +89,14 @@ impl Stage<'_> {
 
         self.begin_input(None, false).await?;
         self.start_game(&player, false).await?;
-        let mut standing = self.play_turns(&mut player, turns, goal).await?;
+        // Sound is often off until it is switched on, so little time is spent before trying that.
+        let has_switch = goal.sound && !self.sound_switches().await?.is_empty();
+        let mut standing =
+            self.play_turns(&mut player, if has_switch { turns / 6 } else { turns }, goal).await?;
         if goal.sound && !standing.heard {
             standing = self.switch_sound_on(&mut player, turns / 2, goal).await?.unwrap_or(standing);
         }
-        if goal.score && !standing.scored {
+        if goal.score && standing.shows_score && !standing.scored {
             self.play_on(IDLE_TIME).await?;
         }
         let moves = if player.keys.is_empty() { "the pointer".to_owned() } else { player.keys.join(", ") };
@@ -141,7 +145,7 @@ impl Stage<'_> {
                 self.pictures.push(self.page.ask("pictureHash", json!([])).await?);
             }
             hopeless_for += u32::from(goal.is_hopeless(standing));
-            if goal.met(standing) || hopeless_for > 10 * ROUND {
+            if goal.met(standing) || hopeless_for > 4 * ROUND {
                 break;
             }
             if turn % ROUND == 0 {
@@ -183,7 +187,11 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// A switch's label may name its state or its action, so each is simply tried.
+    async fn sound_switches(&self) -> Result<Vec<usize>, Stop> {
+        Ok(self.page.ask("soundSwitches", json!([self.avoid()])).await?)
+    }
+
+    /// A switch's label may name its state or its action, so each is tried both ways.
     async fn switch_sound_on(
         &mut self,
         player: &mut Player<'_>,
@@ -191,18 +199,16 @@ impl Stage<'_> {
         goal: Goal,
     ) -> Result<Option<Standing>, Stop> {
         let mut standing = None;
-        for switch in self.page.ask::<Vec<usize>>("soundSwitches", json!([self.avoid()])).await? {
-            if self.click(Aim::Known(switch), 1, false).await.is_err() {
+        for switch in self.sound_switches().await?.into_iter().flat_map(|switch| [switch, switch]) {
+            if standing.is_some_and(|standing: Standing| standing.heard)
+                || self.click(Aim::Known(switch), 1, false).await.is_err()
+            {
                 continue;
             }
             self.page.settle(Patience::Input).await?;
             self.note("Pressed a sound switch.");
             self.start_game(player, false).await?;
-            let after = self.play_turns(player, turns, goal).await?;
-            standing = Some(after);
-            if after.heard {
-                break;
-            }
+            standing = Some(self.play_turns(player, turns, goal).await?);
         }
         self.subject = None;
         Ok(standing)

@@ -73,6 +73,7 @@ Object.defineProperty(window, '__thirdbutton', {
     unmarkedShapes,
     showFocus,
     mouseOnlyControls,
+    markupBarriers,
     release: () => release(),
     find: byTarget(refer),
     textIn: byTarget((el) => (is(el, FIELDS) ? el.value : textOf(el))),
@@ -86,7 +87,11 @@ Object.defineProperty(window, '__thirdbutton', {
     element: byReference(describe),
     componentsOf: byReference(componentsOf),
     // A handler that does nothing is still the line to edit.
-    handlersOf: byReference((el) => [...controlHandlers(el), ...ownHandlers(el, CLICKS)]),
+    handlersOf: byReference((el) => [
+      ...controlHandlers(el),
+      ...ownHandlers(el, CLICKS),
+      ...(el.form ? ownHandlers(el.form, ['submit']) : []),
+    ]),
     keyHandlers: () => stageHandlers(KEYS),
     earn,
     income,

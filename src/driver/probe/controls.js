@@ -157,37 +157,6 @@ function declaresBehaviour(el) {
   );
 }
 
-/** @type {{ sheets: number, selectors: string[] }} */
-let hoverRules = { sheets: -1, selectors: [] };
-
-/**
- * The element to hover over, where a style sheet shows this hidden one on hover.
- * @param {El} el
- */
-function hoverHost(el) {
-  /** @type {(rules: CSSRuleList) => string[]} */
-  const revealing = (rules) =>
-    [...rules].flatMap((/** @type {any} */ rule) => {
-      const shows =
-        /:hover.*[\s>]/.test(rule.selectorText ?? '') &&
-        (/^(?!none)./.test(rule.style.display) || rule.style.visibility === 'visible');
-      return shows ? [rule.selectorText.replace(/(?<!\\):hover/g, '')] : rule.cssRules ? revealing(rule.cssRules) : [];
-    });
-  if (hoverRules.sheets !== document.styleSheets.length) {
-    const readable = [...document.styleSheets].filter((sheet) => !sheet.href || sheet.href.startsWith(location.origin));
-    hoverRules = {
-      sheets: document.styleSheets.length,
-      selectors: readable.flatMap((sheet) => revealing(sheet.cssRules)),
-    };
-  }
-  if (hoverRules.selectors.length === 0) return undefined;
-  const line = lineage(el).slice(0, 6);
-  const hidden = line.findIndex(isLaidOut);
-  return hidden > 0 && hoverRules.selectors.some((selector) => fits(line[hidden - 1], selector))
-    ? line[hidden]
-    : undefined;
-}
-
 /** @param {El} el */
 function shapeOf(el) {
   const shape = (/** @type {El | null} */ other) =>

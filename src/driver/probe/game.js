@@ -211,7 +211,7 @@ async function recogniseGame(avoided) {
     : compact &&
       score.shown &&
       score.value === 0 &&
-      (score.certain ? steers || starts || says || buttons.length > 0 : says || loops);
+      (score.certain ? steers || starts || says || buttons.length > 0 : says || (loops && buttons.some(isPurchase)));
   const restart = buttons.find((el) => RESTART_WORDS.test(nameOf(el)) && isShown(el));
   return {
     isGame,

@@ -25,6 +25,7 @@ const FILES: &[&str] = &[
     include_str!("sound.js"),
     include_str!("aim.js"),
     include_str!("consent.js"),
+    include_str!("hover.js"),
     include_str!("controls.js"),
     include_str!("reaction.js"),
     include_str!("forms.js"),
@@ -37,6 +38,7 @@ const FILES: &[&str] = &[
     include_str!("holdings.js"),
     include_str!("still.js"),
     include_str!("focus.js"),
+    include_str!("barriers.js"),
     include_str!("api.js"),
 ];
 

@@ -89,5 +89,5 @@ async function playOn(ms) {
   for (let left = ms, rounds = 0; left > 0 && rounds < 3; rounds++) left = await advance(left);
   readScore();
   if (attempts.length > 0 && timesHeard === 0) while (native.now() < listenUntil && timesHeard === 0) await sleep(15);
-  return { scored: scoreMoved, heard: timesHeard > 0, attempts: attempts.length };
+  return { showsScore: lastScores.length > 0, scored: scoreMoved, heard: timesHeard > 0, attempts: attempts.length };
 }

@@ -4,6 +4,7 @@ mod axe;
 mod axe_catalogue;
 mod invisible_focus;
 mod keyboard_trap;
+mod markup;
 mod mouse_only;
 mod sighting;
 mod tab_walk;
@@ -15,6 +16,7 @@ use serde_json::json;
 use url::Url;
 
 pub use axe_catalogue::axe_rules;
+pub use markup::RULES as MARKUP_RULES;
 
 use self::sighting::Sighting;
 use super::{Live, Outcome, Rule};
@@ -62,6 +64,7 @@ impl Auditor {
     async fn examine(&self, page: &Page, url: &Url, steps: &[Step]) -> Result<(), DriverError> {
         page.ask::<()>("holdStill", json!([])).await?;
         let mut sightings = axe::run(page).await?;
+        sightings.extend(markup::find(page).await?);
         if steps.is_empty() {
             page.dismiss_consent(&[]).await?;
         }

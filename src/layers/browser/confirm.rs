@@ -74,7 +74,7 @@ fn report_doubt(run: &Run, suspect: &Suspect, markup: Location, doubt: &str) {
 /// The first of a group speaks for it; the others failed the same way in the sweep.
 async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
     // The shortest script is the easiest to follow.
-    group.sort_by_key(|(suspect, _)| suspect.script.steps.len());
+    group.sort_by_key(|(suspect, _)| (suspect.is_at_phone_width(), suspect.script.steps.len()));
     let Some((suspect, markup)) = group.first().cloned() else { return };
     let performance = run.browser.perform(&suspect.script, Manner::Faithful).await;
     let Some(stop) = performance.stop.clone() else { return };

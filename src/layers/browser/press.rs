@@ -158,6 +158,11 @@ async fn press(
             Err(stop) => stop,
         };
         match stop.fault() {
+            // What a form sends can be read though no server answers it.
+            Some(_)
+                if control.kind == Kind::Form
+                    && matches!(stop, Stop::Doubtful(..))
+                    && expectation == Expectation::NoError => {}
             Some(Fault::Threw(error)) if state.load_errors.contains(&error.message) => {}
             // The page that it led to has a check of its own.
             Some(Fault::Threw(_)) if navigated && control.kind != Kind::Form => {}

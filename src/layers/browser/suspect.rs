@@ -80,6 +80,10 @@ impl Suspect {
         }
     }
 
+    pub fn is_at_phone_width(&self) -> bool {
+        matches!(self.script.steps.first(), Some(Step::Resize { .. }))
+    }
+
     fn total(&self) -> Option<String> {
         self.script.expectations().find_map(|expectation| match expectation {
             Expectation::NumberChanges(total) => {
@@ -113,11 +117,7 @@ impl Suspect {
 
     pub fn failure(&self, path: &str) -> String {
         let seen = self.stop.seen();
-        let narrow = if matches!(self.script.steps.first(), Some(Step::Resize { .. })) {
-            " at phone width"
-        } else {
-            ""
-        };
+        let narrow = if self.is_at_phone_width() { " at phone width" } else { "" };
         let played = self.script.steps.iter().any(|step| matches!(step, Step::Play(_)));
         let Some(control) = &self.control else {
             return text::sentence(&match played {

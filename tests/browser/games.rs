@@ -1,0 +1,101 @@
+use crate::support::{Project, Run, place, text};
+
+fn games(page: &str, cuts: &[(&str, &str, &str)]) -> (Project, Run) {
+    let project = Project::fixture("games");
+    project.write("index.html", project.read(page));
+    std::fs::remove_file(project.path().join("catcher.html")).unwrap();
+    std::fs::remove_file(project.path().join("idle.html")).unwrap();
+    cuts.iter().for_each(|(file, old, new)| project.replace(file, old, new));
+    let run = project.check(&["--layers", "browser"]);
+    (project, run)
+}
+
+#[track_caller]
+fn assert_blames(run: &Run, rule: &str, project: &Project, file: &str, code: &str, says: &str) {
+    let finding = run.only(rule);
+    assert_eq!(finding["state"], "open", "{run}");
+    assert_eq!(place(finding), format!("{file}:{}", project.line_of(file, code)), "{run}");
+    assert!(text(&finding["failure"]).contains(says), "{run}");
+}
+
+#[test]
+fn working_games_are_played_and_stay_quiet() {
+    let run = Project::fixture("games").check(&["--layers", "browser"]);
+    run.assert_quiet();
+    let covered = run.layer("browser")["covered"].to_string();
+    for shown in [
+        "catcher.html: input changes",
+        "catcher.html: restart",
+        "catcher.html: sound",
+        "idle.html: sound",
+        "idle.html: the score",
+    ] {
+        assert!(covered.contains(shown), "{shown}\n{run}");
+    }
+}
+
+#[test]
+fn a_mute_flag_in_another_file_is_traced_and_a_useless_upgrade_is_found() {
+    let cuts = [("layout.js", "kiosk: false", "kiosk: true"), ("idle.js", "mine.drills += 1;", "")];
+    let (project, run) = games("idle.html", &cuts);
+    assert_blames(
+        &run,
+        "no-sound",
+        &project,
+        "layout.js",
+        "kiosk: true",
+        "`isHushed()` stops the audio code",
+    );
+    let trace = run.only("no-sound")["evidence"]["trace"].as_array().unwrap();
+    assert_eq!(trace.iter().map(place).collect::<Vec<_>>(), ["mixer.js:8", "mixer.js:6", "layout.js:3"]);
+    assert_blames(&run, "useless-upgrade", &project, "idle.js", "'drill'", "it takes 50");
+    assert_eq!(run.findings().len(), 2, "{run}");
+}
+
+#[test]
+fn a_missing_file_is_named_and_code_that_nothing_imports_expects_no_sound() {
+    let (project, run) = games("idle.html", &[("mixer.js", "clink.wav", "clank.wav")]);
+    assert_blames(&run, "no-sound", &project, "mixer.js", "sample.play()", "clank.wav is missing");
+    let (_, silent) =
+        games("idle.html", &[("idle.js", "import { clink } from './mixer.js';", "const clink = () => {};")]);
+    silent.assert_quiet();
+}
+
+#[test]
+fn a_score_that_is_cut_off_and_a_zero_gain_are_errors() {
+    let cuts =
+        [("catcher.js", "`Score: ${score}`", "'Score: 0'"), ("catcher.js", "value = 0.2", "value = 0")];
+    let (project, run) = games("catcher.html", &cuts);
+    assert_blames(&run, "stuck-score", &project, "catcher.js", "score += 1", "scoring code ran");
+    assert_blames(&run, "no-sound", &project, "catcher.js", "gain.value", "a gain of zero");
+}
+
+#[test]
+fn dead_keys_a_false_restart_and_a_suspended_context_are_errors() {
+    let cuts = [
+        ("catcher.js", "held[event.key] = true;", "held.last = event.key === 'ArrowLeft';"),
+        ("catcher.js", "  score = 0;\n  drop", "  drop"),
+        ("catcher.js", "let audio;", "let audio = new AudioContext();"),
+        ("catcher.js", "tone.start();", "tone.start();\n  audio.suspend();"),
+    ];
+    let (project, run) = games("catcher.html", &cuts);
+    assert_blames(
+        &run,
+        "ignored-input",
+        &project,
+        "catcher.js",
+        "'keydown'",
+        "the same with input as with none",
+    );
+    assert_blames(&run, "broken-restart", &project, "catcher.js", "'restart'", "does not restart");
+    assert_blames(&run, "no-sound", &project, "catcher.js", "tone.start()", "AudioContext");
+}
+
+#[test]
+fn a_score_that_play_never_earned_is_undecided() {
+    let (_, run) =
+        games("catcher.html", &[("catcher.js", "drop.x <= paddle + 80", "drop.x <= paddle + 0.0001")]);
+    run.assert_status(0);
+    assert_eq!(run.only("stuck-score")["state"], "undecided");
+    assert_eq!(run.only("no-sound")["state"], "undecided");
+}

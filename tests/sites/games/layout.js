@@ -1,0 +1,6 @@
+const view = {
+  columns: 2,
+  kiosk: false,
+};
+
+export const isHushed = () => view.kiosk;

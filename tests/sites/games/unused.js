@@ -1,0 +1,1 @@
+export const fanfare = () => new Audio('fanfare.wav').play();
