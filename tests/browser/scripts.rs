@@ -58,8 +58,10 @@ const JOURNEYS: &str = "journeys:
 #[test]
 fn journeys_hold_fail_or_cannot_run() {
     let project = Project::new(&[("index.html", &page("Workshop", WORKSHOP)), ("data.json", "{}")]);
-    project
-        .write(".thirdbutton.yml", format!("{JOURNEYS}  - name: lost\n    steps: [{{ click: Checkout }}]\n"));
+    project.write(
+        ".thirdbutton.yml",
+        format!("{JOURNEYS}  - name: lost\n    steps: [{{ click: Checkout }}, {{ expect: no-error }}]\n"),
+    );
     let run = project.check(&["--layers", "browser"]);
     let failure = text(&run.only("failed-journey")["failure"]);
     assert!(failure.contains("\"wishful\" fails at step 2") && failure.contains("it stayed at 5"), "{run}");

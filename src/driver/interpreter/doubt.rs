@@ -109,11 +109,17 @@ impl Stage<'_> {
             }
             None => true,
         };
-        let script = all
-            .requests
-            .iter()
-            .filter(|request| request.kind == "Script" && did_not_load(request))
-            .find(may_own)?;
+        let scripts = || all.requests.iter().filter(|request| request.kind == "Script");
+        // Many pages fall back on a copy of their own.
+        let replaced = |missing: &Request| {
+            scripts().any(|other| {
+                !did_not_load(other)
+                    && other.url != missing.url
+                    && stem(other) == stem(missing)
+                    && !matches!(stem(other), "index" | "main" | "app" | "script" | "")
+            })
+        };
+        let script = scripts().filter(|script| did_not_load(script) && !replaced(script)).find(may_own)?;
         Some(format!("the script {} did not load", shown(script)))
     }
 }
@@ -130,6 +136,17 @@ impl Activity {
         let missing = self.requests.iter().filter(|request| did_not_load(request)).find(lays_out)?;
         Some(format!("the styles of {} did not load", shown(missing)))
     }
+}
+
+/// A script's name without its version or endings: `jquery` of `jquery-3.7.1.min.js`.
+fn stem(request: &Request) -> &str {
+    let name = request.url.path().rsplit('/').next().unwrap_or_default();
+    name.split(|c: char| c.is_ascii_digit())
+        .next()
+        .unwrap_or(name)
+        .trim_end_matches("js")
+        .trim_end_matches("min.")
+        .trim_end_matches(['-', '.', '@'])
 }
 
 fn did_not_load(request: &Request) -> bool {

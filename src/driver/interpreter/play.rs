@@ -207,6 +207,7 @@ impl Stage<'_> {
             }
             self.page.settle(Patience::Input).await?;
             self.note("Pressed a sound switch.");
+            self.page.ask::<()>("listenAfresh", json!([])).await?;
             self.start_game(player, false).await?;
             standing = Some(self.play_turns(player, turns, goal).await?);
         }

@@ -127,6 +127,31 @@ async function reach(target) {
 }
 
 /**
+ * Whether a dialog or a panel has to be put away before it can be used.
+ * @param {El} el
+ */
+function isBehindSomething(el) {
+  const cover = isShown(el) && coverOf(el);
+  if (samplePoints(el).length > 0) return Boolean(cover && cover.rightly && cover.by !== el && !isNarrowBar(cover.by));
+  const layers = [2, innerHeight - 2].map((y) => lineage(elementAt(2, y)).findLast(isPinned));
+  return Boolean(
+    layers[0] &&
+    layers[0] === layers[1] &&
+    boxOf(layers[0]).width > 0.9 * innerWidth &&
+    !holds(layers[0], el) &&
+    !lineage(el).some(isPinned) &&
+    Number(styleOf(layers[0]).zIndex) > 0 &&
+    layers[0].querySelector(PRESSABLE),
+  );
+}
+
+/**
+ * Scrolling brings a control out from under one of these.
+ * @param {El} el
+ */
+const isNarrowBar = (el) => isPinned(el) && boxOf(el).height < innerHeight / 3 && boxOf(el).width > innerWidth / 2;
+
+/**
  * The indexes of the targets that something covers which should not.
  * @param {Target[]} targets
  */

@@ -56,6 +56,7 @@ Object.defineProperty(window, '__thirdbutton', {
     brokenValueWriter: () => stackPositions(brokenValueStack),
     soundReport,
     forgetSound,
+    listenAfresh,
     hasAudioCode,
     pictureHash,
     recogniseGame,

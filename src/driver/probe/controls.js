@@ -74,7 +74,8 @@ function kindOf(el, delegated) {
   if (is(el, FIELDS)) {
     if (isQuantity(el)) return 'quantity';
     if (isLoneField(el)) return 'form';
-    const isChoice = is(el, 'select, [type=checkbox], [type=radio], [type=range]');
+    const isChoice =
+      is(el, '[type=checkbox], [type=radio]') || (is(el, 'select, [type=range]') && anotherValue(el) !== null);
     return isChoice && (!el.form || handlersOf(el, ['click', ...EDITS]).length > 0) ? 'choice' : null;
   }
   if (is(el, 'a[href], area[href]') && !isPlaceholderLink(el)) return 'link';
@@ -196,6 +197,7 @@ function describeControl(el, kind, index) {
       (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
     nearFields: kind !== 'form' && Boolean(formOf(el)),
     disabled: isDisabled(el),
+    behind: isBehindSomething(standIn(el)),
     captcha: kind === 'form' && hasCaptcha(el),
     value: is(el, 'select, [type=range]') || kind === 'quantity' ? anotherValue(el) : null,
   };

@@ -151,7 +151,9 @@ async function showFocus(reference, on) {
 function mouseOnlyControls() {
   const elements = allElements();
   const delegated = delegations(elements);
-  const keyboardCode = new Set(elements.filter(isTabbable).flatMap((el) => ownHandlers(el, CLICKS)));
+  const keyboardCode = new Set(
+    elements.filter((el) => is(el, 'a[href], button') && isTabbable(el)).flatMap((el) => ownHandlers(el, CLICKS)),
+  );
   const steersByKey = stageHandlers(KEYS).some((fn) => /Arrow|keyCode|\.which|\.code\b/.test(sourceOf(fn)));
   return elements
     .flatMap((el) => {

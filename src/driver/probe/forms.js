@@ -87,6 +87,7 @@ function isLoneField(el) {
 
 /** @param {El} el */
 const hasCaptcha = (el) =>
+  (Boolean(el.form) || !is(el, FIELDS)) &&
   Boolean(
     formOf(el)?.querySelector(
       '[class*=captcha i], [id*=captcha i], [name*=captcha i], .cf-turnstile, [data-sitekey], iframe[src*=captcha], [data-netlify-recaptcha]',

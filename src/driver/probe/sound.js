@@ -203,6 +203,13 @@ async function soundReport(patient) {
   };
 }
 
+/** After a switch, what kept sound from being heard may be gone, and a fade takes real time. */
+async function listenAfresh() {
+  const hadAttempts = attempts.length > 0;
+  pacedAttempts = 0;
+  for (let waited = 0; hadAttempts && timesHeard === 0 && waited < 600; waited += 50) await sleep(50).then(readTaps);
+}
+
 /** Sound that was heard before now no longer counts. */
 function forgetSound() {
   timesHeard = pacedAttempts = 0;

@@ -52,6 +52,8 @@ pub(super) struct Control {
     pub may_rest: bool,
     pub near_fields: bool,
     pub disabled: bool,
+    /// Whether a dialog or a panel has to be put away first.
+    pub behind: bool,
     pub captcha: bool,
     /// For a list, a slider or a quantity: another value to give it.
     pub value: Option<String>,
@@ -91,6 +93,11 @@ impl Control {
             (_, None) => vec![Step::Click(target)],
         };
         self.hover.clone().map(Step::Hover).into_iter().chain(own).collect()
+    }
+
+    /// A form's button may wait for its fields.
+    pub fn is_usable(&self) -> bool {
+        !self.behind && (!self.disabled || self.kind == Kind::Form)
     }
 
     pub fn is_wired(&self) -> bool {

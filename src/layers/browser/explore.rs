@@ -76,9 +76,7 @@ impl Plan {
         let path = run.browser.path_of(&state.page);
         let (mut chosen, mut of_shape) = (Vec::new(), HashMap::new());
         let fresh = state.controls.iter().filter(|control| !revealed || !self.known.contains(&control.key()));
-        for control in
-            fresh.filter(|control| !control.disabled || control.kind == Kind::Form).collect::<Vec<_>>()
-        {
+        for control in fresh.filter(|control| control.is_usable()).collect::<Vec<_>>() {
             self.known.insert(control.key());
             let times = self.times.entry(format!("{} {}", control.key(), state.scripts)).or_default();
             // Every copy of an unwired control is cheap to press, and is an occurrence to list.

@@ -243,7 +243,7 @@ async fn look_for_states(
 ) {
     let Ok(now) = run.controls(stage.page, false).await else { return };
     let usable = |controls: &[Control]| -> std::collections::HashSet<String> {
-        controls.iter().filter(|control| !control.disabled).map(Control::key).collect()
+        controls.iter().filter(|control| control.is_usable()).map(Control::key).collect()
     };
     let (before, after) = (usable(&state.controls), usable(&now));
     let grew = !after.is_subset(&before);

@@ -58,7 +58,7 @@ fn primers(state: &State, control: &Control) -> Vec<Vec<Step>> {
             || matches!(other.kind, Kind::Form | Kind::Choice | Kind::Quantity);
         other.target != control.target
             && acts
-            && !other.disabled
+            && other.is_usable()
             && !other.captcha
             && (other.kind != Kind::Link || other.shape == control.shape)
     };

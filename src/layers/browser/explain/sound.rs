@@ -2,13 +2,14 @@
 
 use url::Url;
 
-use super::condition::Obstacle;
+use super::condition::{Obstacle, is_truth};
 use super::ran::Ran;
 use super::{Judgement, traced};
 use crate::driver::CodePosition;
 use crate::layers::browser::Run;
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
+use crate::record::script::Step;
 
 /// Whether the project's own code, among what this page loads, can make a sound.
 pub(in crate::layers::browser) async fn has_own_audio(run: &Run<'_>, page: &Url, scripts: &[Url]) -> bool {
@@ -37,12 +38,17 @@ pub(in crate::layers::browser) async fn has_own_audio(run: &Run<'_>, page: &Url,
 }
 
 /// For a run in which no sound was even started. `None` if the loaded code holds nothing that plays.
-pub(in crate::layers::browser) async fn silence(run: &Run<'_>, script: &Script) -> Option<Judgement> {
-    let ran = Ran::replay(run, script, 0).await?;
+pub(in crate::layers::browser) async fn silence(
+    run: &Run<'_>,
+    script: &Script,
+    has_switch: bool,
+) -> Option<Judgement> {
+    let playing = script.steps.iter().position(|step| matches!(step, Step::Play(_)))?;
+    let ran = Ran::replay(run, script, playing).await?;
     let mut explained = Vec::new();
     for call in ran
         .all(Kind::Call)
-        .filter(|call| starts_sound(*call) && ran.times(*call) == 0)
+        .filter(|call| starts_sound(*call) && !ran.ever_ran(*call))
         .take(200)
         .collect::<Vec<_>>()
     {
@@ -51,8 +57,7 @@ pub(in crate::layers::browser) async fn silence(run: &Run<'_>, script: &Script) 
             explained.push((ran.obstacle(call, &mut leads, 0), leads));
         }
     }
-    let mutes =
-        |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition));
+    let mutes = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition) && !(has_switch && follows_switch(&ran, *condition)));
     let all_uncalled = explained.iter().all(|(obstacle, _)| matches!(obstacle, Obstacle::NoCaller(_)));
     let (obstacle, mut leads) =
         explained.into_iter().rev().max_by_key(|(obstacle, _)| (mutes(obstacle), ran.weight(obstacle)))?;
@@ -100,4 +105,14 @@ fn is_mute(ran: &Ran, condition: Node) -> bool {
     ran.is_stuck(condition)
         || (!flags.is_empty() && (guards_audio || about_sound.is_match(condition.text())))
         || pattern!("(?i)volume|mute").is_match(condition.text())
+}
+
+/// Whether each flag in it changed as we played, so that no sound may simply have been due while it was on.
+fn follows_switch(ran: &Ran, condition: Node) -> bool {
+    let mut flags = ran.flags(condition, 0);
+    flags.retain(|flag| flag.writes.iter().any(|(_, value)| is_truth(*value)));
+    !flags.is_empty()
+        && flags
+            .iter()
+            .all(|flag| flag.writes.iter().any(|(write, value)| ran.times(*write) > 0 && !is_truth(*value)))
 }

@@ -106,9 +106,8 @@ impl<'a> Table<'a> {
         let suspect =
             Suspect { script: script.clone(), ..Suspect::on_load(&self.state, Expectation::NoError, stop) };
         let page = self.run.live.tracer.page(&self.state.page).await;
-        let finding =
-            confirm::evidenced(self.run, &suspect, &format!("{} {cause}", self.path()), page, performance)
-                .await;
+        let cause = suspect.cause(&format!("{} {cause}", self.path()), &page.file);
+        let finding = confirm::evidenced(self.run, &suspect, &cause, page, performance).await;
         Judgement { doubt, ..Judgement::default() }.applied_to(finding)
     }
 

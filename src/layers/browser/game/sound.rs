@@ -23,7 +23,7 @@ impl Table<'_> {
             return self.held("sound is heard");
         }
         let judgement = match silence.attempts {
-            0 => explain::silence(self.run, &script).await,
+            0 => explain::silence(self.run, &script, self.game.switches > 0).await,
             _ => Some(explain::Judgement::default()),
         };
         let Some(judgement) = judgement else { return };
