@@ -113,7 +113,7 @@ impl Settings {
             return refuse(&format!("`model-options.{key}` must be at least 1."));
         }
         match &self.model {
-            Some(model) => ModelName::parse("model", model).map(drop),
+            Some(model) => self.repair.validate_vendor(&ModelName::parse("model", model)?),
             None if self.model_url.is_some() => {
                 refuse("`model-url` is set but `model` is not. Name the model.")
             }

@@ -48,4 +48,15 @@ impl RepairSettings {
             .iter()
             .try_for_each(|name| ModelName::parse("repair.escalation-model", name).map(drop))
     }
+
+    /// Both models are reached with one key.
+    pub(super) fn validate_vendor(&self, model: &ModelName) -> Result<(), UsageError> {
+        let Some(name) = &self.escalation_model else { return Ok(()) };
+        if ModelName::parse("repair.escalation-model", name)?.vendor == model.vendor {
+            return Ok(());
+        }
+        Err(UsageError(
+            "`repair.escalation-model` names another vendor than `model`. Name the same one.".to_owned(),
+        ))
+    }
 }

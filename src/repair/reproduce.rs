@@ -21,7 +21,9 @@ impl Repairer<'_> {
         if let Some(trouble) = trial.site_trouble().filter(|_| !must_build) {
             let trouble = text::clip(&text::one_line(&trouble), 400);
             if self.head_had_site {
-                self.notes.push(format!("Only findings in the source were repaired, because the site could not be built here: {trouble}"));
+                let note =
+                    "Only findings in the source were repaired, because the site could not be built here";
+                self.notes.push(format!("{note}: {trouble}"));
             }
             trial.site = Err(SiteError::Absent(trouble.clone()));
             self.setup.no_site = Some(trouble);

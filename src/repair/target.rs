@@ -93,7 +93,7 @@ impl Target {
 
     /// Whether the layers cannot see what else is wrong while it stands.
     pub fn conceals(&self) -> bool {
-        [review::failed_build::RULE.id, "blank-page"].contains(&self.original.rule.as_str())
+        [review::failed_build::RULE.id, "blank-page", "frozen-page"].contains(&self.original.rule.as_str())
     }
 
     /// A model's finding with no script, which the program cannot check.

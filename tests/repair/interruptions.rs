@@ -1,6 +1,6 @@
 //! What happens around a repair while it runs.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -45,7 +45,7 @@ fn stop_in_mid_round(signal: Signal) -> (Project, Run, Pid, TempDir) {
         .args(["check", "--offline", "--fix", "--layers", "links", "--out"])
         .arg(out.path())
         .args(model.args(&[]));
-    let child: Child = command.spawn().unwrap();
+    let child = command.spawn().unwrap();
 
     let build = Pid::from_raw(hanging.recv_timeout(Duration::from_secs(180)).unwrap()).unwrap();
     kill_process(Pid::from_child(&child), signal).unwrap();
@@ -72,10 +72,8 @@ fn told_to_stop_it_keeps_what_was_proven_and_cleans_up() {
     assert_eq!(project.git(&["diff", "--name-only", "main", branch(&run)]), "index.html");
     let state = std::fs::read_to_string(format!("/proc/{}/stat", build.as_raw_nonzero())).unwrap_or_default();
     assert!(state.is_empty() || state.contains(") Z "), "the build still runs: {state}");
-    assert_eq!(
-        scratch.path().read_dir().unwrap().map(|it| it.unwrap().path()).collect::<Vec<_>>(),
-        [""; 0].map(std::path::PathBuf::from)
-    );
+    let left: Vec<_> = scratch.path().read_dir().unwrap().collect();
+    assert!(left.is_empty(), "{left:?}");
 }
 
 #[test]

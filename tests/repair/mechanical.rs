@@ -108,10 +108,14 @@ fn without_a_build_only_the_source_is_repaired() {
 }
 
 #[test]
-fn a_fourth_round_cannot_be_configured() {
+fn a_fourth_round_or_a_second_vendor_cannot_be_configured() {
     let project = Project::new(&[(".thirdbutton.yml", "repair:\n  rounds: 4\n")]);
     let run = project.check(&[]);
     assert!(run.status == 2 && run.stderr.contains("3 or fewer"), "{run}");
+    project.write(".thirdbutton.yml", "model: openai/a\nrepair:\n  escalation-model: anthropic/b\n");
+    let model = crate::model_server();
+    let run = project.check(&["--model-url", &model.url]);
+    assert!(run.status == 2 && run.stderr.contains("another vendor"), "{run}");
 }
 
 #[test]

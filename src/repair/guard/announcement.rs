@@ -42,7 +42,8 @@ fn head(node: Node<'_>) -> &str {
 
 fn announces(node: Node<'_>) -> bool {
     let success = pattern!(
-        r"(?i)thank|success|\bsent\b|saved|added|done\b|subscribed|submitted|complete|copied|clicked|received|✓|✔|cảm ơn|thành công"
+        r"(?ix)thank|success|\bsent\b|saved|added|done\b|subscribed|submitted|complete|copied|clicked|received
+        |✓|✔|cảm\sơn|thành\scông"
     );
     let says_success = || success.is_match(node.text());
     match node.kind() {
@@ -50,8 +51,11 @@ fn announces(node: Node<'_>) -> bool {
             let shows = pattern!(
                 r"^(?:set[A-Z]\w*|add|remove|toggle|removeAttribute|insertAdjacent\w+|append|text|html|show)$"
             );
-            pattern!(r"(?i)^(?:alert|confirm|reload|toast|notify|swal|(?:show|enqueue)(?:toast|message|notification|success|alert|snackbar))$")
-                .is_match(node.name())
+            let notifies = pattern!(
+                r"(?ix)^(?:alert|confirm|reload|toast|notify|swal
+                |(?:show|enqueue)(?:toast|message|notification|success|alert|snackbar))$"
+            );
+            notifies.is_match(node.name())
                 || among(node.origin().name(), "console toast toastr Swal")
                 || (shows.is_match(node.name()) && node.arguments().all(Node::is_fixed) && says_success())
         }

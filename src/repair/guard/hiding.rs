@@ -15,7 +15,8 @@ fn switched_off(case: &Case) -> Option<String> {
         | \bv-(?:if|show)="false" | <script[^<>]*type="text/plain""#
     );
     let hides_itself = pattern!(
-        r#"\b(?:this|[cC]urrentTarget|target)\.(?:remove\(\)|hidden\s*=\s*true|style\.(?:display|visibility)\s*=\s*["'](?:none|hidden))"#
+        r#"(?x)\b(?:this|[cC]urrentTarget|target)\.(?:remove\(\)|hidden\s*=\s*true
+        |style\.(?:display|visibility)\s*=\s*["'](?:none|hidden))"#
     );
     let hides_itself = || case.gained(hides_itself).filter(|_| !case.something_must_go());
     case.gained(never).or_else(hides_itself).or_else(|| early_return(case))
