@@ -71,8 +71,11 @@ impl Stage<'_> {
                 "the page shows it",
             ),
             Expectation::TextIn { of, contains } => {
-                self.reach(Aim::At(of)).await?;
-                let shown: Option<String> = self.page.ask("textIn", json!([of])).await?;
+                let mut shown: Option<String> = self.page.ask("textIn", json!([of])).await?;
+                if shown.is_none() {
+                    self.reach(Aim::At(of)).await?;
+                    shown = self.page.ask("textIn", json!([of])).await?;
+                }
                 let shown = shown.unwrap_or_default();
                 unless(has(&shown, contains), &format!("it shows \"{}\"", text::clip(&shown, 80)))
             }

@@ -121,9 +121,11 @@ impl Stage<'_> {
     /// Reaches an element once the pointer is over it and any cool-down or splash screen has passed.
     pub(super) async fn reach_freely(&mut self, aim: Aim<'_>) -> Result<Reached, Stop> {
         let mut reached = self.reach(aim).await?;
+        // What a hover opened may close when the pointer leaves, and move everything below it.
+        let mut hovering = self.history.iter().any(|step| matches!(step, Step::Hover(_)));
         for round in 0..3 {
             match (round, reached.point) {
-                _ if reached.cover.is_none() && !reached.disabled => break,
+                _ if !std::mem::take(&mut hovering) && reached.cover.is_none() && !reached.disabled => break,
                 (0, Some(point)) => {
                     self.page.point_at(point).await?;
                     self.page.settle(Patience::Glance).await?;

@@ -77,7 +77,7 @@ Object.defineProperty(window, '__thirdbutton', {
     markupBarriers,
     release: () => release(),
     find: byTarget(refer),
-    textIn: byTarget((el) => (is(el, FIELDS) ? el.value : textOf(el))),
+    textIn,
     isShown: byTarget(isShown),
     centreOf: byTarget((el) => samplePoints(el)[0]),
     passingTexts: () => watch.texts,

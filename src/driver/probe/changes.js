@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Watch What has happened since the last input began.
  * @property {El | null} control
+ * @property {boolean} wired Whether any code listens to the control.
  * @property {Set<string>} effects
  * @property {Set<Node>} unexplained Nodes that were still before the input and changed after it, by no cause of ours.
  * @property {Map<Element, Map<string, string | null>>} pressed Attributes changed while the button was down, as they were.
@@ -24,6 +25,7 @@
  */
 const newWatch = (control) => ({
   control,
+  wired: !control || declaresBehaviour(control) || controlHandlers(control).length > 0,
   effects: new Set(),
   unexplained: new Set(),
   pressed: new Map(),

@@ -76,6 +76,7 @@ function capture(target, types, listener) {
  * @property {number} input The number of the input that led here, or 0.
  * @property {number} depth How many timers lie between.
  * @property {boolean} [pressing] It began with the button going down or up, not with the click.
+ * @property {boolean} [guessed] It is a task that we have no hook for, which merely came next.
  * @property {boolean} [slow] A timer of over a second lies between.
  */
 
@@ -86,7 +87,7 @@ let currentInput = 1;
 let touched = false;
 
 /** @param {Cause} [of] */
-const isCaused = (of = cause) => of.input === currentInput;
+const isCaused = (of = cause) => of.input === currentInput && (!of.guessed || watch.wired);
 
 /**
  * Marks the start of a task. The cause stays until the next, so that promise callbacks inherit it.
@@ -95,6 +96,7 @@ const isCaused = (of = cause) => of.input === currentInput;
 function enter(next) {
   collectChanges();
   cause = next;
+  if (isCaused() && !next.guessed) nextTask().then(() => cause === next && enter({ ...next, guessed: true }));
 }
 
 /**

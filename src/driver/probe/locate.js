@@ -150,3 +150,12 @@ function targetOf(el, index = nameIndex()) {
   if (near && fold(near) !== fold(name) && locate({ ...target, near }, index) === el) return { ...target, near };
   return { ...target, nth: Math.max(found.indexOf(el), 0) || undefined };
 }
+
+/**
+ * An empty element takes up no room, but is still there to be read.
+ * @param {Target} target
+ */
+function textIn(target) {
+  const el = locate(target) ?? allElements().find((other) => target.css && fits(other, target.css) && other.checkVisibility());
+  return el ? (is(el, FIELDS) ? el.value : textOf(el)) : null;
+}

@@ -93,8 +93,7 @@ function pressLeftChange() {
 /** @param {boolean} patient Whether to let the page's own loops run, in case they show what the input changed. */
 async function reaction(patient) {
   collectChanges();
-  const { control, effects } = watch;
-  const wired = Boolean(control && controlHandlers(control).length > 0) || !control;
+  const { control, effects, wired } = watch;
   if (patient && wired && effects.size === 0 && timers.size + frameCallbacks.size > 0) await advance(1100);
   const [before, after] = [beforeInput, stillState()];
   const pictureChanged = Boolean(before && before.picture !== after.picture);

@@ -75,8 +75,8 @@ pub(super) struct State {
     pub controls: Vec<Control>,
     /// The errors that the page throws with no input at all.
     pub load_errors: Vec<String>,
-    /// A hash of the page's scripts: one header may work on one page and lack its script on another.
-    pub scripts: String,
+    /// The site's own scripts that the page loads.
+    pub scripts: Vec<Url>,
 }
 
 impl Control {

@@ -10,7 +10,7 @@ use super::press::{self, Swept};
 use super::rules::uncaught_error;
 use super::suspect::Suspect;
 use super::{Run, confirm, game, in_parallel, second_look};
-use crate::driver::interpreter::{Stage, Stop};
+use crate::driver::interpreter::{Game, Stage, Stop};
 use crate::driver::{Mark, PHONE, Page, Patience};
 use crate::record::Severity;
 use crate::record::script::{Expectation, Step};
@@ -35,7 +35,7 @@ struct Plan {
 }
 
 /// Returns the states in which a game, or something that should make sound, was found.
-pub(super) async fn explore(run: &Run<'_>) -> Vec<State> {
+pub(super) async fn explore(run: &Run<'_>) -> Vec<(State, Game)> {
     let mut level = Swept::default();
     for opened in in_parallel(run.live.survey.rendered.iter().map(|page| open(run, &page.url))).await {
         level.absorb(opened);
@@ -66,7 +66,9 @@ pub(super) async fn explore(run: &Run<'_>) -> Vec<State> {
         }
     }
     let mut seen = HashSet::new();
-    games.retain(|state| seen.insert(state.page.clone()));
+    // A page is played from its first state that is a game.
+    games.sort_by_key(|(_, game): &(State, Game)| !game.is_game);
+    games.retain(|(state, _)| seen.insert(state.page.clone()));
     games
 }
 
@@ -74,11 +76,13 @@ impl Plan {
     fn choose(&mut self, run: &Run, state: &State) -> Vec<Control> {
         let revealed = state.steps.len() > 1;
         let path = run.browser.path_of(&state.page);
+        // One header may work on one page and lack its script on another.
+        let scripts = text::digest(&Vec::from_iter(state.scripts.iter().map(Url::path)));
         let (mut chosen, mut of_shape) = (Vec::new(), HashMap::new());
         let fresh = state.controls.iter().filter(|control| !revealed || !self.known.contains(&control.key()));
         for control in fresh.filter(|control| control.is_usable()).collect::<Vec<_>>() {
             self.known.insert(control.key());
-            let times = self.times.entry(format!("{} {}", control.key(), state.scripts)).or_default();
+            let times = self.times.entry(format!("{} {scripts}", control.key())).or_default();
             // Every copy of an unwired control is cheap to press, and is an occurrence to list.
             let wanted = match control {
                 Control { kind: Kind::Link | Kind::Form, .. } | Control { shared: true, .. } => 1,
@@ -141,7 +145,7 @@ async fn open(run: &Run<'_>, url: &Url) -> Swept {
         steps,
         controls: Vec::new(),
         load_errors: Vec::new(),
-        scripts: String::new(),
+        scripts: Vec::new(),
     };
     let mut swept = Swept::default();
     let opened = async {
@@ -168,8 +172,8 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     let loaded = page.since(Mark::default());
     state.load_errors = loaded.errors.iter().map(|error| error.message.clone()).collect();
     let scripts = loaded.requests.iter().filter(|request| request.kind == "Script" && !request.failed());
-    state.scripts =
-        text::digest(&Vec::from_iter(scripts.map(|request| request.url.path()).collect::<BTreeSet<_>>()));
+    let scripts = scripts.map(|request| request.url.clone()).filter(|url| run.site_owns(url));
+    state.scripts = Vec::from_iter(scripts.collect::<BTreeSet<_>>());
     let foreign = |error: &&crate::driver::PageError| {
         !error.stack.is_empty()
             && error.stack.iter().all(|at| at.url.parse().is_ok_and(|url| !run.site_owns(&url)))
@@ -197,9 +201,7 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     let banner = state.after(&[], in_banner.collect());
     page.dismiss_consent(&[]).await?;
     state.controls = run.controls(page, false).await?;
-    if game::is_worth_playing(&stage).await {
-        swept.games.push(state.clone());
-    }
+    swept.games.extend(game::worth_playing(&stage, &state).await);
     page.resize(PHONE).await?;
     page.settle(Patience::Glance).await?;
     let resize = Step::Resize { width: PHONE.0, height: PHONE.1 };

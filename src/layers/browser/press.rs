@@ -11,7 +11,7 @@ use super::second_look::Quiet;
 use super::suspect::Suspect;
 use super::{Run, game};
 use crate::driver::Patience;
-use crate::driver::interpreter::{Fault, Reaction, Stage, Stop};
+use crate::driver::interpreter::{Fault, Game, Reaction, Stage, Stop};
 use crate::record::script::{Expectation, Step, Target};
 
 static ADDS_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,7 +28,7 @@ pub(super) struct Swept {
     pub suspects: Vec<Suspect>,
     /// Controls that did nothing, but may in another state.
     pub quiet: Vec<Quiet>,
-    pub games: Vec<State>,
+    pub games: Vec<(State, Game)>,
 }
 
 /// What one press came to.
@@ -166,9 +166,8 @@ async fn press(
             Some(Fault::Threw(error)) if state.load_errors.contains(&error.message) => {}
             // The page that it led to has a check of its own.
             Some(Fault::Threw(_)) if navigated && control.kind != Kind::Form => {}
-            Some(Fault::Silent(_)) if game::is_worth_playing(stage).await => {
-                pressed.swept.games.push(state.clone())
-            }
+            // Sound may be off until it is switched on, which play tries.
+            Some(Fault::Silent(_)) if game::worth_playing(stage, state).await.is_some() => {}
             Some(Fault::Silent(silence)) if silence.why.is_none() => {}
             _ => {
                 pressed
@@ -249,8 +248,8 @@ async fn look_for_states(
     let grew = !after.is_subset(&before);
     if grew || reaction.revealed > reaction.concealed + 1 {
         let revealed = state.after(&control.steps(), now);
-        if state.depth() == 0 && game::is_worth_playing(stage).await {
-            pressed.swept.games.push(revealed.clone());
+        if state.depth() == 0 {
+            pressed.swept.games.extend(game::worth_playing(stage, &revealed).await);
         }
         pressed.swept.states.push(revealed);
     }

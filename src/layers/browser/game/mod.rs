@@ -21,25 +21,23 @@ struct Table<'a> {
     run: &'a Run<'a>,
     state: State,
     game: Game,
-    /// The site's own scripts that it loads.
-    scripts: Vec<url::Url>,
+    has_audio: bool,
     hints: &'a [Script],
 }
 
-/// Whether the page is a game, or has a switch for sound.
-pub(super) async fn is_worth_playing(stage: &Stage<'_>) -> bool {
-    stage.recognise_game().await.is_ok_and(|game| game.is_game || game.switches > 0)
+/// The page as it stands, if it is a game or has a switch for sound.
+pub(super) async fn worth_playing(stage: &Stage<'_>, state: &State) -> Option<(State, Game)> {
+    let game = stage.recognise_game().await.ok().filter(|game| game.is_game || game.switches > 0)?;
+    Some((state.clone(), game))
 }
 
-pub(super) async fn check_all(run: &Run<'_>, states: Vec<State>, hints: &[Script]) {
-    for state in states.iter().skip(MOST_GAMES) {
-        run.tally(|tally| {
-            tally.leave_out(&format!("Games past the first {MOST_GAMES}"), run.browser.path_of(&state.page))
-        });
+pub(super) async fn check_all(run: &Run<'_>, states: Vec<(State, Game)>, hints: &[Script]) {
+    let tables = in_parallel(states.into_iter().map(|state| Table::set(run, state, hints))).await;
+    let tables: Vec<_> = tables.into_iter().flatten().collect();
+    for table in tables.iter().skip(MOST_GAMES) {
+        run.tally(|tally| tally.leave_out(&format!("Games past the first {MOST_GAMES}"), table.path()));
     }
-    let tables =
-        in_parallel(states.into_iter().take(MOST_GAMES).map(|state| Table::set(run, state, hints))).await;
-    let checks = tables.iter().flatten().flat_map(|table| {
+    let checks = tables.iter().take(MOST_GAMES).flat_map(|table| {
         let of_games =
             [table.score().boxed_local(), table.input().boxed_local(), table.upgrades().boxed_local()];
         of_games.into_iter().filter(|_| table.game.is_game).chain([table.sound().boxed_local()])
@@ -48,14 +46,9 @@ pub(super) async fn check_all(run: &Run<'_>, states: Vec<State>, hints: &[Script
 }
 
 impl<'a> Table<'a> {
-    async fn set(run: &'a Run<'a>, state: State, hints: &'a [Script]) -> Option<Self> {
-        let page = run.browser.open().await.ok()?;
-        let game = state.enter(&page, &[]).await.ok()?.recognise_game().await.ok()?;
-        let own = page
-            .requests()
-            .into_iter()
-            .filter(|request| request.kind == "Script" && run.browser.fence().owns(&request.url));
-        Some(Self { run, state, game, scripts: own.map(|request| request.url).collect(), hints })
+    async fn set(run: &'a Run<'a>, (state, game): (State, Game), hints: &'a [Script]) -> Option<Self> {
+        let has_audio = explain::has_own_audio(run, &state.page, &state.scripts).await;
+        (game.is_game || has_audio).then_some(Self { run, state, game, has_audio, hints })
     }
 
     fn path(&self) -> String {

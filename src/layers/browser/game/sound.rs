@@ -8,7 +8,7 @@ use crate::record::script::Expectation;
 
 impl Table<'_> {
     pub(super) async fn sound(&self) {
-        if !explain::has_own_audio(self.run, &self.state.page, &self.scripts).await {
+        if !self.has_audio {
             return;
         }
         let script = self.playing_for(Expectation::Sound);

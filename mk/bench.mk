@@ -1,0 +1,31 @@
+# The benchmarks of docs/benchmarks.md. Sites that no registry has are folders that you supply:
+# MANUAL (Python's HTML manual), GDS, ACT, and STEADY (sites to run twenty times). Each is skipped if not given.
+BINARY = $(CURDIR)/target/release/thirdbutton
+STEADY ?= demo
+RUNS ?= 20
+
+.PHONY: bench release bench-mutations bench-barriers bench-stability bench-speed bench-scale
+bench: bench-mutations bench-barriers bench-stability bench-speed bench-scale bench-repair
+
+release: node_modules
+	cargo build --release --locked
+
+benches/node_modules: benches/package.json
+	cd benches && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	@touch $@
+
+bench-mutations: release benches/node_modules
+	node benches/mutations/run.mjs $(BINARY) --peers
+
+bench-barriers: release
+	node benches/barriers.mjs $(BINARY) '$(GDS)' '$(ACT)'
+
+bench-stability: release
+	node benches/stability.mjs $(BINARY) $(RUNS) $(STEADY)
+
+# lychee and gitleaks must be on PATH.
+bench-speed: release benches/node_modules
+	$(if $(MANUAL),node benches/speed.mjs $(BINARY) $(abspath $(MANUAL)))
+
+bench-scale: release
+	node benches/scale.mjs $(BINARY)
