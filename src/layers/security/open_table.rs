@@ -90,8 +90,8 @@ impl Schema {
         {
             self.open.clear();
         } else if revokes {
-            table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement))
-                .map(|table| self.open.remove(&table));
+            let revoked = table_in(pattern!(r#"\bon\s+(?:table\s+)?([\w."]+)"#).captures(statement));
+            self.open.retain(|table, _| Some(table) != revoked.as_ref());
         } else if let Some(policy) = pattern!(
             r#"\b(create|drop|alter)\s+policy\s+(?:if\s+exists\s+)?("[^"]+""#,
             r#"|\w+)\s+on\s+([\w."]+)([^;]*)"#

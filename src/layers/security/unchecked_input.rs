@@ -132,6 +132,13 @@ fn has_validator(project: &Project, route: &Route<'_>) -> bool {
         || uses_models()
 }
 
+/// The SQL that a call runs. That of a prepared statement is somewhere in the handler.
+fn query_text<'a>(call: Node<'a>, route: &Route<'a>) -> &'a str {
+    let written =
+        call.argument(0).map(Node::value).filter(|sql| sql.is(Kind::String) && !call.is_named("bind_param"));
+    written.unwrap_or(route.handler).text()
+}
+
 fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> Option<Finding> {
     let is_field = |name: &str| !name.is_empty() && words(name) == words(limit.field);
     let carries = |value: &Node<'a>| {
@@ -164,7 +171,7 @@ fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> 
         .is_match(call.name());
         writes
             || (call.is_named("query run execute mysqli_query bind_param")
-                && pattern!(r"(?i)insert into|update \w+ set").is_match(route.handler.text()))
+                && pattern!(r"(?i)insert into|update \w+ set").is_match(query_text(call, route)))
     };
     let given = route.handler.all(Kind::Call).filter(|call| stores(*call)).flat_map(Node::arguments);
     let holds_body = |part: Node<'_>| {

@@ -56,9 +56,9 @@ fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
         return None;
     }
     let (input, change) = changes.iter().find(|(_, change)| {
-        change
-            .function()
-            .is_some_and(|handler| is_handler(project, handler) && !leads_to(handler, updater, 3))
+        change.function().is_some_and(|handler| {
+            is_handler(project, handler) && !leads_to(handler, updater, 3) && !resets(handler, &display)
+        })
     })?;
     Some(finding(updater, *input, *change, &display))
 }
@@ -121,6 +121,18 @@ fn is_handler(project: &Project, function: Node<'_>) -> bool {
         }
         None => is_listener && handlers::is_in_event(function),
     }
+}
+
+/// A handler that empties the cart may well set the total itself.
+fn resets(handler: Node<'_>, display: &Display<'_>) -> bool {
+    let target = display.write.left().map_or("", Node::text);
+    let mut writes = handler.descendants().filter(|node| node.kind() == display.write.kind());
+    writes.any(|write| write.left().is_some_and(|other| other.text() == target && !is_keyed(write)))
+}
+
+/// One setter serves every key of a state object.
+fn is_keyed(write: Node<'_>) -> bool {
+    write.argument(0).is_some_and(|change| change.all(Kind::Object).next().is_some())
 }
 
 /// Whether `function` may run `updater`, or leave the page.

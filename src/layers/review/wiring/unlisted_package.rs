@@ -29,7 +29,9 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let outside = project.search(pattern!("import|require"), |code| {
-        let is_bundled = code.language == Language::JavaScript
+        // Generated apps come with dozens of stock components that they never load.
+        let is_bundled = !reach.is_orphan(&code.path)
+            && code.language == Language::JavaScript
             && (!code.is_markup() || code.is_component())
             && !code.path.contains("supabase/functions");
         let is_outside = |import: &Import<'_>| {
@@ -48,11 +50,9 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         project.tree.files().iter().map(String::as_str).filter(|path| is_setting.is_match(path)).collect();
     let mut findings = Vec::new();
     for (package, imports) in packages {
-        let others =
+        let mut others =
             settings.iter().filter(|path| imports.iter().all(|import| import.at.code.path != **path));
-        if !others.into_iter().any(|path| gives_meaning(project, path, package))
-            && !is_folder(project, package)
-        {
+        if !others.any(|path| gives_meaning(project, path, package)) && !is_folder(project, package) {
             findings.extend(
                 imports.into_iter().filter_map(|import| finding(project, &settings, import, package)),
             );
