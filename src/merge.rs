@@ -40,6 +40,9 @@ impl Shards {
     /// Copies the shards' screenshots into `out`. A shard that is missing leaves every layer that ran incomplete.
     pub fn merge(self, out: &Path) -> Record {
         self.0.iter().for_each(|part| part.copy_screenshots(out));
+        if let [Part { record, shard: None, .. }] = self.0.as_slice() {
+            return record.clone();
+        }
         let missing = self.missing();
         let records: Vec<_> = self.0.into_iter().map(|part| part.record).collect();
         let mut merged = Record { shard: None, ..records.first().cloned().unwrap_or_default() };

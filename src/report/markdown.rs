@@ -130,11 +130,7 @@ impl Report<'_> {
         let mut parts = Vec::new();
         parts.extend(evidence.snippet.iter().map(|snippet| block("", &wording::numbered(snippet))));
         let steps = wording::steps(finding);
-        let steps = steps
-            .iter()
-            .take(20)
-            .zip(1..)
-            .map(|(step, n)| format!("{n}. {}", markdown(&text::clip(step, 200))));
+        let steps = steps.iter().take(20).zip(1..).map(|(step, n)| format!("{n}. {}", prose(step, 200)));
         parts.push(steps.collect::<Vec<_>>().join("\n"));
         let seen = evidence.observed.iter().take(8).map(|seen| prose(seen, 400));
         let trace = evidence.trace.iter().take(6);

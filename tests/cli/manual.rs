@@ -65,14 +65,16 @@ fn uses_of_the_action(yaml: &Value) -> usize {
 }
 
 #[test]
-fn every_yaml_example_is_a_valid_workflow_config_or_script() {
+fn every_yaml_example_is_a_valid_workflow_config_script_or_plan() {
     let schema = jsonschema::validator_for(&Settings::json_schema()).unwrap();
     let check = |example: &str, page: &str| {
         let yaml: Value =
             serde_yaml::from_str(example).unwrap_or_else(|error| panic!("{page}: {error}\n{example}"));
         let is_script =
             Script::from_yaml::<Vec<Step>>(example).is_ok() || Script::from_yaml::<Script>(example).is_ok();
-        if uses_of_the_action(&yaml) == 0 && !is_script {
+        let is_plan =
+            page == "plans.md" && Script::from_yaml::<Vec<Script>>(&yaml["checks"].to_string()).is_ok();
+        if uses_of_the_action(&yaml) == 0 && !is_script && !is_plan {
             Settings::parse(example.as_bytes(), page).unwrap_or_else(|error| panic!("{error}\n{example}"));
             schema
                 .validate(&yaml)

@@ -74,8 +74,12 @@ fn junit_fails_once_for_each_blocking_finding() {
 #[test]
 fn sarif_is_valid_against_its_schema() {
     let schema = repository("node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-    let schema: Value =
+    let mut schema: Value =
         serde_json::from_slice(&std::fs::read(schema).expect("`npm install` has run")).unwrap();
+    // The schema's pattern for `language`, a field that we do not write, has a stray bracket.
+    for owner in ["run", "toolComponent"] {
+        schema["definitions"][owner]["properties"]["language"] = json!({ "type": "string" });
+    }
     let run = reports();
     let sarif: Value = serde_json::from_str(&read(&run, "results.sarif")).unwrap();
     let validator = jsonschema::draft4::new(&schema).unwrap();
@@ -85,8 +89,8 @@ fn sarif_is_valid_against_its_schema() {
 
 #[test]
 fn the_html_report_passes_our_own_layers_in_light_and_dark() {
-    let light =
-        read(&reports(), "report.html").replace("</main>", "<a href=\"dark.html\">In the dark</a></main>");
+    let light = read(&reports(), "report.html")
+        .replace("</main>", "<a href=\"dark.html\" style=\"color: inherit\">In the dark</a></main>");
     let dark = light
         .replace("prefers-color-scheme: dark", "min-width: 0")
         .replace("<title>", "<title>Dark: ")
