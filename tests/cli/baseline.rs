@@ -86,7 +86,8 @@ fn the_base_settles_doubt_about_a_game_that_never_scores() {
     project.commit("Base");
     project.replace("index.html", "x > 10", "x > 1e9");
     let run = project.check(&["--base", "main", "--layers", "browser"]);
-    let finding = run.assert_status(1).only("stuck-score");
+    assert_eq!(run.assert_status(1).errors(), ["stuck-score index.html:2"]);
+    let finding = run.only("stuck-score");
     assert_has(&finding["evidence"]["observed"].to_string(), "The same steps hold on the base");
 }
 

@@ -95,7 +95,8 @@ function canvasHash() {
     try {
       context.drawImage(canvas, 0, 0, copy.width, copy.height);
       const pixels = new Uint32Array(context.getImageData(0, 0, copy.width, copy.height).data.buffer);
-      for (let i = 0; i < pixels.length; i++) value = (Math.imul(value, 31) + pixels[i]) | 0;
+      // The shift mixes alpha into the low bits; without it, black shapes on a clear canvas hash alike.
+      for (let i = 0; i < pixels.length; i++) value = (Math.imul(value ^ (value >>> 15), 0x2c1b3c6d) + pixels[i]) | 0;
     } catch {
       // A picture from another origin makes a canvas unreadable; what was drawn on it must do.
       value ^= hash(native.stringify(drawings.get(canvas)?.shapes ?? []));
