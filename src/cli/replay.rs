@@ -147,5 +147,5 @@ fn steps_taken(script: &Script, run: &ScriptRun) -> String {
             text::one_line(&step.to_string())
         )
     };
-    taken.map(line).collect()
+    taken.map(line).chain(run.observed.iter().map(|seen| format!("    {}\n", text::one_line(seen)))).collect()
 }

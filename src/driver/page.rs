@@ -1,7 +1,7 @@
 //! One tab in a context of its own: loading, settling and asking it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use base64::Engine;
@@ -63,13 +63,23 @@ pub struct Page {
     journal: SharedJournal,
     /// Whether the sign-in's state has been put in place since the page was opened or reset.
     seeded: AtomicBool,
+    size: Mutex<(u32, u32)>,
 }
 
 impl Page {
     pub(super) async fn open(browser: Browser, context: &Value, options: PageOptions) -> Result<Self> {
         let (context, journal) = (context.clone(), Arc::default());
         let (target, session) = Default::default();
-        let mut page = Self { browser, options, context, target, session, journal, seeded: false.into() };
+        let mut page = Self {
+            browser,
+            options,
+            context,
+            target,
+            session,
+            journal,
+            seeded: false.into(),
+            size: Mutex::default(),
+        };
         let blank = json!({ "url": "about:blank", "browserContextId": page.context });
         page.target = string(&page.browser.call("Target.createTarget", blank).await?["targetId"]);
         let attach = json!({ "targetId": page.target, "flatten": true });
@@ -250,6 +260,9 @@ impl Page {
 
     pub async fn resize(&self, (width, height): (u32, u32)) -> Result<()> {
         let (width, height) = (width.clamp(200, 4000), height.clamp(200, 4000));
+        if std::mem::replace(&mut *lock(&self.size), (width, height)) == (width, height) {
+            return Ok(());
+        }
         let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
     }

@@ -57,7 +57,8 @@ proptest! {
         encoding in 0..4u8,
     ) {
         let marked = |index: usize, part: &str| format!("<{index}{part}{index}>");
-        let whole = |pick: &dyn Fn(&(String, Option<String>)) -> String| {
+        type Line = (String, Option<String>);
+        let whole = |pick: &dyn Fn(&Line) -> String| {
             parts.iter().enumerate().fold("é\n".to_owned(), |text, (index, part)| text + &marked(index, &pick(part)))
         };
         let (before, after) = (whole(&|(old, _)| old.clone()), whole(&|(old, new)| new.as_ref().unwrap_or(old).clone()));

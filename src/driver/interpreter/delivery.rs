@@ -115,7 +115,7 @@ impl Stage<'_> {
         };
         Err(match reaction.restless {
             true => Stop::CouldNotRun("an effect could hide in what moves by itself".to_owned()),
-            false => Stop::Failed(Fault::Dead(reaction), seen.to_owned()),
+            false => Stop::Failed(Fault::Dead(Box::new(reaction)), seen.to_owned()),
         })
     }
 }

@@ -161,11 +161,11 @@ impl Stage<'_> {
         let seen = "nothing happens".to_owned();
         Err(match reaction.restless {
             true => Stop::Doubtful(
-                Fault::Dead(reaction),
+                Fault::Dead(Box::new(reaction)),
                 seen,
                 "an effect could hide in what moves by itself".to_owned(),
             ),
-            false => Stop::Failed(Fault::Dead(reaction), seen),
+            false => Stop::Failed(Fault::Dead(Box::new(reaction)), seen),
         })
     }
 

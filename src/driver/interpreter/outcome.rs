@@ -24,7 +24,7 @@ pub enum Fault {
     Unmet,
     Frozen,
     Blank,
-    Dead(Reaction),
+    Dead(Box<Reaction>),
     Covered,
     Threw(PageError),
     RequestFailed(Box<Request>),

@@ -91,7 +91,7 @@ Object.defineProperty(window, '__thirdbutton', {
     handlersOf: byReference((el) => [
       ...controlHandlers(el),
       ...ownHandlers(el, CLICKS),
-      ...(el.form ? ownHandlers(el.form, ['submit']) : []),
+      ...(el.form && el.type !== 'button' ? ownHandlers(el.form, ['submit']) : []),
     ]),
     keyHandlers: () => stageHandlers(KEYS),
     earn,

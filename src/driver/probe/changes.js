@@ -79,7 +79,7 @@ function noteChanges(records) {
   for (const { target } of records) {
     const count = (changeCounts.get(target) ?? 0) + 1;
     changeCounts.set(target, count);
-    if (count <= 3 || cause.depth <= 2) lastChangeAt = native.now();
+    if (count <= 2 || (isCaused() && cause.depth <= 2)) lastChangeAt = native.now();
   }
   if (document.readyState === 'loading') return;
   for (const change of netChanges(records)) {
@@ -148,7 +148,9 @@ function noteCaused({ target, name, old, added, removed }) {
     if (!watch.classes.has(el)) watch.classes.set(el, old ?? '');
     if (isStyled(changedClasses(el, old))) watch.effects.add('changed the page');
   } else if (name) {
-    if (!DECORATION.test(name)) watch.effects.add('changed the page');
+    const pressedLook =
+      name === 'style' && !watch.wired && watch.control && (holds(el, watch.control) || holds(watch.control, el));
+    if (!DECORATION.test(name) && !pressedLook) watch.effects.add('changed the page');
   } else {
     const isDecoration = (/** @type {any} */ node) =>
       !node.textContent && DECORATION.test(node.getAttribute?.('class') ?? '');
@@ -222,9 +224,9 @@ installers.push((win) => {
       return found;
     });
   }
-  observe(win.Element.prototype, 'animate', () => cause.pressing || noteEffect('started an animation'));
+  observe(win.Element.prototype, 'animate', () => cause.pressing || !watch.wired || noteEffect('started an animation'));
   for (const name of ['play', 'pause', 'reverse', 'cancel']) {
-    observe(win.Animation.prototype, name, () => cause.pressing || noteEffect('changed an animation'));
+    observe(win.Animation.prototype, name, () => cause.pressing || !watch.wired || noteEffect('changed an animation'));
   }
   for (const name of ['insertRule', 'deleteRule', 'replace', 'replaceSync']) {
     observe(win.CSSStyleSheet.prototype, name, () => cause.pressing || noteEffect('changed the styles'));

@@ -93,11 +93,12 @@ let needsRealTime = () => false;
  * Moves the clock on, running timers and frames in order. Returns the time left if it took too long.
  * @param {number} ms
  * @param {boolean} [paced]
+ * @param {number} [frame] The least time between two frames.
  */
-async function advance(ms, paced = false) {
+async function advance(ms, paced = false, frame = FRAME) {
   const [wasHeld, began] = [heldTime !== null, native.now()];
   let time = (heldTime = now());
-  const [end, spacing] = [time + ms, Math.max(FRAME, ms / MOST_FRAMES)];
+  const [end, spacing] = [time + ms, Math.max(frame, ms / MOST_FRAMES)];
   timers.forEach((timer) => native.clearTimeout(timer.handle));
   while (time < end && native.now() - began < 3000) {
     let next = /** @type {[number, Timer] | undefined} */ (undefined);

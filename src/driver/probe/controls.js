@@ -149,8 +149,7 @@ function controlHandlers(el) {
  */
 function declaresBehaviour(el) {
   const names = el.getAttributeNames();
-  const otherInput =
-    ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover', 'focus']).length > 0;
+  const otherInput = ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover']).length > 0;
   return (
     otherInput ||
     is(el, '[type=reset], summary, [popovertarget], [commandfor]') ||

@@ -188,7 +188,8 @@ function pressables(avoided) {
 const wordsOf = (el) => `${nameOf(el)} ${markupWords(el)} ${markupWords(el.querySelector('svg, i') ?? el)}`;
 /** @param {El} el */
 const isSoundSwitch = (el) =>
-  SOUND_WORDS.test(wordsOf(el)) && nameOf(el).length < 25 &&
+  SOUND_WORDS.test(wordsOf(el)) &&
+  nameOf(el).length < 25 &&
   !/disable|^play\b/i.test(nameOf(el)) &&
   !is(el, '[type=range], :checked:not([id*=mute i])');
 

@@ -67,6 +67,8 @@ function ownHandlers(target, types) {
         .map(({ listener }) => listener.value ?? listener.handleEvent ?? listener)
         .flat()
         .filter((fn) => typeof fn === 'function' && !(isReactRoot && fn.name.startsWith('bound ')))
+        // React code listens through props; a press listener beside them is a library's, for a pressed look.
+        .filter(() => !(props && type.startsWith('pointer') && target.localName === 'button'))
         .filter((fn) => !(jquery?.[type] && /\.event\.(dispatch|handle)/.test(sourceOf(fn))));
       const undelegated = (jquery?.[type] ?? []).filter((/** @type {any} */ entry) => !entry.selector);
       const stored = Object.getOwnPropertySymbols(target)

@@ -156,6 +156,7 @@ function targetOf(el, index = nameIndex()) {
  * @param {Target} target
  */
 function textIn(target) {
-  const el = locate(target) ?? allElements().find((other) => target.css && fits(other, target.css) && other.checkVisibility());
+  const el =
+    locate(target) ?? allElements().find((other) => target.css && fits(other, target.css) && other.checkVisibility());
   return el ? (is(el, FIELDS) ? el.value : textOf(el)) : null;
 }

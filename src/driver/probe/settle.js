@@ -6,16 +6,24 @@ const HORIZONS = { glance: -1, load: 3000, input: 1000, 'late-effect': 10000 };
 const LONGEST_REAL_WAIT = 2500;
 const QUIET = 30;
 
-/** Ends transitions and entrance animations, whose halfway states are not what a visitor is left with. */
+/**
+ * Ends transitions and entrance animations, whose halfway states are not what a visitor is left with.
+ * Endless ones are stopped at their start: drawing them in software costs more than all else.
+ */
 function finishAnimations() {
   const roots = [document, ...[...document.querySelectorAll('iframe')].map((frame) => frame.contentDocument)];
   let finished = 0;
   for (const animation of roots.flatMap((root) => root?.getAnimations() ?? [])) {
     const end = animation.effect?.getComputedTiming().endTime;
-    if (animation.playState !== 'running' || typeof end !== 'number' || end > 10000 || animation.playbackRate === 0)
-      continue;
-    animation.finish();
-    finished++;
+    if (animation.playState !== 'running' || typeof end !== 'number' || animation.playbackRate === 0) continue;
+    // In a game, an animation may be what moves a piece.
+    if (settings.frozen && end > 1000) continue;
+    if (end > 10000) {
+      Object.assign(animation, { playbackRate: 0, currentTime: 0 });
+    } else {
+      animation.finish();
+      finished++;
+    }
   }
   return finished;
 }
@@ -35,6 +43,7 @@ function awaitedTimer(patience) {
 
 let loadedAt = Infinity;
 let settleRounds = 0;
+let hurriedInput = 0;
 
 /**
  * One round of waiting; true when nothing was left to wait for. The driver watches the network between rounds.
@@ -51,6 +60,10 @@ async function settle(patience) {
     if (++settleRounds % 40 !== 0) return false;
   } else if (settings.frozen && patience !== 'glance') {
     await advance(3 * FRAME);
+  } else if (hurriedInput !== currentInput && isAnimating(patience)) {
+    // An animation in script has no end to jump to.
+    hurriedInput = currentInput;
+    await advance(patience === 'load' ? 2000 : 500, false, 100);
   }
   await nextPaint();
   for (let round = 0; round < 4 && finishAnimations() > 0; round++) await nextPaint();
@@ -58,4 +71,12 @@ async function settle(patience) {
   collectChanges();
   while (native.now() - lastChangeAt < QUIET && native.now() - began < 600) await sleep(QUIET / 2);
   return Boolean(timer) || !awaitedTimer(patience);
+}
+
+/** @param {keyof typeof HORIZONS} patience */
+function isAnimating(patience) {
+  const frames = [...frameCallbacks.values()];
+  return patience === 'load'
+    ? frames.length > 0 && !mainCanvas()
+    : patience === 'input' && frames.some((frame) => isCaused(frame.cause));
 }

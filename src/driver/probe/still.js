@@ -26,16 +26,11 @@ async function holdStill() {
   if (waiting.length > 0) scrollTo({ left, top, behavior: 'instant' });
   for (let round = 0; round < 2 && (waiting.length > 0 || timers.size + frameCallbacks.size > 0); round++) {
     await nextPaint();
-    await advance(1200);
+    await advance(1200, false, 50);
     finishAnimations();
   }
   finishAnimations();
-  const endless = document
-    .getAnimations()
-    .filter((animation) => animation.playState === 'running' && animation.timeline === document.timeline);
-  for (const animation of endless) Object.assign(animation, { currentTime: 0, playbackRate: 0 });
   release = () => {
-    endless.forEach((animation) => (animation.playbackRate = 1));
     parked.forEach(([id, timer]) => timers.set(id, timer));
     resumeClock(now());
     release = () => {};

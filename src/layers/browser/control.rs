@@ -151,17 +151,21 @@ impl Run<'_> {
 
     /// A page with nothing stored, at desktop size.
     pub async fn clean_page(&self, used: Option<Page>) -> Result<Page, Stop> {
-        if let Some(page) = used.or_else(|| lock(&self.spare_pages).pop())
-            && page.reset().await.is_ok()
-            && page.resize(DESKTOP).await.is_ok()
-        {
-            return Ok(page);
+        if let Some(used) = used {
+            self.spare(used).await;
         }
-        Ok(self.browser.open().await?)
+        let spare = lock(&self.spare_pages).pop();
+        match spare {
+            Some(page) => Ok(page),
+            None => Ok(self.browser.open().await?),
+        }
     }
 
-    pub fn spare(&self, page: Page) {
-        lock(&self.spare_pages).push(page);
+    /// Resetting it now also stops its scripts from using the processor while it waits.
+    pub async fn spare(&self, page: Page) {
+        if page.reset().await.is_ok() && page.resize(DESKTOP).await.is_ok() {
+            lock(&self.spare_pages).push(page);
+        }
     }
 }
 

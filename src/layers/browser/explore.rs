@@ -1,7 +1,7 @@
 //! Goes through pages and the states that use reveals, breadth first. Each level is planned in a fixed order,
 //! so what is pressed does not depend on which page loads faster.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use url::Url;
 
@@ -29,6 +29,8 @@ const BATCH: usize = 10;
 struct Plan {
     times: HashMap<String, usize>,
     known: HashSet<String>,
+    /// The labels of controls that lay behind something, by their keys.
+    behind: BTreeMap<String, String>,
     presses: usize,
     states: usize,
     audited: HashSet<String>,
@@ -65,6 +67,9 @@ pub(super) async fn explore(run: &Run<'_>) -> Vec<(State, Game)> {
             level.absorb(swept);
         }
     }
+    for (_, label) in plan.behind.iter().filter(|(key, _)| !plan.known.contains(*key)) {
+        run.tally(|tally| tally.leave_out("Controls that stayed behind something else", label));
+    }
     let mut seen = HashSet::new();
     // A page is played from its first state that is a game.
     games.sort_by_key(|(_, game): &(State, Game)| !game.is_game);
@@ -79,6 +84,8 @@ impl Plan {
         // One header may work on one page and lack its script on another.
         let scripts = text::digest(&Vec::from_iter(state.scripts.iter().map(Url::path)));
         let (mut chosen, mut of_shape) = (Vec::new(), HashMap::new());
+        let behind = state.controls.iter().filter(|control| control.behind && control.kind != Kind::Link);
+        self.behind.extend(behind.map(|control| (control.key(), control.label())));
         let fresh = state.controls.iter().filter(|control| !revealed || !self.known.contains(&control.key()));
         for control in fresh.filter(|control| control.is_usable()).collect::<Vec<_>>() {
             self.known.insert(control.key());
@@ -134,7 +141,7 @@ async fn audit(run: &Run<'_>, state: &State) {
     if state.enter(&page, &[]).await.is_ok() {
         visitor(&page, &state.page, &state.steps).await;
     }
-    run.spare(page);
+    run.spare(page).await;
 }
 
 async fn open(run: &Run<'_>, url: &Url) -> Swept {
@@ -151,7 +158,7 @@ async fn open(run: &Run<'_>, url: &Url) -> Swept {
     let opened = async {
         let page = run.clean_page(None).await?;
         look_around(run, &page, state.clone(), &mut swept).await?;
-        run.spare(page);
+        run.spare(page).await;
         Ok::<(), Stop>(())
     };
     match opened.await {

@@ -105,7 +105,9 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
         drop(stage);
         used_page = Some(page);
     }
-    used_page.into_iter().for_each(|page| run.spare(page));
+    if let Some(page) = used_page {
+        run.spare(page).await;
+    }
     swept
 }
 

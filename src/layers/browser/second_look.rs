@@ -20,7 +20,7 @@ pub(super) struct Quiet {
 
 impl Quiet {
     pub async fn new(state: &State, control: &Control, stage: &Stage<'_>, reaction: Reaction) -> Self {
-        let (fault, seen) = (Fault::Dead(reaction), "nothing happens".to_owned());
+        let (fault, seen) = (Fault::Dead(Box::new(reaction)), "nothing happens".to_owned());
         let stop = match stage.doubt(&fault) {
             Some(doubt) => Stop::Doubtful(fault, seen, doubt),
             None => Stop::Failed(fault, seen),
@@ -94,6 +94,8 @@ async fn comes_alive(run: &Run<'_>, state: &State, control: &Control, primers: &
         drop(stage);
         used_page = Some(page);
     }
-    used_page.into_iter().for_each(|page| run.spare(page));
+    if let Some(page) = used_page {
+        run.spare(page).await;
+    }
     alive
 }

@@ -73,7 +73,7 @@ impl Sample {
         let mut wave = Vec::new();
         // Two spellings of one page are told apart by comparing with the first, so they never go together.
         let mut places = HashSet::new();
-        while !self.is_full() && !(must_sample && wave.len() >= WAVE) {
+        while !(self.is_full() || (must_sample && wave.len() >= WAVE)) {
             let seen = |template| {
                 if must_sample { self.per_template.get(&template).copied().unwrap_or(0) } else { 0 }
             };

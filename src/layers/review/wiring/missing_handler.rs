@@ -34,8 +34,7 @@ pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
             .flat_map(wired_names);
         names
             .filter(|(at, name)| {
-                !among(name, BUILT_IN)
-                    && !(is_inline(*at) && among(name, ELEMENT_METHODS))
+                !(among(name, BUILT_IN) || (is_inline(*at) && among(name, ELEMENT_METHODS)))
                     && name.starts_with(char::is_lowercase)
             })
             .filter_map(|(at, name)| missing(project, at, name))
