@@ -163,7 +163,7 @@ impl Stage<'_> {
             true => Stop::Doubtful(
                 Fault::Dead(Box::new(reaction)),
                 seen,
-                "an effect could hide in what moves by itself".to_owned(),
+                "its effect could hide on a canvas, or in what moves by itself".to_owned(),
             ),
             false => Stop::Failed(Fault::Dead(Box::new(reaction)), seen),
         })

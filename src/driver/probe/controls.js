@@ -194,6 +194,10 @@ function describeControl(el, kind, index) {
       (kind === 'link' && staysHere(el)) ||
       isNotForClicking(el) ||
       (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
+    onKeypad:
+      [...(lineage(el)[2] ?? el).querySelectorAll('button, [onclick]')].filter((key) =>
+        /^\d$/.test(oneLine(key.textContent)),
+      ).length >= 6,
     nearFields: kind !== 'form' && Boolean(formOf(el)),
     disabled: isDisabled(el),
     behind: isBehindSomething(standIn(el)),

@@ -70,6 +70,15 @@ function readScore() {
   if (readings.length > 0) lastScores = readings;
 }
 
+/**
+ * Whether a number stands beside an opponent's.
+ * @param {El} el
+ */
+const isTally = (el) =>
+  /\b(x|o|you|computer|cpu|player \d|wins?|draws?|ties?|loss(es)?)\b/i.test(
+    clip(lineage(el)[2]?.localName === 'div' ? lineage(el)[2].textContent : (parentOf(el)?.textContent ?? ''), 120),
+  );
+
 function scoreReport() {
   readScore();
   const [first] = lastScores;
@@ -80,7 +89,7 @@ function scoreReport() {
     certain,
     moved: scoreMoved,
     value: first?.value ?? 0,
-    several: new Set(lastScores.map((reading) => reading.el ?? reading.label)).size > 1,
+    several: new Set(lastScores.map((reading) => reading.el ?? reading.label)).size > 1 || Boolean(el && isTally(el)),
     reference: el ? refer(el) : null,
   };
 }

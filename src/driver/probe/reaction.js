@@ -80,6 +80,18 @@ installers.push((win) => {
   });
 });
 
+/** Assigning to a store's property passes no hook, so its contents are compared. A timer may have written them too. */
+function noteDirectStorage() {
+  const stored = storedText();
+  if (!beforeInput || beforeInput.stored === stored || !watch.wired) return;
+  if (![...timers.values()].some((timer) => timer.repeats)) watch.effects.add('stored something');
+  enter(UNPROMPTED);
+  signal('storage', stored);
+  beforeInput.stored = stored;
+}
+
+installers.push((win) => capture(win, ['pagehide'], () => retired || noteDirectStorage()));
+
 /** Changes that last from while the button was down; a pressed look that is gone again is none. */
 function pressLeftChange() {
   return [...watch.pressed].some(([el, before]) =>
@@ -96,6 +108,7 @@ async function reaction(patient) {
   const { control, effects, wired } = watch;
   if (patient && wired && effects.size === 0 && timers.size + frameCallbacks.size > 0) await advance(1100);
   const [before, after] = [beforeInput, stillState()];
+  noteDirectStorage();
   const pictureChanged = Boolean(before && before.picture !== after.picture);
   if (before) {
     const focus = after.focus;
@@ -113,7 +126,6 @@ async function reaction(patient) {
       [control && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
       [before.address !== after.address, 'changed the address'],
       [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
-      [before.stored !== after.stored && wired && timers.size === 0, 'stored something'],
       [focusMoved, 'moved the focus'],
       [pressLeftChange(), 'changed the page'],
       [pictureChanged && (watch.drew || (wired && idleMotion?.picture === false)), 'changed the picture'],

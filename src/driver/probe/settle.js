@@ -75,7 +75,11 @@ async function settle(patience) {
 
 /** @param {keyof typeof HORIZONS} patience */
 function isAnimating(patience) {
-  const frames = [...frameCallbacks.values()];
+  // jQuery animates on an interval.
+  const frames = [
+    ...frameCallbacks.values(),
+    ...[...timers.values()].filter((timer) => timer.repeats && timer.delay < 50),
+  ];
   return patience === 'load'
     ? frames.length > 0 && !mainCanvas()
     : patience === 'input' && frames.some((frame) => isCaused(frame.cause));

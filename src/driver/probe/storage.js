@@ -41,7 +41,6 @@ installers.push((win) => {
   });
 });
 
-/** Assigning to a store's property passes no hook, so its contents are compared as well. */
 function storedText() {
   try {
     return native.stringify([localStorage, sessionStorage]);

@@ -91,7 +91,7 @@ async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
             return run.tally(|tally| tally.leave_out("Seen once, and could not be tried again", what));
         }
     }
-    let finding = evidenced(run, &again, &cause, markup.clone(), &performance).await;
+    let Some(finding) = evidenced(run, &again, &cause, markup.clone(), &performance).await else { return };
     drop(performance.page);
     let at_markup = finding.location() == markup;
     let mut seen: BTreeMap<_, usize> = BTreeMap::new();
@@ -115,14 +115,14 @@ async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
     }
 }
 
-/// The finding for a script that has just failed, with its screenshot, place and explanation.
+/// The finding for a script that has just failed, with its screenshot, place and explanation, unless its code acquits it.
 pub(super) async fn evidenced(
     run: &Run<'_>,
     suspect: &Suspect,
     cause: &str,
     markup: Location,
     performance: &Performance,
-) -> Finding {
+) -> Option<Finding> {
     let (rule, path) = (suspect.rule(), run.browser.path_of(&suspect.page));
     let handlers = performance.handlers().await;
     let mut finding = rule
@@ -148,7 +148,7 @@ pub(super) async fn evidenced(
             text::count(suspect.other_states, "other state")
         ));
     }
-    match suspect.stop.fault() {
+    Some(match suspect.stop.fault() {
         Some(Fault::Threw(error)) if HYDRATION.iter().any(|sign| error.message.contains(sign)) => {
             finding.severity(Severity::Warning)
         }
@@ -164,14 +164,15 @@ pub(super) async fn evidenced(
             None => finding,
         },
         Some(Fault::Dead(reaction)) => {
-            explain::dead_control(run, suspect, reaction, &handlers).await.applied_to(finding)
+            let judgement = explain::dead_control(run, suspect, reaction, &handlers).await;
+            (!judgement.acquitted).then(|| judgement.applied_to(finding))?
         }
         Some(Fault::Unmet) if !handlers.is_empty() => {
             let trace = explain::stale_total(run, suspect, &handlers).await;
             Judgement { trace, ..Judgement::default() }.applied_to(finding)
         }
         _ => finding,
-    }
+    })
 }
 
 /// The code nearest the failure, where that tells more than the control's markup.

@@ -50,6 +50,8 @@ pub(super) struct Control {
     pub shared: bool,
     /// Whether it may rightly do nothing, as the open tab and a drag handle do.
     pub may_rest: bool,
+    /// A calculator's operator shows nothing until the next digit.
+    pub on_keypad: bool,
     pub near_fields: bool,
     pub disabled: bool,
     /// Whether a dialog or a panel has to be put away first.

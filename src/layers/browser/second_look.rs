@@ -1,5 +1,7 @@
 //! A control that did nothing may have been in its target state already, so it is tried from others.
 
+use std::collections::{HashSet, VecDeque};
+
 use super::Run;
 use super::control::{Control, Kind, State};
 use super::suspect::Suspect;
@@ -76,14 +78,26 @@ fn primers(state: &State, control: &Control) -> Vec<Vec<Step>> {
 
 async fn comes_alive(run: &Run<'_>, state: &State, control: &Control, primers: &[Vec<Step>]) -> bool {
     let own = [control.steps(), vec![Step::Expect(Expectation::SomethingHappens)]].concat();
-    let (mut used_page, mut primers, mut alive) = (None, primers.iter().peekable(), false);
-    while !alive && primers.peek().is_some() {
+    let (mut used_page, mut primers, mut alive) = (None, VecDeque::from(primers.to_vec()), false);
+    let mut known: HashSet<_> = state.controls.iter().map(Control::key).collect();
+    let limit = known.len() + MOST_NEIGHBOURS / 2;
+    while !alive && !primers.is_empty() {
         let Ok(page) = run.clean_page(used_page.take()).await else { break };
         let Ok(mut stage) = state.enter(&page, &own).await else { break };
         stage.stay_on_page = true;
         // Primers add up, until one of them puts the control out of reach.
-        for primer in primers.by_ref() {
-            let _ = stage.continue_with(primer).await;
+        while let Some(primer) = primers.pop_front() {
+            let _ = stage.continue_with(&primer).await;
+            // What a primer adds may be the next: an item must be ticked before it can be cleared.
+            for added in run.controls(&page, false).await.unwrap_or_default() {
+                if added.kind == Kind::Choice
+                    && added.is_usable()
+                    && known.len() < limit
+                    && known.insert(added.key())
+                {
+                    primers.push_front(added.steps());
+                }
+            }
             match stage.continue_with(&own).await {
                 Ok(()) => alive = true,
                 Err((_, stop)) if matches!(stop.fault(), Some(Fault::Dead(_))) => continue,

@@ -5,6 +5,7 @@ use super::{Judgement, Lead, clue, traced};
 use crate::driver::CodePosition;
 use crate::driver::interpreter::Reaction;
 use crate::layers::browser::Run;
+use crate::layers::browser::control::Kind as ControlKind;
 use crate::layers::browser::suspect::Suspect;
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::script::Step;
@@ -28,15 +29,20 @@ pub(in crate::layers::browser) async fn dead_control(
         };
     };
     let mut judgement = match replay_last_input(run, &suspect.script).await {
+        Some(ran) if control.on_keypad && remembers(&ran, handlers) => {
+            return Judgement { acquitted: true, ..Judgement::default() };
+        }
         Some(ran) => guards(run, &ran, handlers, !reaction.missing.is_empty()).await,
         None => Judgement::default(),
     };
+    // A board's cell or a list's row is often rightly out of play.
+    judgement.acquitted = judgement.doubt.is_some() && control.kind == ControlKind::Listener;
     if let Some(class) = reaction.unstyled.first() {
         judgement.because = Some(format!("it changes the class `{class}`, which no style sheet mentions"));
     } else if let Some(selector) = reaction.missing.first().filter(|_| judgement.doubt.is_none()) {
         judgement.because = Some(format!("its code looks for `{selector}`, which is not on the page"));
     }
-    let unseen = pattern!(r"(?i)mute|sound|music|volume|shuffle|repeat|loop")
+    let unseen = pattern!(r"(?i)mute|sound|music|volume|shuffle|repeat|loop|\b(easy|medium|normal|hard)\b")
         .is_match(&format!("{} {}", control.name, control.words));
     let setting = (unseen && judgement.because.is_none())
         .then(|| "it may change a setting that does not show".to_owned());
@@ -81,6 +87,36 @@ pub(in crate::layers::browser) async fn stale_total(
     let handler = handlers.first().map(|at| Lead { at: at.clone(), says: "This handler ran.".to_owned() });
     traced(run, handler.into_iter().chain(idle.map(|function| ran.lead(function, says(function)))).collect())
         .await
+}
+
+/// Whether a handler, or what it called, kept something for later.
+fn remembers(ran: &Ran, handlers: &[CodePosition]) -> bool {
+    let keeps = |node: &Node| match node.kind() {
+        Kind::Assign => {
+            node.grammar() != "variable_declarator"
+                && !node.left().is_some_and(|target| target.is_named("value textContent innerText innerHTML"))
+        }
+        _ => node.is(Kind::Call) && pattern!("^(set[A-Z]|dispatch$|push$)").is_match(node.name()),
+    };
+    let mut functions: Vec<_> = handlers.iter().filter_map(|at| ran.function_at(at)).collect();
+    for _ in 0..DEEPEST_CALL {
+        let executed: Vec<_> = functions
+            .iter()
+            .flat_map(|function| function.descendants())
+            .filter(|node| ran.times(*node) > 0)
+            .take(2000)
+            .collect();
+        if executed.iter().any(keeps) {
+            return true;
+        }
+        functions = executed
+            .into_iter()
+            .filter(|node| node.is(Kind::Call))
+            .flat_map(|call| ran.callees(call))
+            .take(20)
+            .collect();
+    }
+    false
 }
 
 async fn replay_last_input(run: &Run<'_>, script: &Script) -> Option<Ran> {
@@ -151,6 +187,16 @@ fn skipped_work<'r>(ran: &'r Ran, function: Node<'r>, depth: usize, found: &mut 
             && !node.text().starts_with("console.")
             && node.ancestors().all(|around| !around.is(Kind::Catch))
     };
+    // A loop over nothing has had no chance to work.
+    let over_nothing = function
+        .all(Kind::Call)
+        .filter(|call| depth < 2 && call.is_named("filter forEach") && ran.times(*call) > 0);
+    let idle_callback = |call: Node<'r>| {
+        Some((call.argument(0)?.of(Kind::Function).filter(|each| ran.times(*each) == 0)?, call.receiver()?))
+    };
+    found.extend(
+        over_nothing.filter_map(idle_callback).filter(|(_, items)| !items.text().contains("querySelector")),
+    );
     for node in function.descendants().filter(is_work).take(400) {
         let reached = node.function().is_none_or(|around| ran.times(around) > 0);
         if ran.times(node) == 0

@@ -29,6 +29,8 @@ pub(super) struct Judgement {
     pub blames: Option<Location>,
     /// Why it may be no fault after all.
     pub doubt: Option<String>,
+    /// Whether the code shows that it is none.
+    pub acquitted: bool,
 }
 
 /// A clue in a served script, before it is traced to the project's source.

@@ -41,26 +41,15 @@ pub(in crate::layers::browser) async fn stuck_score(
                     .is_match(name.name())
             })
         };
-        leads.extend(ran.all(Kind::Function).filter(shows).take(2).map(|function| {
+        let idle = ran.all(Kind::Function).filter(shows).find(|function| ran.times(*function) == 0);
+        leads.extend(idle.map(|function| {
             let name = function.naming().map(Node::name).unwrap_or_default();
-            ran.lead(
-                function,
-                format!(
-                    "`{name}` should show it, and ran {} during play.",
-                    crate::text::count(ran.times(function) as usize, "time")
-                ),
-            )
+            ran.lead(function, format!("`{name}` should show it, and never ran during play."))
         }));
         let trace = traced(run, leads).await;
-        let blames =
-            trace.first().map(|clue| crate::record::Location { file: clue.file.clone(), line: clue.line });
         let doubt = (!on_screen).then(|| "the score could not be read".to_owned());
-        return Judgement {
-            trace,
-            blames,
-            doubt,
-            because: Some("scoring code ran, and what it counts never shows".to_owned()),
-        };
+        let because = Some("scoring code ran, and what it counts never shows".to_owned());
+        return Judgement { trace, doubt, because, ..Judgement::default() }.blaming_last();
     }
     if let Some(&reset) = resets.first().filter(|_| !can_rise(&ran)) {
         let trace = traced(run, vec![ran.lead(reset, "The score is set here, and no code raises it.")]).await;
@@ -98,7 +87,7 @@ pub(in crate::layers::browser) async fn stuck_score(
         trace: traced(run, leads).await,
         doubt: because.is_none().then(never_scored).flatten(),
         because,
-        blames: None,
+        ..Judgement::default()
     };
     if judgement.doubt.is_none() { judgement.blaming_last() } else { judgement }
 }
@@ -124,7 +113,9 @@ fn effect(write: Node, value: Node) -> Effect {
             && node.children().all(|operand| !operand.is(Kind::String) && !is_zero(operand))
     };
     let reads_itself = value.is(Kind::Function) || value.descendants().any(|node| is_score(node.text()));
-    if write.operator() == "++"
+    if value.is(Kind::Object) || (value.is(Kind::Function) && !write.is(Kind::Call)) {
+        Effect::Copies
+    } else if write.operator() == "++"
         || (write.operator() == "+=" && !is_zero(value))
         || (reads_itself && value.descendants().any(adds))
     {
@@ -144,9 +135,10 @@ fn effect(write: Node, value: Node) -> Effect {
 /// Whether any loaded code, a library's included, could give the score or its display another value.
 fn can_rise(ran: &Ran) -> bool {
     let names = || ran.all(Kind::Name).chain(ran.all(Kind::Property));
-    let by_write = names().filter(|name| is_score(name.text())).filter_map(written).any(|(write, value)| {
-        !value.is(Kind::Function) && matches!(effect(write, value), Effect::Raises | Effect::MayRaise)
-    });
+    let by_write = names()
+        .filter(|name| is_score(name.text()))
+        .filter_map(written)
+        .any(|(write, value)| matches!(effect(write, value), Effect::Raises | Effect::MayRaise));
     let by_setter = ran
         .all(Kind::Call)
         .filter(|call| call.name().strip_prefix("set").is_some_and(is_score))

@@ -87,10 +87,16 @@ impl<'a> Table<'a> {
         if stop.fault().map(std::mem::discriminant) != first.fault().map(std::mem::discriminant) {
             return None;
         }
-        Some(self.finding(script, stop, cause, &performance).await)
+        self.finding(script, stop, cause, &performance).await
     }
 
-    async fn finding(&self, script: &Script, stop: Stop, cause: &str, performance: &Performance) -> Finding {
+    async fn finding(
+        &self,
+        script: &Script,
+        stop: Stop,
+        cause: &str,
+        performance: &Performance,
+    ) -> Option<Finding> {
         let doubt = match (&stop, &performance.page) {
             (Stop::Doubtful(.., doubt), _) => Some(doubt.clone()),
             (Stop::Unreached(fault, _), Some(page)) => Stage::new(page).doubt(fault),
@@ -100,8 +106,8 @@ impl<'a> Table<'a> {
             Suspect { script: script.clone(), ..Suspect::on_load(&self.state, Expectation::NoError, stop) };
         let page = self.run.live.tracer.page(&self.state.page).await;
         let cause = suspect.cause(&format!("{} {cause}", self.path()), &page.file);
-        let finding = confirm::evidenced(self.run, &suspect, &cause, page, performance).await;
-        Judgement { doubt, ..Judgement::default() }.applied_to(finding)
+        let finding = confirm::evidenced(self.run, &suspect, &cause, page, performance).await?;
+        Some(Judgement { doubt, ..Judgement::default() }.applied_to(finding))
     }
 
     async fn input(&self) {

@@ -11,49 +11,65 @@ use crate::layers::browser::rules::{broken_restart, dead_control, stuck_score};
 use crate::layers::browser::suspect::Suspect;
 use crate::layers::syntax::pattern;
 use crate::record::script::{Expectation, Play, Step};
-use crate::record::{Finding, State, finding_id};
+use crate::record::{Finding, Script, State, finding_id};
 
 /// Long enough for an untended game to end.
 const UNTIL_GAME_OVER: u64 = 60_000;
-const LONG_PLAY: u32 = 120;
+const SHORT_PLAY: u32 = 48;
 
 impl Table<'_> {
     pub(super) async fn score(&self) {
-        let script = self.playing_for(Expectation::ScoreChanges);
-        let performance = self.run.browser.perform(&script, Manner::Fast).await;
-        self.mishaps(&performance).await;
-        match &performance.stop {
-            None => {
+        // Most games score within a few turns, and so does the scoring code of one whose display is cut off.
+        for turns in [Some(SHORT_PLAY), None] {
+            let script = self.script(&[
+                Step::Play(Play { turns, ..Play::default() }),
+                Step::Expect(Expectation::ScoreChanges),
+            ]);
+            let performance = self.run.browser.perform(&script, Manner::Fast).await;
+            if turns.is_some() {
+                self.mishaps(&performance).await;
+            }
+            let Some(stop) = &performance.stop else {
                 self.held("the score moves");
                 self.restart().await;
+                return;
+            };
+            let Stop::Unreached(Fault::StuckScore(score), _) = stop else {
+                return self.unread_score(&script, stop).await;
+            };
+            if turns.is_none() && self.reached_by_hint(Expectation::ScoreChanges).await {
+                return self.held("the score moves");
             }
-            Some(_) if self.reached_by_hint(Expectation::ScoreChanges).await => self.held("the score moves"),
-            Some(stop @ Stop::Unreached(Fault::StuckScore(score), _)) => {
-                let judgement = explain::stuck_score(self.run, &script, true).await;
-                let finding = match (&judgement.doubt, score.certain) {
-                    (None, _) => self.confirmed(&script, stop, "").await,
-                    (Some(_), true) => Some(self.finding(&script, stop.clone(), "", &performance).await),
-                    (Some(_), false) => None,
-                };
-                finding
-                    .into_iter()
-                    .for_each(|finding| self.run.report(judgement.clone().applied_to(finding)));
-            }
-            Some(stop) => match explain::stuck_score(self.run, &script, false).await {
-                judgement @ Judgement { doubt: None, .. } => {
-                    let failure = format!("The score of the game at {} never moves.", self.path());
-                    let finding = stuck_score::RULE.finding(
-                        &format!("{} ", self.path()),
-                        self.run.live.tracer.page(&self.state.page).await,
-                        failure,
-                    );
-                    self.run.report(judgement.applied_to(finding.on_page(self.state.page.as_str())));
+            let judgement = explain::stuck_score(self.run, &script, true).await;
+            let finding = match &judgement.doubt {
+                None => self.confirmed(&script, stop, "").await,
+                Some(_) if turns.is_none() && score.certain => {
+                    self.finding(&script, stop.clone(), "", &performance).await
                 }
-                _ => self.run.tally(|tally| {
-                    tally.leave_out("The score", format!("{} ({})", self.path(), stop.seen()))
-                }),
-            },
+                Some(_) => None,
+            };
+            if let Some(finding) = finding {
+                return self.run.report(judgement.applied_to(finding));
+            }
         }
+    }
+
+    /// A score that is drawn as shapes can be judged by its code alone.
+    async fn unread_score(&self, script: &Script, stop: &Stop) {
+        let judgement = explain::stuck_score(self.run, script, false).await;
+        if judgement.doubt.is_some() {
+            return self
+                .run
+                .tally(|tally| tally.leave_out("The score", format!("{} ({})", self.path(), stop.seen())));
+        }
+        let (page, failure) =
+            (&self.state.page, format!("The score of the game at {} never moves.", self.path()));
+        let finding = stuck_score::RULE.finding(
+            &format!("{} ", self.path()),
+            self.run.live.tracer.page(page).await,
+            failure,
+        );
+        self.run.report(judgement.applied_to(finding.on_page(page.as_str())));
     }
 
     /// What went wrong along the way: an error, a broken value or a freeze.
@@ -72,7 +88,7 @@ impl Table<'_> {
                 .unwrap_or(stop);
             if !matches!(stop.fault(), Some(Fault::Threw(error)) if self.state.load_errors.contains(&error.message))
             {
-                let play = Step::Play(Play { turns: Some(LONG_PLAY), ..Play::default() });
+                let play = Step::Play(Play { turns: Some(SHORT_PLAY), ..Play::default() });
                 suspects.push(Suspect::on_load(
                     &self.state.after(&[Step::Watch, play], Vec::new()),
                     expectation,

@@ -29,7 +29,7 @@ impl Table<'_> {
         let Some(judgement) = judgement else { return };
         let finding = match (&judgement.doubt, self.game.is_game) {
             (None, _) => self.confirmed(&script, &stop, "").await,
-            (Some(_), true) => Some(self.finding(&script, stop.clone(), "", &performance).await),
+            (Some(_), true) => self.finding(&script, stop.clone(), "", &performance).await,
             (Some(_), false) => None,
         };
         if let Some(finding) = finding {
