@@ -16,13 +16,21 @@ const KINDS = {
   'pages, each with a dead link': {
     layers: 'links',
     file: (n, count) => {
-      const links = [2 * n + 1, 2 * n + 2].filter((next) => next < count).map((next) => `<a href="${letters(next)}.html">Next</a>`);
-      return [n === 0 ? 'index.html' : `${letters(n)}.html`, `<title>Page ${n}</title>${links.join('')}<a href="gone/${letters(n)}">Gone</a>`];
+      const links = [2 * n + 1, 2 * n + 2]
+        .filter((next) => next < count)
+        .map((next) => `<a href="${letters(next)}.html">Next</a>`);
+      return [
+        n === 0 ? 'index.html' : `${letters(n)}.html`,
+        `<title>Page ${n}</title>${links.join('')}<a href="gone/${letters(n)}">Gone</a>`,
+      ];
     },
   },
   'source files, each with a finding': {
     layers: 'review,security',
-    file: (n) => [`${letters(n)}.js`, `app.get('/${n}', (req, res) => db.query('SELECT * FROM t${n} WHERE id = ' + req.query.id));\n`],
+    file: (n) => [
+      `${letters(n)}.js`,
+      `app.get('/${n}', (req, res) => db.query('SELECT * FROM t${n} WHERE id = ' + req.query.id));\n`,
+    ],
   },
 };
 

@@ -49,14 +49,22 @@ export async function serve(folder) {
 export function timed(program, args, env = {}) {
   const [began, child] = [performance.now(), spawn(program, args, { env: { ...process.env, ...env } })];
   let [output, megabytes] = ['', 0];
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output = (output + chunk).slice(-1e5)));
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (chunk) => (output = (output + chunk).slice(-1e5)));
   const sampler = setInterval(() => {
     const status = `/proc/${child.pid}/status`;
-    if (existsSync(status)) megabytes = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(status, 'utf8'))?.[1] ?? megabytes * 1024) / 1024;
+    if (existsSync(status))
+      megabytes = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(status, 'utf8'))?.[1] ?? megabytes * 1024) / 1024;
   }, 20);
   return new Promise((resolve, reject) => {
     child.on('error', (error) => (clearInterval(sampler), reject(error)));
-    child.on('close', (status) => (clearInterval(sampler), resolve({ seconds: (performance.now() - began) / 1000, status, output, megabytes })));
+    child.on(
+      'close',
+      (status) => (
+        clearInterval(sampler),
+        resolve({ seconds: (performance.now() - began) / 1000, status, output, megabytes })
+      ),
+    );
   });
 }
 

@@ -13,9 +13,14 @@ const tool = (/** @type {string} */ name) => join(here, 'node_modules/.bin', nam
 
 const business = join(here, 'node_modules/startbootstrap-modern-business/dist');
 const site = await serve(business);
-const urls = readdirSync(business).filter((name) => name.endsWith('.html')).map((name) => site.url + name);
+const urls = readdirSync(business)
+  .filter((name) => name.endsWith('.html'))
+  .map((name) => site.url + name);
 const pa11yConfig = join(mkdtempSync(join(tmpdir(), 'bench-')), 'pa11y.json');
-writeFileSync(pa11yConfig, JSON.stringify({ urls, defaults: { chromeLaunchConfig: { executablePath: chromiumPath(), args: CHROMIUM_FLAGS } } }));
+writeFileSync(
+  pa11yConfig,
+  JSON.stringify({ urls, defaults: { chromeLaunchConfig: { executablePath: chromiumPath(), args: CHROMIUM_FLAGS } } }),
+);
 
 /**
  * A peer that fails to start would look fast, so each must print what shows that it did its work.
@@ -51,12 +56,25 @@ const races = [
     theirs: async () =>
       (await peer(/scanned \d+ links/i, tool('linkinator'), [site.url, '--recurse', '--skip', '^(?!http://127)'])) +
       (await peer(/URLs passed/, tool('pa11y-ci'), ['--config', pa11yConfig])) +
-      (await peer(/Auditing/, tool('lighthouse'), [site.url, '--output-path=/dev/null', '--no-enable-error-reporting', lighthouseFlags], { CHROME_PATH: chromiumPath() })),
+      (await peer(
+        /Auditing/,
+        tool('lighthouse'),
+        [site.url, '--output-path=/dev/null', '--no-enable-error-reporting', lighthouseFlags],
+        { CHROME_PATH: chromiumPath() },
+      )),
   },
   {
     work: 'links on the manual, against lychee',
     ours: () => ours(manual, ['--site', manual, '--layers', 'links']),
-    theirs: () => peer(/Total/, 'lychee', ['--offline', '--include-fragments', '--no-progress', '--root-dir', manual, `${manual}/**/*.html`]),
+    theirs: () =>
+      peer(/Total/, 'lychee', [
+        '--offline',
+        '--include-fragments',
+        '--no-progress',
+        '--root-dir',
+        manual,
+        `${manual}/**/*.html`,
+      ]),
   },
   {
     work: 'security on the manual, against gitleaks',
@@ -79,6 +97,8 @@ for (const race of races) {
   }
   const [seconds, peerSeconds] = [median(own.map((run) => run.seconds)), median(other)];
   const memory = Math.max(...own.map((run) => run.megabytes)).toFixed(0);
-  console.log(`${race.work}: ${seconds.toFixed(2)} s, ${peerSeconds.toFixed(2)} s, ${(seconds / peerSeconds).toFixed(2)}×; ${memory} MB`);
+  console.log(
+    `${race.work}: ${seconds.toFixed(2)} s, ${peerSeconds.toFixed(2)} s, ${(seconds / peerSeconds).toFixed(2)}×; ${memory} MB`,
+  );
 }
 site.close();

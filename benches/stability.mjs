@@ -12,10 +12,14 @@ for (const folder of folders) {
   /** @type {Map<string, number>} */
   const results = new Map();
   for (let run = 0; run < Number(runs); run++) {
-    const load = Array.from({ length: run % 2 === 1 ? availableParallelism() : 0 }, () => spawn('node', ['-e', 'for (;;);']));
+    const load = Array.from({ length: run % 2 === 1 ? availableParallelism() : 0 }, () =>
+      spawn('node', ['-e', 'for (;;);']),
+    );
     try {
       const { record } = await check(binary, folder);
-      const findings = record.findings.filter(blocks).map((/** @type {any} */ finding) => `${finding.id} ${finding.rule} ${finding.file}:${finding.line}`);
+      const findings = record.findings
+        .filter(blocks)
+        .map((/** @type {any} */ finding) => `${finding.id} ${finding.rule} ${finding.file}:${finding.line}`);
       const result = [record.verdict, ...findings].join('\n  ');
       results.set(result, (results.get(result) ?? 0) + 1);
     } finally {

@@ -160,7 +160,12 @@ function declaresBehaviour(el) {
 /** @param {El} el */
 function shapeOf(el) {
   const shape = (/** @type {El | null} */ other) =>
-    other ? other.localName + [...other.classList].filter((name) => !UNSTABLE.test(name)).join('.') : '';
+    other
+      ? other.localName +
+        lastingClasses(other)
+          .map((name) => `.${name}`)
+          .join('')
+      : '';
   return `${shape(parentOf(el))}>${shape(el)}`;
 }
 

@@ -118,6 +118,17 @@ const UNSTABLE =
   /\d{3}|[:[\]/.]|^(css|sc|jsx|svelte|astro)-|_[\w-]{5}|^(is-)?(active|open|selected|disabled|show|current)$/;
 
 /**
+ * A class that only some of a row of like elements have marks a state, such as the current slide's.
+ * @param {El} el
+ */
+function lastingClasses(el) {
+  const [first, ...others] = [...el.classList].filter((name) => !UNSTABLE.test(name));
+  if (!first) return [];
+  const alike = [el.previousElementSibling, el.nextElementSibling].filter((other) => other?.classList.contains(first));
+  return [first, ...others.filter((name) => alike.every((other) => other?.classList.contains(name)))];
+}
+
+/**
  * A short selector that should outlast a rebuild.
  * @param {El} el
  */
@@ -126,7 +137,7 @@ function selectorOf(el) {
   if (id && !UNSTABLE.test(id)) return `#${CSS.escape(id)}`;
   const marker = ['data-testid', 'data-action', 'name'].find((name) => /^[\w -]+$/.test(attribute(el, name)));
   if (marker) return `${el.localName}[${marker}="${attribute(el, marker)}"]`;
-  const classes = [...el.classList].filter((name) => !UNSTABLE.test(name)).slice(0, 3);
+  const classes = lastingClasses(el).slice(0, 3);
   return CSS.escape(el.localName) + classes.map((name) => `.${CSS.escape(name)}`).join('');
 }
 
