@@ -77,9 +77,9 @@ const races = [
       ]),
   },
   {
-    work: 'security on the manual, against gitleaks',
+    work: 'security on the manual, against ripsecrets',
     ours: () => ours(manual, ['--layers', 'security']),
-    theirs: () => peer(/scanned/, 'gitleaks', ['dir', '--no-banner', manual]),
+    theirs: () => peer(/^(?!Error)/, 'ripsecrets', [manual]),
   },
 ];
 

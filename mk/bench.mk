@@ -23,7 +23,7 @@ bench-barriers: release
 bench-stability: release
 	node benches/stability.mjs $(BINARY) $(RUNS) $(STEADY)
 
-# lychee and gitleaks must be on PATH.
+# lychee and ripsecrets must be on PATH.
 bench-speed: release benches/node_modules
 	$(if $(MANUAL),node benches/speed.mjs $(BINARY) $(abspath $(MANUAL)))
 

@@ -34,7 +34,8 @@ export const checkWorking = (binary, site) =>
  */
 export async function checkMutant(binary, site, fault, known) {
   const layer = LAYER_OF[fault.kind];
-  const layers = layer === 'browser' ? 'review,browser' : layer;
+  // Review proves wiring faults, and accessibility sees a closed dialog only when the browser layer opens it.
+  const layers = { browser: 'review,browser', accessibility: 'accessibility,browser' }[layer] ?? layer;
   const { record, seconds } = await withCopy(site, fault, ({ folder, served }) =>
     check(binary, folder, ['--site', served, '--layers', layers]),
   );

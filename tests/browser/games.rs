@@ -53,6 +53,21 @@ fn a_mute_flag_in_another_file_is_traced_and_a_useless_upgrade_is_found() {
 }
 
 #[test]
+fn an_upgrade_that_must_be_earned_first_is_found_dead() {
+    let cuts = [
+        ("index.html", "id=\"drill\"", "id=\"drill\" disabled"),
+        (
+            "idle.js",
+            "function show() {",
+            "function show() {\n  document.getElementById('drill').disabled = mine.gold < 50;",
+        ),
+        ("idle.js", "getElementById('drill').onclick", "getElementById('drill').onclik"),
+    ];
+    let (project, run) = games("idle.html", &cuts);
+    assert_blames(&run, "dead-control", &project, "index.html", "drill", "enough has been earned");
+}
+
+#[test]
 fn a_missing_file_is_named_and_code_that_nothing_imports_expects_no_sound() {
     let (project, run) = games("idle.html", &[("mixer.js", "clink.wav", "clank.wav")]);
     assert_blames(&run, "no-sound", &project, "mixer.js", "sample.play()", "clank.wav is missing");

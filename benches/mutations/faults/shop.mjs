@@ -3,7 +3,7 @@ import { click, fill, hides, linksWork, named, on, posts, reads, select, shows }
 import { bindsItsInput, holdsNoKey } from '../source-proofs.mjs';
 
 const open = click('[data-action=open-cart]');
-const filled = [click('[data-action=add]'), open];
+const filled = [click('.card button'), open];
 const more = [...filled, click('[data-action=more]')];
 const reserves = on('index.html', [...filled, fill('#customer', 'Ada'), click('#reserve button')], posts('Ada'));
 const binds = bindsItsInput('express', 'server/index.js');

@@ -101,8 +101,15 @@ impl Stage<'_> {
                 text::clip(&refusal, 80)
             )));
         }
-        let acted =
-            reaction.effects.iter().any(|effect| effect != "emptied a field" && effect != "moved the focus");
+        // A dialog that closes on what it was given, and shows nothing new, has thrown it away.
+        let emptied = reaction.effects.iter().any(|effect| effect == "emptied a field");
+        let discarded =
+            emptied && reaction.concealed > 0 && submission.new_text.is_empty() && !submission.has_password();
+        let tidies = |effect: &str| {
+            matches!(effect, "emptied a field" | "moved the focus")
+                || (discarded && matches!(effect, "changed the page" | "showed or hid something"))
+        };
+        let acted = reaction.effects.iter().any(|effect| !tidies(effect));
         if acted
             || filled.plan.live
             || (filled.reacted && (filled.plan.search || submission.recognisable().next().is_none()))

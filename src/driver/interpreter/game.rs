@@ -78,6 +78,10 @@ impl Stage<'_> {
                 continue;
             }
             self.page.settle(Patience::Glance).await?;
+            let reaction = self.reaction(false).await?;
+            if reaction.effects.is_empty() && !reaction.wired {
+                return Err(Stop::Failed(Fault::Dead(Box::new(reaction)), "nothing happens".to_owned()));
+            }
             let balances: Vec<f64> = self.page.ask("balances", json!([])).await?;
             let Some(price) =
                 before.balances.iter().zip(balances).map(|(then, now)| then - now).find(|paid| *paid > 0.0)

@@ -20,6 +20,8 @@ pub struct Reaction {
     pub unstyled: Vec<String>,
     /// Whether the page moves so much by itself that an effect could hide in it.
     pub restless: bool,
+    /// Whether any code listens to the control.
+    pub wired: bool,
     /// How many elements came into view, and went out of it.
     pub revealed: usize,
     pub concealed: usize,

@@ -75,6 +75,7 @@ Object.defineProperty(window, '__thirdbutton', {
     showFocus,
     mouseOnlyControls,
     markupBarriers,
+    hiddenControls,
     release: () => release(),
     find: byTarget(refer),
     textIn,

@@ -3,6 +3,7 @@
 const MOST_CONTROLS = 400;
 const IRREVERSIBLE =
   /(sign|log)\s*-?(out|off)|\b(delete|close|deactivate|remove)\b.{0,12}\b(account|profile)|^pay\b|\bpay now|place (my |your )?order|(complete|confirm) (purchase|order|payment)|buy now|check ?out|donate|đăng xuất|thanh toán|x[oó][aá] tài khoản/i;
+const DONE_WORDS = /^\W*(\w+ed|sent|done|thanks?|following|in (cart|bag|basket))\b|^đã |[✓✔✅]/i;
 const DECLARES_BEHAVIOUR =
   /^(data-(bs-)?(toggle|dismiss|slide|action|target|modal|dropdown|collapse)|hx-|x-on|@|wire:|phx-|on:|uk-)/;
 
@@ -34,6 +35,17 @@ function isCurrent(el) {
     '[aria-current]:not([aria-current=false]), [aria-selected=true], [data-state=active], .active, .selected, .current, .is-active, input[type=radio]:checked';
   const parent = parentOf(el);
   return is(el, marked) || Boolean(parent && parent.childElementCount === 1 && is(parent, marked));
+}
+
+/**
+ * Whether the control just pressed now says that its work is done, as "Added" does.
+ * @param {El} el
+ */
+function saysDone(el) {
+  const pressed = watch.control;
+  const stem = (/** @type {El} */ other) => fold(nameOf(other)).replace(/^\W+/, '').slice(0, 3);
+  const isRedrawn = pressed && !pressed.isConnected && stem(pressed) === stem(el);
+  return Boolean(el === pressed || isRedrawn) && DONE_WORDS.test(nameOf(el));
 }
 
 /** @param {El} el */
@@ -195,6 +207,7 @@ function describeControl(el, kind, index) {
     shared: Boolean(zone && !within(zone, 'main, article')),
     mayRest:
       isCurrent(el) ||
+      saysDone(el) ||
       (isPlaceholderLink(el) && leadsHome(el)) ||
       (kind === 'link' && staysHere(el)) ||
       isNotForClicking(el) ||

@@ -1,9 +1,21 @@
 // An idle game's earnings, measured before and after a purchase.
 
+const INCOME_WORDS = /\d.{0,20}(per |\/ ?)(click|tap|sec|s\b)|auto.?click|mỗi (giây|lần)/i;
 const PURCHASE_WORDS = /\b(buy|upgrade|purchase|cost|hire|build)\b|mua|nâng cấp/i;
 
 /** @param {El} el */
-const isPurchase = (el) => PURCHASE_WORDS.test(wordsOf(el));
+const isPurchase = (el) => PURCHASE_WORDS.test(wordsOf(el)) || INCOME_WORDS.test(nameOf(el));
+
+const purchases = () =>
+  allElements().filter((el) => is(el, 'button, [role=button], [onclick]') && isPurchase(el) && isLaidOut(el));
+
+/** The usual names for what a player earns, and whatever this game's prices are in. */
+function currencyWords() {
+  const prices = purchases()
+    .filter((el) => INCOME_WORDS.test(nameOf(el)))
+    .flatMap((el) => [...nameOf(el).matchAll(/\d\s*(?!per|sec|click|mỗi)(\p{L}{3,}?)s?(?!\p{L})/gu)]);
+  return new RegExp([CURRENCY_WORDS.source, ...prices.map(([, word]) => word)].join('|'), 'i');
+}
 
 /** Every number that may be what the player has. */
 const balances = () =>

@@ -195,3 +195,9 @@ function mouseOnlyControls() {
     })
     .slice(0, 60);
 }
+
+const hiddenControls = () =>
+  allElements().filter(
+    (el) =>
+      (is(el, 'a[href], button, [role=button]') || ownHandlers(el, ['click']).length > 0) && !el.checkVisibility(),
+  ).length;

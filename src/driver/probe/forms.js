@@ -73,6 +73,9 @@ function submits(el) {
   return Boolean(form && fieldsOf(form).some((field) => !isQuantity(field)) && submitterOf(form) === el);
 }
 
+/** @param {El} el */
+const isSearchBox = (el) => el.type === 'search' || /^(search|filter|tìm)/i.test(nameOf(el));
+
 /**
  * A field that Enter submits, having no button.
  * @param {El} el
@@ -81,6 +84,9 @@ function isLoneField(el) {
   if (!is(el, TEXT_FIELDS) || el.localName === 'textarea' || !isFillable(el)) return false;
   const form = formOf(el);
   const button = form && submitterOf(form);
+  // A search box belongs to no "Add" button that happens to stand beside it.
+  if (!el.form && isSearchBox(el) && !(button && /search|go|find|filter|apply|tìm|^\W*$/i.test(nameOf(button))))
+    return true;
   if (button && submits(button) && fieldsOf(/** @type {El} */ (formOf(button))).includes(el)) return false;
   return el.form ? fieldsOf(el.form)[0] === el : handlersOf(el, [...KEYS, ...EDITS]).length > 0;
 }
@@ -164,7 +170,14 @@ function planForm(target) {
       fields.some(
         (field) => field.type === 'search' || /search|filter|query|tìm/i.test(`${nameOf(field)} ${markupWords(field)}`),
       ),
-    live: !button && !named.form && handlersOf(named, KEYS).length === 0,
+    live:
+      !button &&
+      !named.form &&
+      (isSearchBox(named)
+        ? handlersOf(named, [...KEYS, ...EDITS, 'focus', 'click']).length > 0 ||
+          declaresBehaviour(named) ||
+          Boolean(named.list)
+        : handlersOf(named, KEYS).length === 0),
     hasFile: allElements(form).some((el) => el.type === 'file'),
   };
 }

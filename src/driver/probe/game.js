@@ -16,7 +16,7 @@ const NOT_PLAY_WORDS =
 function numberReadings() {
   /** @type {ReturnType<typeof numberReadings>} */
   const readings = [];
-  const texts = drawnTexts();
+  const [texts, currency] = [drawnTexts(), currencyWords()];
   texts.forEach((text, at) => {
     const label = text.replace(/[\d.,]*\d/g, '').trim();
     const value = parseNumber(text) ?? (/^\d+$/.test(texts[at + 1] ?? '') ? Number(texts[at + 1]) : null);
@@ -31,7 +31,7 @@ function numberReadings() {
     )
       continue;
     const label = `${ownText(el).replace(/[\d.,]*\d/g, '')} ${markupWords(el).replace(/\b(text|bg|border|from|to) \w+( \d+)?/g, '')}`;
-    if (!SCORE_WORDS.test(label) && !CURRENCY_WORDS.test(label)) continue;
+    if (!SCORE_WORDS.test(label) && !currency.test(label)) continue;
     const holder = numberHolder(el);
     if (holder && !is(holder, FIELDS) && el.checkVisibility() && !within(holder, 'button')) {
       readings.push({
@@ -46,7 +46,7 @@ function numberReadings() {
 
 function scoreReadings() {
   const current = numberReadings().filter(({ label }) => !RECORD_WORDS.test(label));
-  const groups = [SCORE_WORDS, CURRENCY_WORDS, /^drawn number/].map((words) =>
+  const groups = [SCORE_WORDS, currencyWords(), /^drawn number/].map((words) =>
     current.filter(({ label }) => words.test(label)),
   );
   return groups.find((group) => group.length > 0) ?? [];
@@ -220,18 +220,17 @@ async function recogniseGame(avoided) {
     : compact &&
       score.shown &&
       score.value === 0 &&
-      (score.certain ? steers || starts || says || buttons.length > 0 : says || (loops && buttons.some(isPurchase)));
+      (score.certain
+        ? steers || starts || says || buttons.length > 0
+        : says || purchases().some((el) => loops || INCOME_WORDS.test(nameOf(el))));
   const restart = buttons.find((el) => RESTART_WORDS.test(nameOf(el)) && isShown(el));
   return {
     isGame,
     keys,
     instructs,
     canvas: canvas ? refer(canvas) : null,
-    purchases: allElements()
-      .filter(
-        (el) =>
-          is(el, 'button, [role=button], [onclick]') && isLaidOut(el) && isPurchase(el) && !isAvoided(el, avoided),
-      )
+    purchases: purchases()
+      .filter((el) => !isAvoided(el, avoided))
       .slice(0, 4)
       .map((el) => targetOf(el)),
     restart: restart ? targetOf(restart) : null,

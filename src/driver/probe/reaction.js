@@ -122,7 +122,8 @@ async function reaction(patient) {
       !(control && (holds(focus, control) || holds(control, focus)));
     /** @type {[unknown, string][]} */
     const checks = [
-      [edited.length > 0, edited.every(isEmptied) ? 'emptied a field' : 'changed a field'],
+      [edited.some(isEmptied), 'emptied a field'],
+      [!edited.every(isEmptied), 'changed a field'],
       [control && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
       [before.address !== after.address, 'changed the address'],
       [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
@@ -143,6 +144,7 @@ async function reaction(patient) {
     missing: [...watch.missing],
     unstyled: [...watch.classes].flatMap(([el, old]) => changedClasses(el, old)),
     restless: Boolean(control) && wired && (watch.drew || Boolean(mainCanvas()) || watch.busiest >= 4),
+    wired,
     revealed: before ? after.visible.difference(before.visible).size : 0,
     concealed: before ? before.visible.difference(after.visible).size : 0,
   };

@@ -35,24 +35,37 @@ pub(super) fn version() -> &'static str {
     SOURCE.split_whitespace().find_map(|word| word.strip_prefix('v')).unwrap_or_default()
 }
 
-pub(super) async fn run(page: &Page) -> Result<Vec<Sighting>> {
-    let tree = page.call("Page.getFrameTree", json!({})).await?;
-    let mut worlds = Vec::new();
-    for frame in own_frames(&tree["frameTree"], &tree["frameTree"]["frame"]["securityOrigin"]) {
-        let world =
-            page.call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": "axe" })).await?;
-        let world = world["executionContextId"].as_u64();
-        page.eval_in::<Value>(world, &format!("{SOURCE};0"), LIMIT).await?;
-        worlds.push(world);
+/// axe-core, loaded into a page and its own frames.
+pub(super) struct Axe<'p> {
+    page: &'p Page,
+    top_world: Option<u64>,
+}
+
+impl<'p> Axe<'p> {
+    pub async fn load(page: &'p Page) -> Result<Self> {
+        let tree = page.call("Page.getFrameTree", json!({})).await?;
+        let mut top_world = None;
+        for frame in own_frames(&tree["frameTree"], &tree["frameTree"]["frame"]["securityOrigin"]) {
+            let world = page
+                .call("Page.createIsolatedWorld", json!({ "frameId": frame, "worldName": "axe" }))
+                .await?;
+            let world = world["executionContextId"].as_u64();
+            page.eval_in::<Value>(world, &format!("{SOURCE};0"), LIMIT).await?;
+            top_world = top_world.or(world);
+        }
+        Ok(Self { page, top_world })
     }
-    let nodes: Vec<Node> =
-        page.eval_in(worlds.first().copied().flatten(), &format!("{RUN}\nrunAxe()"), LIMIT).await?;
-    let mut sightings = Vec::new();
-    for node in nodes {
-        let Some(reference) = page.ask("findByPath", json!([node.path])).await? else { continue };
-        sightings.push(sighting(node, page.element(reference).await?));
+
+    pub async fn run(&self, names_only: bool) -> Result<Vec<Sighting>> {
+        let nodes: Vec<Node> =
+            self.page.eval_in(self.top_world, &format!("{RUN}\nrunAxe({names_only})"), LIMIT).await?;
+        let mut sightings = Vec::new();
+        for node in nodes {
+            let Some(reference) = self.page.ask("findByPath", json!([node.path])).await? else { continue };
+            sightings.push(sighting(node, self.page.element(reference).await?));
+        }
+        Ok(sightings)
     }
-    Ok(sightings)
 }
 
 /// Another origin's frame is its owner's to mend.

@@ -18,9 +18,10 @@ use url::Url;
 pub use axe_catalogue::axe_rules;
 pub use markup::RULES as MARKUP_RULES;
 
+use self::axe::Axe;
 use self::sighting::Sighting;
 use super::{Live, Outcome, Rule};
-use crate::driver::{DriverError, Page, lock};
+use crate::driver::{DESKTOP, DriverError, PHONE, Page, lock};
 use crate::record::script::Step;
 use crate::text;
 
@@ -63,7 +64,8 @@ impl Auditor {
 
     async fn examine(&self, page: &Page, url: &Url, steps: &[Step]) -> Result<(), DriverError> {
         page.ask::<()>("holdStill", json!([])).await?;
-        let mut sightings = axe::run(page).await?;
+        let axe = Axe::load(page).await?;
+        let mut sightings = axe.run(false).await?;
         sightings.extend(markup::find(page).await?);
         if steps.is_empty() {
             page.dismiss_consent(&[]).await?;
@@ -76,8 +78,12 @@ impl Auditor {
         if let Some(trap) = walk.trap {
             sightings.extend(keyboard_trap::confirm(page, trap).await.unwrap_or_default());
         }
+        let narrow =
+            if steps.is_empty() { at_phone_width(page, &axe).await.unwrap_or_default() } else { Vec::new() };
         let missing_styles = page.since(Default::default()).missing_styles();
         let mut audit = lock(&self.0);
+        let resized = [Step::Resize { width: PHONE.0, height: PHONE.1 }];
+        audit.sightings.extend(narrow.into_iter().map(|seen| seen.placed(url, &resized, None)));
         audit.tab_stops += if steps.is_empty() { walk.stops } else { 0 };
         audit.walks_cut_short.extend((!walk.ended).then(|| page.browser().path_of(url)));
         audit
@@ -85,6 +91,18 @@ impl Auditor {
             .extend(sightings.into_iter().map(|seen| seen.placed(url, steps, missing_styles.as_deref())));
         Ok(())
     }
+}
+
+/// Checks the controls that only a narrow layout shows, such as a menu's button.
+async fn at_phone_width(page: &Page, axe: &Axe<'_>) -> Result<Vec<Sighting>, DriverError> {
+    let mut sightings = Vec::new();
+    if page.ask::<usize>("hiddenControls", json!([])).await? > 0 {
+        page.resize(PHONE).await?;
+        sightings.extend(axe.run(true).await.unwrap_or_default());
+        sightings.extend(mouse_only::find(page).await.unwrap_or_default());
+        page.resize(DESKTOP).await?;
+    }
+    Ok(sightings)
 }
 
 pub async fn run(live: Live<'_>, auditor: &Auditor) -> Outcome {

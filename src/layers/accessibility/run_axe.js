@@ -28,7 +28,11 @@ function condense({ id, help, helpUrl, tags }, node, certain) {
   };
 }
 
-async function runAxe() {
+/** What a narrow layout most often gets wrong: the name of a control that only it shows. */
+var NAME_RULES = ['button-name', 'link-name', 'label', 'select-name', 'image-alt', 'aria-command-name'];
+
+/** @param {boolean} namesOnly */
+async function runAxe(namesOnly) {
   /** @type {typeof import('axe-core')} */
   const axe = Reflect.get(window, 'axe');
   const toolbars = [
@@ -43,11 +47,14 @@ async function runAxe() {
     {
       resultTypes: ['violations', 'incomplete'],
       preload: { assets: ['media'], timeout: 3000 },
-      rules: { 'frame-tested': { enabled: false } },
+      ...(namesOnly ? { runOnly: NAME_RULES, preload: false } : { rules: { 'frame-tested': { enabled: false } } }),
     },
   );
   return [
     ...violations.flatMap((result) => result.nodes.slice(0, MOST_NODES).map((node) => condense(result, node, true))),
-    ...incomplete.flatMap((result) => result.nodes.slice(0, 3).map((node) => condense(result, node, false))),
+    // An icon such as × is no label to compare a name with.
+    ...incomplete
+      .filter(({ id }) => id !== 'label-content-name-mismatch')
+      .flatMap((result) => result.nodes.slice(0, 3).map((node) => condense(result, node, false))),
   ];
 }

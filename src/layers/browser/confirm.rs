@@ -205,6 +205,7 @@ async fn place(
             run.first_own(&[&silence.silenced_at[..], &silence.started_at].concat()).await
         }
         Fault::StuckScore(_) => element().await,
+        Fault::Dead(_) if suspect.control.is_none() && handlers.is_empty() => element().await,
         Fault::Covered => None,
         _ => run.first_own(handlers).await,
     }

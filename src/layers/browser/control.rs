@@ -128,7 +128,7 @@ impl Control {
             (true, Some(css)) => format!("`{css}`"),
             _ => format!("\"{}\"", text::clip(&self.name, 50)),
         };
-        if self.kind == Kind::Form {
+        if self.kind == Kind::Form && role != "field" {
             format!("the form with the {name} {role}")
         } else {
             format!("the {name} {role}")

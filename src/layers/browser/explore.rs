@@ -7,11 +7,11 @@ use url::Url;
 
 use super::control::{Control, Kind, State};
 use super::press::{self, Swept};
-use super::rules::uncaught_error;
+use super::rules::{failed_request, uncaught_error};
 use super::suspect::Suspect;
 use super::{Run, confirm, game, in_parallel, second_look};
 use crate::driver::interpreter::{Game, Stage, Stop};
-use crate::driver::{Mark, PHONE, Page, Patience};
+use crate::driver::{Activity, Mark, PHONE, Page, Patience};
 use crate::record::Severity;
 use crate::record::script::{Expectation, Step};
 use crate::text;
@@ -181,16 +181,7 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     let scripts = loaded.requests.iter().filter(|request| request.kind == "Script" && !request.failed());
     let scripts = scripts.map(|request| request.url.clone()).filter(|url| run.site_owns(url));
     state.scripts = Vec::from_iter(scripts.collect::<BTreeSet<_>>());
-    let foreign = |error: &&crate::driver::PageError| {
-        !error.stack.is_empty()
-            && error.stack.iter().all(|at| at.url.parse().is_ok_and(|url| !run.site_owns(&url)))
-    };
-    for error in loaded.errors.iter().filter(foreign) {
-        let failure = format!("A script from another origin throws {}.", error.message);
-        let finding =
-            uncaught_error::RULE.finding(&error.message, run.live.tracer.page(&state.page).await, failure);
-        run.report(finding.severity(Severity::Warning).on_page(state.page.as_str()));
-    }
+    warn_of_loading(run, &state.page, &loaded).await;
     let blank = stage.is_blank().await?;
     let expectations = if blank {
         vec![Expectation::PageLoads]
@@ -219,6 +210,38 @@ async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut S
     swept.suspects.extend(press::covered_only_here(&mut stage, &phone, &state).await);
     swept.states.extend([banner, state, phone]);
     Ok(())
+}
+
+/// Faults of loading that need not break the visitor's use.
+async fn warn_of_loading(run: &Run<'_>, page: &Url, loaded: &Activity) {
+    let foreign = |error: &&crate::driver::PageError| {
+        !error.stack.is_empty()
+            && error.stack.iter().all(|at| at.url.parse().is_ok_and(|url| !run.site_owns(&url)))
+    };
+    for error in loaded.errors.iter().filter(foreign) {
+        let failure = format!("A script from another origin throws {}.", error.message);
+        let finding = uncaught_error::RULE.finding(&error.message, run.live.tracer.page(page).await, failure);
+        run.report(finding.severity(Severity::Warning).on_page(page.as_str()));
+    }
+    // Many pages ask for something optional as they load, so this only warns.
+    let lost_data = loaded
+        .requests
+        .iter()
+        .filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch") && !request.is_write());
+    for request in lost_data.filter(|request| {
+        matches!(request.status, Some(404 | 500..))
+            && run.site_owns(&request.url)
+            && !run.browser.fence().absent_backend
+    }) {
+        let (path, status) = (request.url.path(), request.status.unwrap_or_default());
+        let at = run.live.tracer.request(page, path, &request.initiator).await;
+        let finding = failed_request::RULE.finding(
+            &format!("loading {path}"),
+            at,
+            format!("As the page loads, GET {path} answers {status}."),
+        );
+        run.report(finding.severity(Severity::Warning).on_page(page.as_str()));
+    }
 }
 
 impl Run<'_> {

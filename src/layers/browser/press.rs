@@ -71,6 +71,9 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
         stage.stay_on_page = true;
         let mut trail: Vec<Step> = Vec::new();
         while let Some(control) = controls.get(next) {
+            if !trail.is_empty() && fills_cart(state, control) {
+                break;
+            }
             let pressed = press(run, &mut stage, &state.after(&trail, state.controls.clone()), control).await;
             let uneventful =
                 |pressed: &Pressed| pressed.swept.states.is_empty() && pressed.swept.suspects.is_empty();
@@ -207,7 +210,7 @@ async fn press(
     if rearranged && pressed.changed && !(moved && control.kind == Kind::Link) {
         look_for_states(run, stage, state, control, &reaction, &mut pressed).await;
     }
-    if ADDS_TO_CART.is_match(&control.name) && state.depth() == 0 {
+    if fills_cart(state, control) {
         visit_cart(run, stage, state, control, &mut pressed).await;
     }
     Ok(pressed)
@@ -256,6 +259,10 @@ async fn look_for_states(
         pressed.swept.states.push(revealed);
     }
     pressed.spoiled |= before != after;
+}
+
+fn fills_cart(state: &State, control: &Control) -> bool {
+    state.depth() == 0 && ADDS_TO_CART.is_match(&control.name)
 }
 
 /// A cart shows its quantities only once it has items.

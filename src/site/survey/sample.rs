@@ -3,10 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use url::{Position, Url};
+
 use super::frontier;
 use super::graph::{Graph, Id};
 use crate::config::Shard;
 use crate::site::address;
+use crate::text;
 
 /// How many pages are taken at a time once they must be sampled, so that those found later get their turn.
 const WAVE: usize = 6;
@@ -84,8 +87,7 @@ impl Sample {
             if !is_wanted(self, id) || !places.insert((address::page_key(url.path()), url.fragment())) {
                 continue;
             }
-            let is_ours =
-                self.shard.is_none_or(|shard| self.chosen.len() % shard.count.max(1) + 1 == shard.index);
+            let is_ours = self.shard.is_none_or(|shard| falls_to(shard, url));
             let needs_rendering = is_ours || self.may_add_links(graph, id, pages);
             self.tried_scripts.extend(graph.page(id).map(|page| page.behaviour));
             *self.per_template.entry(template).or_default() += 1;
@@ -103,6 +105,12 @@ impl Sample {
                 .collect(),
         }
     }
+}
+
+/// By the address alone, so that shards agree whatever order each met the pages in.
+fn falls_to(shard: Shard, url: &Url) -> bool {
+    let digest = text::digest(&[address::page_key(url.path()), &url[Position::AfterPath..]]);
+    u64::from_str_radix(&digest, 16).unwrap_or(0) % shard.count.max(1) as u64 + 1 == shard.index as u64
 }
 
 /// Pages in one folder with the same styles, scripts and kinds of content are taken for one template.

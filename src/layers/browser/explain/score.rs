@@ -113,7 +113,10 @@ fn effect(write: Node, value: Node) -> Effect {
             && node.children().all(|operand| !operand.is(Kind::String) && !is_zero(operand))
     };
     let reads_itself = value.is(Kind::Function) || value.descendants().any(|node| is_score(node.text()));
-    if value.is(Kind::Object) || (value.is(Kind::Function) && !write.is(Kind::Call)) {
+    if value.is(Kind::Object)
+        || value.literal().is_some_and(|text| text.contains(char::is_alphabetic))
+        || (value.is(Kind::Function) && !write.is(Kind::Call))
+    {
         Effect::Copies
     } else if write.operator() == "++"
         || (write.operator() == "+=" && !is_zero(value))

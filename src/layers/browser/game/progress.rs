@@ -158,18 +158,21 @@ impl Table<'_> {
             let script = self.script(&[Step::Expect(Expectation::PurchaseHelps(upgrade.clone()))]);
             let name = upgrade.name.clone().unwrap_or_default();
             let Performance { stop, .. } = self.run.browser.perform(&script, Manner::Fast).await;
-            if !matches!(stop, Some(Stop::CouldNotRun(_))) {
-                self.run.settle_dead(&name, false);
+            let dead = matches!(stop, Some(Stop::Failed(Fault::Dead(_), _)));
+            if matches!(stop, Some(Stop::CouldNotRun(_))) || self.run.settle_dead(&name, dead) {
+                continue;
             }
-            let Some(stop @ Stop::Failed(Fault::UselessPurchase, _)) = stop else { continue };
+            let Some(stop @ Stop::Failed(Fault::UselessPurchase | Fault::Dead(_), _)) = stop else {
+                continue;
+            };
             let cause = name.replace(|c: char| c.is_ascii_digit(), "");
             let Some(finding) = self.confirmed(&script, &stop, &cause).await else { continue };
             let promises = pattern!(
                 r"(?i)click|sec|/ ?s\b|auto|double|[x×] ?\d|\d ?[x×]|\+ ?\d|power|multipl|income|giây|nhấp"
             )
             .is_match(&name);
-            let doubt = (!promises).then(|| "it may buy something other than earnings".to_owned());
-            let failure = format!("When \"{name}\" is bought, {}.", stop.seen());
+            let doubt = (!promises && !dead).then(|| "it may buy something other than earnings".to_owned());
+            let failure = format!("When enough has been earned and \"{name}\" is clicked, {}.", stop.seen());
             self.run.report(
                 Judgement { doubt, ..Judgement::default() }.applied_to(Finding { failure, ..finding }),
             );

@@ -9,5 +9,6 @@ pub const RULE: Rule = Rule {
     explanation: "The request answers 404, 405 or 5xx, or nothing at all. A refusal of our made-up values \
         (400, 401, 403, 409, 422, 429), a write that was held back and a request that needs a \
         backend which is not running are not failures.\n\n\
+        One that the page makes by itself as it loads is a warning. \
         Correct the address, or add the endpoint.",
 };
