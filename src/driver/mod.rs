@@ -13,6 +13,7 @@ mod launch;
 pub mod not_found;
 mod outline;
 mod page;
+mod pool;
 mod probe;
 mod router;
 mod session;
@@ -32,6 +33,7 @@ pub use journal::{Activity, Mark, PageError, Request, Signal, SignalKind};
 pub use launch::{find_browser, find_chromedriver};
 pub use outline::{Field, Form, Link, Outline};
 pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
+pub use pool::Pool;
 
 /// A panic elsewhere costs one layer; what it had locked is still good for the others.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

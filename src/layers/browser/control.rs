@@ -5,8 +5,8 @@ use serde_json::json;
 use url::Url;
 
 use super::Run;
+use crate::driver::Page;
 use crate::driver::interpreter::{Stage, Stop};
-use crate::driver::{DESKTOP, Page, lock};
 use crate::record::script::{Step, Target};
 use crate::text;
 
@@ -149,25 +149,6 @@ impl Run<'_> {
             }
         });
         Ok(listing.list)
-    }
-
-    /// A page with nothing stored, at desktop size.
-    pub async fn clean_page(&self, used: Option<Page>) -> Result<Page, Stop> {
-        if let Some(used) = used {
-            self.spare(used).await;
-        }
-        let spare = lock(&self.spare_pages).pop();
-        match spare {
-            Some(page) => Ok(page),
-            None => Ok(self.browser.open().await?),
-        }
-    }
-
-    /// Resetting it now also stops its scripts from using the processor while it waits.
-    pub async fn spare(&self, page: Page) {
-        if page.reset().await.is_ok() && page.resize(DESKTOP).await.is_ok() {
-            lock(&self.spare_pages).push(page);
-        }
     }
 }
 

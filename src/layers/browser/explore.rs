@@ -137,11 +137,11 @@ impl Plan {
 }
 
 async fn audit(run: &Run<'_>, state: &State) {
-    let (Some(visitor), Ok(page)) = (run.visitor, run.clean_page(None).await) else { return };
+    let (Some(visitor), Ok(page)) = (run.visitor, run.pages.take().await) else { return };
     if state.enter(&page, &[]).await.is_ok() {
         visitor(&page, &state.page, &state.steps).await;
     }
-    run.spare(page).await;
+    run.pages.give_back(page).await;
 }
 
 async fn open(run: &Run<'_>, url: &Url) -> Swept {
@@ -156,9 +156,9 @@ async fn open(run: &Run<'_>, url: &Url) -> Swept {
     };
     let mut swept = Swept::default();
     let opened = async {
-        let page = run.clean_page(None).await?;
+        let page = run.pages.take().await?;
         look_around(run, &page, state.clone(), &mut swept).await?;
-        run.spare(page).await;
+        run.pages.give_back(page).await;
         Ok::<(), Stop>(())
     };
     match opened.await {

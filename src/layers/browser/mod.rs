@@ -22,7 +22,7 @@ pub use rules::RULES;
 
 use self::tally::Tally;
 use super::{Context, Live, Outcome};
-use crate::driver::{Browser, Page, lock};
+use crate::driver::{Browser, Page, Pool, lock};
 use crate::record::script::Step;
 use crate::record::{Finding, Script, ScriptRun};
 use crate::text;
@@ -53,8 +53,7 @@ struct Run<'a> {
     /// Each with the shape of its control, by which the items of one list are known.
     findings: Mutex<Vec<(Finding, Option<String>)>>,
     tally: Mutex<Tally>,
-    /// Pages that the sweep has finished with, to be reset and used again.
-    spare_pages: Mutex<Vec<Page>>,
+    pages: Pool<'a>,
     parsed: explain::Parsed,
 }
 
@@ -63,12 +62,13 @@ pub async fn run(context: &Context, live: Live<'_>, briefing: Briefing<'_>) -> O
         Ok(browser) => browser,
         Err(reason) => return Outcome::incomplete(reason),
     };
-    let (findings, tally, spare_pages, parsed) = Default::default();
-    let run = Run { context, live, browser, visitor: briefing.visitor, findings, tally, spare_pages, parsed };
+    let (findings, tally, parsed) = Default::default();
+    let pages = Pool::new(browser);
+    let run = Run { context, live, browser, visitor: briefing.visitor, findings, tally, pages, parsed };
     let work = async {
         journeys::check(&run, briefing.sign_in).await;
         let games = explore::explore(&run).await;
-        lock(&run.spare_pages).clear();
+        run.pages.drain();
         if !games.is_empty() {
             game::check_all(&run, games, &briefing.hints.await).await;
         }

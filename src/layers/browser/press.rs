@@ -62,7 +62,7 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
     let (mut swept, mut used_page, mut next) = (Swept::default(), None, 0);
     let mut only_after_use = Vec::new();
     while let Some(first) = controls.get(next) {
-        let Ok(page) = run.clean_page(used_page.take()).await else { break };
+        let Ok(page) = run.pages.exchange(used_page.take()).await else { break };
         let Ok(mut stage) = state.enter(&page, &first.steps()).await else {
             let what = state.steps.last().map(ToString::to_string).unwrap_or_default();
             run.tally(|tally| tally.leave_out("States that did not come about a second time", what));
@@ -109,7 +109,7 @@ pub(super) async fn sweep(run: &Run<'_>, state: &State, controls: &[Control]) ->
         used_page = Some(page);
     }
     if let Some(page) = used_page {
-        run.spare(page).await;
+        run.pages.give_back(page).await;
     }
     swept
 }

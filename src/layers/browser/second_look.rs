@@ -82,7 +82,7 @@ async fn comes_alive(run: &Run<'_>, state: &State, control: &Control, primers: &
     let mut known: HashSet<_> = state.controls.iter().map(Control::key).collect();
     let limit = known.len() + MOST_NEIGHBOURS / 2;
     while !alive && !primers.is_empty() {
-        let Ok(page) = run.clean_page(used_page.take()).await else { break };
+        let Ok(page) = run.pages.exchange(used_page.take()).await else { break };
         let Ok(mut stage) = state.enter(&page, &own).await else { break };
         stage.stay_on_page = true;
         // Primers add up, until one of them puts the control out of reach.
@@ -109,7 +109,7 @@ async fn comes_alive(run: &Run<'_>, state: &State, control: &Control, primers: &
         used_page = Some(page);
     }
     if let Some(page) = used_page {
-        run.spare(page).await;
+        run.pages.give_back(page).await;
     }
     alive
 }

@@ -12,7 +12,7 @@ use super::judge::{Case, Judge, Standing};
 use super::sample::Sample;
 use super::view::{self, View};
 use crate::driver::not_found::Appearance;
-use crate::driver::{Browser, DriverError, Passage};
+use crate::driver::{Browser, DriverError, Passage, Pool};
 use crate::site::html::{Kind, Link, LinkContext};
 use crate::site::http::Want;
 use crate::site::routes::Routes;
@@ -43,6 +43,7 @@ impl Rendering {
 
     pub async fn run(&mut self, crawl: &mut Crawl<'_>, plan: &SurveyPlan<'_>, browser: &Browser) {
         let judge = Judge::new(plan.site, plan.tracer, browser);
+        let pool = &Pool::new(browser);
         while crawl.stopped.is_none() && !browser.is_gone() && self.failures.len() < AT_ONCE {
             let graph = &crawl.graph;
             let home = graph.end(crawl.home);
@@ -62,8 +63,11 @@ impl Rendering {
                 wave.iter().map(|choice| (self.case(crawl, choice.id, &linked), choice.is_ours)).collect();
             let judge = &judge;
             let attempts = cases.into_iter().map(|(case, is_ours)| async move {
-                let result = match render(judge, plan, &case, is_ours).await {
-                    Err(_) if !browser.is_gone() => render(judge, plan, &case, is_ours).await,
+                let result = match render(judge, pool, plan, &case, is_ours).await {
+                    Err(_) if !browser.is_gone() => {
+                        pool.drain();
+                        render(judge, pool, plan, &case, is_ours).await
+                    }
                     result => result,
                 };
                 (case.id, is_ours, result)
@@ -215,11 +219,12 @@ impl Rendering {
 
 async fn render(
     judge: &Judge<'_>,
+    pool: &Pool<'_>,
     plan: &SurveyPlan<'_>,
     case: &Case,
     is_ours: bool,
 ) -> Result<(View, Standing), DriverError> {
-    let page = judge.browser.open().await?;
+    let page = pool.take().await?;
     let view = View::load(&page, &case.url, &case.served).await?;
     let unjudged =
         || DriverError::Unreachable("a made-up address, to compare it with, did not load".to_owned());
@@ -227,6 +232,7 @@ async fn render(
     if let Some(visit) = plan.visitor.filter(|_| is_ours && standing == Standing::Real) {
         visit(&page, &case.url).await;
     }
+    pool.give_back(page).await;
     Ok((view, standing))
 }
 

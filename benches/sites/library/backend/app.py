@@ -39,6 +39,8 @@ def shelves():
 @app.post("/api/suggestions")
 def suggest():
     name, email = request.form["tool"], request.form["email"]
+    if not name.strip() or "@" not in email:
+        return "Give a tool and an email address.", 400
     with db() as connection:
         connection.execute("INSERT INTO suggestions (tool, email) VALUES (?, ?)", (name, email))
     return redirect("/rules.html")
