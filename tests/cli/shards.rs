@@ -5,7 +5,7 @@ use crate::{assert_has, merge};
 
 #[test]
 fn merged_shards_give_the_findings_of_one_run_and_a_missing_one_is_incomplete() {
-    let names = ["about", "blog", "cart"];
+    let names = ["about", "blog", "cart", "deals", "events", "faq"];
     let links: String =
         names.iter().map(|name| format!("<p><a href=\"{name}.html\">{name}</a></p>\n")).collect();
     let project = Project::new(&[("index.html", &page("Shop", &links))]);

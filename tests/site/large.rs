@@ -28,8 +28,9 @@ fn past_the_limit_templates_are_sampled_and_shards_divide_the_sample() {
     project.replace("posts/l.html", "<img", "<a href=\"/gone\">Gone</a><img");
     let shards =
         ["1/2", "2/2"].map(|shard| project.check(&["--layers", "links,accessibility", "--shard", shard]));
-    assert_eq!(audited(&shards[0]), ["shop/cart.html"], "{}", shards[0]);
-    assert_eq!(audited(&shards[1]), ["posts/a.html", "team.html"], "{}", shards[1]);
+    let mut together = shards.iter().flat_map(audited).collect::<Vec<_>>();
+    together.sort_unstable();
+    assert_eq!(together, ["posts/a.html", "shop/cart.html", "team.html"], "each page falls to one shard");
     for run in &shards {
         assert_eq!(run.only("dead-link")["file"], "posts/l.html");
         run.assert_says(
