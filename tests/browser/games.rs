@@ -114,3 +114,23 @@ fn a_score_that_play_never_earned_is_undecided() {
     assert_eq!(run.only("stuck-score")["state"], "undecided");
     assert_eq!(run.only("no-sound")["state"], "undecided");
 }
+
+#[test]
+fn neither_a_working_pointer_nor_a_final_result_hides_dead_keys_or_a_dead_score() {
+    let ending = "if (++drops % 3 === 0) result.textContent = `Game over. You got ${score} points.`;";
+    let cuts = [
+        ("index.html", "<script", "<p id=\"points\">Score: 0</p><div><p id=\"result\"></p></div><script"),
+        ("catcher.js", "  context.fillText(`Score: ${score}`, 4, 12);\n", ""),
+        ("catcher.js", "let audio;", "let audio;\nlet drops = 0;"),
+        ("catcher.js", "< 150) return;", &format!("< 150) return;\n  {ending}")),
+        ("catcher.js", "held[event.key] = true;", "held.last = event.key === 'ArrowLeft';"),
+        (
+            "catcher.js",
+            "frame();\n",
+            "field.onpointerdown = (event) => { paddle = event.offsetX - 40; };\nframe();\n",
+        ),
+    ];
+    let (project, run) = games("catcher.html", &cuts);
+    assert_blames(&run, "stuck-score", &project, "catcher.js", "score += 1", "scoring code ran");
+    assert_blames(&run, "ignored-input", &project, "catcher.js", "'keydown'", "the same with input");
+}

@@ -16,6 +16,7 @@ impl Stage<'_> {
     pub(super) async fn expect(&mut self, expectation: &Expectation) -> Result<(), Stop> {
         match expectation {
             Expectation::SomethingHappens => self.something_happens().await,
+            Expectation::DoesAsLabelled => self.does_as_labelled().await,
             Expectation::FormDelivers => self.form_delivers().await,
             Expectation::Sound => self.sound_is_heard().await,
             Expectation::ScoreChanges => self.score_moved().await,
@@ -167,6 +168,20 @@ impl Stage<'_> {
             ),
             false => Stop::Failed(Fault::Dead(Box::new(reaction)), seen),
         })
+    }
+
+    async fn does_as_labelled(&mut self) -> Result<(), Stop> {
+        let mut seen = String::new();
+        for round in 0..2 {
+            let unmet: Option<String> = self.page.ask("unmetClaim", json!([])).await.unwrap_or_default();
+            let Some(unmet) = unmet else { return Ok(()) };
+            self.wait_longer(round).await?;
+            if self.reaction(false).await?.reaches_outside() {
+                return Ok(());
+            }
+            seen = unmet;
+        }
+        Err(Stop::Failed(Fault::WrongEffect, seen))
     }
 
     fn no_error(&self) -> Result<(), Stop> {

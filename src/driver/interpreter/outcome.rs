@@ -25,6 +25,8 @@ pub enum Fault {
     Frozen,
     Blank,
     Dead(Box<Reaction>),
+    /// It responds, but not as its label says.
+    WrongEffect,
     Covered,
     Threw(PageError),
     RequestFailed(Box<Request>),

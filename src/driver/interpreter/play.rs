@@ -15,6 +15,7 @@ const TURNS_WITHOUT_GOAL: u32 = 24;
 const MOST_TURNS: u32 = 2000;
 /// Every so many turns we look whether the game is over.
 const ROUND: u32 = 6;
+const BEATS: [u64; 9] = [600, 450, 680, 520, 760, 380, 640, 560, 900];
 const IDLE_TIME: u64 = 600_000;
 /// Keys that pause, mute, restart or quit in most games.
 const NOT_FOR_PLAY: [&str; 5] = ["p", "m", "r", "0", "2"];
@@ -60,6 +61,10 @@ struct Player<'p> {
 }
 
 impl Player<'_> {
+    fn steers(&self) -> bool {
+        self.keys.iter().any(|key| matches!(key.as_str(), "ArrowLeft" | "a"))
+    }
+
     fn roll(&mut self, sides: usize) -> usize {
         self.dice = self.dice * 48_271 % 2_147_483_647;
         (self.dice >> 4) as usize % sides.max(1)
@@ -160,7 +165,11 @@ impl Stage<'_> {
 
     async fn take_turn(&mut self, player: &mut Player<'_>, turn: u32) -> Result<Standing, Stop> {
         // A key is held for a varying time, so that a player who can only steer still gets everywhere.
-        let ms = [60, 120, 250, 500][player.roll(4)];
+        let mut ms = [60, 120, 250, 500][player.roll(4)];
+        // One who can only jump or flap needs a steady beat instead.
+        if turn > TURNS_WITHOUT_GOAL && player.free && !player.keys.is_empty() && !player.steers() {
+            ms = BEATS[(turn / ROUND) as usize % BEATS.len()];
+        }
         if !player.keys.is_empty() && (!turn.is_multiple_of(4) || (!player.free && player.targets.is_empty()))
         {
             let choice = player.roll(player.keys.len());

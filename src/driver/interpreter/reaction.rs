@@ -22,9 +22,22 @@ pub struct Reaction {
     pub restless: bool,
     /// Whether any code listens to the control.
     pub wired: bool,
+    /// Whether its code wrote to the page or a canvas, if only what was there already.
+    pub redrew: bool,
     /// How many elements came into view, and went out of it.
     pub revealed: usize,
     pub concealed: usize,
+}
+
+impl Reaction {
+    /// Whether any effect lies where the page does not show it, as a request, a download or a sound does.
+    pub fn reaches_outside(&self) -> bool {
+        let in_page = |effect: &str| {
+            effect.starts_with("changed") && effect != "changed the address"
+                || matches!(effect, "moved the focus" | "stored something" | "stopped a timer")
+        };
+        !self.effects.iter().all(|effect| in_page(effect))
+    }
 }
 
 impl Stage<'_> {

@@ -55,6 +55,16 @@ function pointOn(el) {
 const isPinned = (el) => /fixed|sticky/.test(styleOf(el).position);
 
 /**
+ * The pseudo-element, with no words of its own, that an element lays over its contents.
+ * @param {El} el
+ */
+const veilOf = (el) =>
+  ['::after', '::before'].find((pseudo) => {
+    const { content, position, pointerEvents } = styleOf(el, pseudo);
+    return /^"\s*"$/.test(content) && position === 'absolute' && pointerEvents !== 'none';
+  });
+
+/**
  * What keeps every click from the element. `rightly` is for a dialog, a card in front, or whatever can be put away.
  * @param {El} el
  * @returns {{ by: El, how: string, rightly: boolean } | null}
@@ -73,6 +83,11 @@ function coverOf(el) {
     const inert =
       /disabled|active|current|selected|loading/.test(markupWords(el)) || Boolean(layer && within(hit, PRESSABLE));
     return { by: el, how: 'it has `pointer-events: none`', rightly: faded || modal || inert || !own };
+  }
+  const veil = holds(hit, el) && veilOf(hit);
+  if (veil) {
+    const meant = /disabled|loading|locked|busy|sold|soon/.test(markupWords(hit)) || is(hit, PRESSABLE);
+    return { by: hit, how: `\`${selectorOf(hit)}${veil}\` lies over it`, rightly: faded || modal || meant };
   }
   const cover = lineage(hit).findLast((around) => !holds(around, el) && styleOf(around).position !== 'static') ?? hit;
   const parts = [cover, ...allElements(cover)].filter(isShown);

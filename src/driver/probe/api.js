@@ -52,6 +52,7 @@ Object.defineProperty(window, '__thirdbutton', {
     setValue,
     prepareTyping,
     totalFor,
+    unmetClaim,
     brokenValues,
     brokenValueWriter: () => stackPositions(brokenValueStack),
     soundReport,

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} Watch What has happened since the last input began.
  * @property {El | null} control
+ * @property {string} place Where the control stood.
+ * @property {boolean} redrew Whether the input's code wrote to the page, if only what was there already.
  * @property {boolean} wired Whether any code listens to the control.
  * @property {Set<string>} effects
  * @property {Set<Node>} unexplained Nodes that were still before the input and changed after it, by no cause of ours.
@@ -25,6 +27,8 @@
  */
 const newWatch = (control) => ({
   control,
+  place: `${control?.getBoundingClientRect().x} ${control?.getBoundingClientRect().y}`,
+  redrew: false,
   wired: !control || declaresBehaviour(control) || controlHandlers(control).length > 0,
   effects: new Set(),
   unexplained: new Set(),
@@ -82,6 +86,7 @@ function noteChanges(records) {
     if (count <= 2 || (isCaused() && cause.depth <= 2)) lastChangeAt = native.now();
   }
   if (document.readyState === 'loading') return;
+  watch.redrew ||= isCaused() && !cause.pressing;
   for (const change of netChanges(records)) {
     if (isCaused()) noteCaused(change);
     else noteUnprompted(change.target);

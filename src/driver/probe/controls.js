@@ -48,6 +48,15 @@ function saysDone(el) {
   return Boolean(el === pressed || isRedrawn) && DONE_WORDS.test(nameOf(el));
 }
 
+/**
+ * Whether it is the control that was pressed last, or was drawn in its place.
+ * @param {El} el
+ */
+function isPressedAgain(el) {
+  const box = el.getBoundingClientRect();
+  return el === watch.control || (watch.control?.isConnected === false && watch.place === `${box.x} ${box.y}`);
+}
+
 /** @param {El} el */
 function isPlaceholderLink(el) {
   return el.localName === 'a' && /^(#!?|#0|javascript:.*|)$/is.test(attribute(el, 'href').trim());
@@ -88,7 +97,8 @@ function kindOf(el, delegated) {
     if (isLoneField(el)) return 'form';
     const isChoice =
       is(el, '[type=checkbox], [type=radio]') || (is(el, 'select, [type=range]') && anotherValue(el) !== null);
-    return isChoice && (!el.form || handlersOf(el, ['click', ...EDITS]).length > 0) ? 'choice' : null;
+    const acts = () => !el.form || handlersOf(el, ['click', ...EDITS]).length > 0 || mustShowAtOnce(el);
+    return isChoice && acts() ? 'choice' : null;
   }
   if (is(el, 'a[href], area[href]') && !isPlaceholderLink(el)) return 'link';
   if (is(el, 'a[href]') || (PRESSED_ROLES.test(role) && el.localName !== 'option'))
@@ -164,7 +174,8 @@ function declaresBehaviour(el) {
   const otherInput = ownHandlers(el, ['dblclick', 'dragstart', 'touchstart', 'mouseenter', 'mouseover']).length > 0;
   return (
     otherInput ||
-    is(el, '[type=reset], summary, [popovertarget], [commandfor]') ||
+    is(el, '[type=reset], summary') ||
+    Boolean(el.popoverTargetElement ?? el.commandForElement) ||
     names.some((name) => DECLARES_BEHAVIOUR.test(name))
   );
 }
@@ -212,6 +223,7 @@ function describeControl(el, kind, index) {
       (kind === 'link' && staysHere(el)) ||
       isNotForClicking(el) ||
       (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
+    repeated: isPressedAgain(el),
     onKeypad:
       [...(lineage(el)[2] ?? el).querySelectorAll('button, [onclick]')].filter((key) =>
         /^\d$/.test(oneLine(key.textContent)),

@@ -7,7 +7,7 @@ const RECORD_WORDS =
   /\b(best|high|hi|highscore|top|record|final|max|per|rate|cost|price|goal|target|leaderboard)\b|\/ ?s(ec)?\b|kỷ lục|cao nhất/i;
 const START_WORDS =
   /^\W*(start|play|begin|new game|launch|let.?s (go|play)|tap to|click to|go\W*$|easy|normal|1 player|single|continue|resume|next|bắt đầu|chơi|tiếp)/i;
-const RESTART_WORDS = /restart|reset|again|retry|new game|replay|chơi lại|làm lại|ván mới/i;
+const RESTART_WORDS = /restart|start over|reset|again|retry|new game|replay|chơi lại|làm lại|ván mới/i;
 const SOUND_WORDS = /sound|audio|music|mute|sfx|volume|speaker|âm thanh|nhạc|tiếng|[🔇🔈🔉🔊🎵♪♫]/iu;
 const NOT_PLAY_WORDS =
   /pause|quit|exit|stop|menu|settings|options|help|share|save|load|import|export|delete|language|full ?screen|theme|lights|disable|app store|github|tạm dừng/i;
@@ -49,7 +49,21 @@ function scoreReadings() {
   const groups = [SCORE_WORDS, currencyWords(), /^drawn number/].map((words) =>
     current.filter(({ label }) => words.test(label)),
   );
-  return groups.find((group) => group.length > 0) ?? [];
+  const scores = groups.find((group) => group.length > 0) ?? [];
+  // The result of a game that is over says nothing of a running score that stands at zero beside it.
+  const running = scores.filter((reading) => !isResult(reading));
+  return running.some(({ value }) => value === 0) ? running : scores;
+}
+
+/** @param {ReturnType<typeof numberReadings>[0]} reading */
+function isResult({ el }) {
+  const panel =
+    el &&
+    lineage(el)
+      .slice(0, 2)
+      .findLast((box) => !is(box, 'body, main, :has(canvas)'));
+  const around = el ? (panel?.textContent ?? '') : drawnTexts().join(' ');
+  return around.length < 160 && /game over|you (scored|got|won|lost)|time.?s up/i.test(around);
 }
 
 /** @type {Map<string, number>} The first reading of each score. */

@@ -1,9 +1,10 @@
-// Numbers on the page: totals and their quantities, and values that went wrong on their way to the screen.
+// Numbers on the page: totals, and the quantities, prices and sliders that they must follow.
 
 const NUMBER = /-?\d(?:[\d.,]*\d)?/;
 const MONEY = /[$€£¥₫₹₩]|\d\s?(đ|vnd|usd|eur|kr|zł)(?!\p{L})|\d[.,]\d\d(?!\d)/iu;
 const TOTAL =
   /^((order|cart|grand|estimated|your|bag|basket|final|monthly) )?(sub-? ?total|total|tổng|thành tiền|tạm tính|summe|gesamt)( (price|amount|cost|due|cộng|tiền|thanh toán))?\s*(\(.*\))?\W*$/i;
+const LEDGER_TOTAL = /^((your|current|total) )?(total|balance|spent|spending|expenses?|income)\W*$|^(số dư|tổng chi)/i;
 const MORE = /^[+＋]1?$|increase|increment|\bplus\b|add one|\binc\b|tăng/i;
 const LESS = /^[-−–]1?$|decrease|decrement|\bminus\b|\bdec\b|giảm/i;
 const ADDS = /^add\b|thêm/i;
@@ -52,13 +53,13 @@ function isQuantity(el) {
 }
 
 /** Each total's label and the element that holds its amount. */
-function totals() {
+function totals(wording = TOTAL) {
   const labelOf = (/** @type {El} */ el) => ownText(el).replace(/[\s:$€£¥₫₹]*[\d.,]*\d.*$/, '');
   const labels = allElements().filter(
     (el) =>
       !is(el, 'th[scope=col], thead *, script, option') &&
       el.textContent.length < 80 &&
-      TOTAL.test(labelOf(el)) &&
+      wording.test(labelOf(el)) &&
       isShown(el),
   );
   return labels.flatMap((label) => {
@@ -90,7 +91,11 @@ const stepsQuantity = (el) =>
  */
 function totalFor(target) {
   const control = locate(target);
-  if (!control || !(stepsQuantity(control) || ADDS.test(nameOf(control)))) return null;
+  if (!control) return null;
+  if (control.type === 'range') return readoutFor(control);
+  if (submits(control)) return ledgerTotalFor(control);
+  const price = is(control, FIELDS) ? chosenPrice(control) : null;
+  if (!(price || stepsQuantity(control) || ADDS.test(nameOf(control)))) return null;
   const buttons = allElements().filter((el) => is(el, 'button, [role=button], [type=submit], a') && isLaidOut(el));
   const steppers = allElements().filter((el) => is(el, 'button, input, select') && stepsQuantity(el));
   // Another line's total has that line's own quantity beside it.
@@ -99,10 +104,10 @@ function totalFor(target) {
   const all = totals().filter(({ holder }) => ownLine(holder));
   const priced = all.some(({ money }) => money) ? all.filter(({ money }) => money) : all;
   const grand = priced.filter(({ text }) => !/sub|tạm/i.test(text));
-  const total = (grand.length > 0 ? grand : priced).filter(({ holder }) => climb(control, holder) <= 8).at(-1);
+  const total = (grand.length > 0 || price ? grand : priced).filter(({ holder }) => climb(control, holder) <= 8).at(-1);
   if (!total) return null;
   const distance = climb(control, total.holder);
-  const adds = !stepsQuantity(control);
+  const adds = !price && !stepsQuantity(control);
   // A quantity that waits for "Add to cart" or "Update" moves no total yet.
   const waits = buttons.some(
     (el) =>
@@ -113,95 +118,56 @@ function totalFor(target) {
   const panel = lineage(total.holder)
     .slice(0, 4)
     .findLast((around) => !holds(around, control));
-  const shown = adds
-    ? panel && textOf(panel)
-    : isQuantity(control)
-      ? control.value
-      : lineage(control)
-          .slice(1, 3)
-          .flatMap((around) => allElements(around))
-          .map((el) => (is(el, 'input') ? el.value : ownText(el)))
-          .find((text) => /^\D{0,10}\d+$/.test(text) && !MONEY.test(text));
-  if (!shown || (adds && !total.money)) return null;
-  const id = selectorOf(total.holder);
-  const sameLabel = matchesOf({ name: total.text }, nameIndex());
-  const byLabel = {
-    name: total.text,
-    nth:
-      Math.max(
-        sameLabel.findIndex((el) => holds(el, total.label) || holds(total.label, el)),
-        0,
-      ) || undefined,
-  };
-  return {
-    target: id.startsWith('#') ? { css: id } : byLabel,
-    amount: numberIn(total.holder),
-    shown: ownText(total.holder),
-    quantity: clip(shown, 300),
-  };
+  const shown = price || (adds ? panel && textOf(panel) : quantityBeside(control));
+  if (!shown || ((adds || price) && !total.money)) return null;
+  return { target: totalTarget(total), amount: numberIn(total.holder), quantity: clip(shown, 300) };
 }
 
-const BROKEN =
-  /(?<![\p{L}\p{N}_.'"`“‘-])(NaN|undefined|Invalid Date)(?![\p{L}\p{N}_'"`”’(-])|\[object (Object|Promise)\]/u;
-const ABOUT_CODE =
-  'code, pre, kbd, samp, var, tt, script, style, noscript, textarea, [class*=code i], [class*=editor i], [contenteditable]';
-
-/** The stack of the code that last wrote a broken value into the page. */
-let brokenValueStack = '';
-
-installers.push((win) => {
-  /** @type {(self: any, value: any) => any} */
-  const note = (_, value) => {
-    const text = typeof value === 'object' ? Object.prototype.toString.call(value) : String(value);
-    if (settings.faithful && BROKEN.test(text)) brokenValueStack = new Error().stack ?? '';
-    return value;
-  };
-  hookSetter(win.Node.prototype, 'textContent', note);
-  hookSetter(win.HTMLElement.prototype, 'innerText', note);
-  hookSetter(win.Element.prototype, 'innerHTML', note);
-  observe(win.CanvasRenderingContext2D.prototype, 'fillText', (context, [text]) => note(context, text));
-});
-
-/** @type {Promise<string> | undefined} */
-let writtenText;
+/** @param {El} control */
+function quantityBeside(control) {
+  if (isQuantity(control)) return control.value;
+  return lineage(control)
+    .slice(1, 3)
+    .flatMap((around) => allElements(around))
+    .map((el) => (is(el, 'input') ? el.value : ownText(el)))
+    .find((text) => /^\D{0,10}\d+$/.test(text) && !MONEY.test(text));
+}
 
 /**
- * Whether the site's own markup or scripts spell this text out, as prose about NaN does.
- * @param {string} text
- * @param {string} value
+ * @param {ReturnType<typeof totals>[0]} total
+ * @returns {Target}
  */
-async function isAuthored(text, value) {
-  // A server that renders pages can put these into markup as well as a script can.
-  if (/[$€£¥₫]\s?NaN|NaN\s?[%€₫đ]|NaN\W+NaN/.test(text) || (value.startsWith('[') && text.split(' ').length < 4))
-    return false;
-  const served = () =>
-    nativeFetch(location.href, { headers: { accept: 'text/html' } })
-      .then((response) => response.text())
-      .catch(() => '');
-  const written = await (writtenText ??= Promise.all([served(), scriptText()]).then((texts) =>
-    oneLine(texts.join(' ')),
-  ));
-  if (!/\p{L}/u.test(text.replace(value, '')))
-    return (
-      written.includes(`>${text}<`) ||
-      (value === 'NaN' && /['"`]NaN['"`]/.test(oneLine([...document.scripts].map((script) => script.text).join(' '))))
-    );
-  const [phrase] = new RegExp(`([\\p{L}:]+ )?${RegExp.escape(value)}( \\p{L}+)?`, 'u').exec(text) ?? [text];
-  return written.includes(phrase === value ? text : phrase);
+function totalTarget({ holder, label, text }) {
+  const id = selectorOf(holder);
+  if (id.startsWith('#')) return { css: id };
+  const at = matchesOf({ name: text }, nameIndex()).findIndex((el) => holds(el, label) || holds(label, el));
+  return { name: text, nth: Math.max(at, 0) || undefined };
 }
 
-async function brokenValues() {
-  const found = [];
-  const [canvas, drawn] = [mainCanvas(), drawnTexts().findLast((text) => BROKEN.test(text))];
-  if (canvas && drawn)
-    found.push({ value: BROKEN.exec(drawn)?.[0], text: clip(drawn, 160), reference: refer(canvas), place: 'canvas' });
-  for (const el of allElements()) {
-    const text =
-      is(el, 'input') && !is(el, '[type=hidden]') ? el.value : BROKEN.test(el.textContent ?? '') ? ownText(el) : '';
-    const [value] = BROKEN.exec(text) ?? [];
-    if (!value || text.split(' ').length > 14 || within(el, ABOUT_CODE) || !isLaidOut(el)) continue;
-    if (found.length < 10 && !(await isAuthored(text, value)))
-      found.push({ value, text: clip(text, 160), reference: refer(el), place: selectorOf(el) });
-  }
-  return found;
+/** @param {El} slider */
+function readoutFor(slider) {
+  const readout = readoutOf(slider);
+  return readout ? { target: targetOf(readout), amount: numberIn(readout), quantity: slider.value } : null;
+}
+
+/**
+ * The total that must follow when this button adds an expense. What moves with it is the number of amounts listed.
+ * @param {El} button
+ */
+function ledgerTotalFor(button) {
+  const form = /** @type {El} */ (formOf(button));
+  const fields = fieldsOf(form);
+  const isEntry = /expense|transaction|chi tiêu/i.test(`${nameOf(button)} ${nameOf(form)} ${markupWords(form)}`);
+  // The date that we give may lie outside the period that a total covers.
+  const hasPeriod = fields.some((field) => field.type === 'date') && /month|week|today|tháng/i.test(pageText());
+  if (!isEntry || hasPeriod || !fields.some((field) => /amount|số tiền/i.test(nameOf(field)))) return null;
+  const all = totals(LEDGER_TOTAL).filter(({ money }) => money);
+  const total = all.find(({ text }) => /balance|số dư/i.test(text)) ?? all.find(({ text }) => !/income/i.test(text));
+  if (!total) return null;
+  const listed = allElements().filter((el) => MONEY.test(ownText(el)) && within(el, 'li, tr') && isShown(el));
+  return {
+    target: totalTarget(total),
+    amount: all.reduce((sum, { holder }) => sum + Math.abs(numberIn(holder) ?? 0), 0),
+    quantity: String(listed.length),
+  };
 }

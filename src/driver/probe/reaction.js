@@ -50,6 +50,7 @@ function beginInput(reference, { seal = false, stay = false, around = 0 }) {
   currentInput++;
   watch = newWatch(reference === null ? null : references[reference]);
   watch.around = around;
+  noteClaim(watch.control);
   beforeInput = stillState();
   sealed ||= seal;
   stayOnPage = stay;
@@ -112,7 +113,10 @@ async function reaction(patient) {
   const pictureChanged = Boolean(before && before.picture !== after.picture);
   if (before) {
     const focus = after.focus;
-    const edited = [...before.values].filter(([field, value]) => fieldState(field) !== value).map(([field]) => field);
+    const changed = [...before.values].filter(([field, value]) => fieldState(field) !== value).map(([field]) => field);
+    // Taking a value is all that most fields do. A style sheet alone may filter by one.
+    const isLoose = control && after.visible.symmetricDifference(before.visible).size === 0 && isLooseChoice(control);
+    const edited = changed.filter((field) => !(isLoose && field === control));
     const isEmptied = (/** @type {El} */ field) =>
       field !== control && (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
     const focusMoved =
@@ -145,6 +149,7 @@ async function reaction(patient) {
     unstyled: [...watch.classes].flatMap(([el, old]) => changedClasses(el, old)),
     restless: Boolean(control) && wired && (watch.drew || Boolean(mainCanvas()) || watch.busiest >= 4),
     wired,
+    redrew: watch.redrew || watch.drew,
     revealed: before ? after.visible.difference(before.visible).size : 0,
     concealed: before ? before.visible.difference(after.visible).size : 0,
   };

@@ -50,6 +50,8 @@ pub(super) struct Control {
     pub shared: bool,
     /// Whether it may rightly do nothing, as the open tab and a drag handle do.
     pub may_rest: bool,
+    /// Whether it is the very control whose press led to this state, as a turned card is.
+    pub repeated: bool,
     /// A calculator's operator shows nothing until the next digit.
     pub on_keypad: bool,
     pub near_fields: bool,

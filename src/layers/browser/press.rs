@@ -217,7 +217,7 @@ async fn press(
 }
 
 async fn total_for(stage: &Stage<'_>, control: &Control) -> Option<Total> {
-    if matches!(control.kind, Kind::Link | Kind::Form) {
+    if control.kind == Kind::Link {
         return None;
     }
     stage.page.ask("totalFor", json!([control.target])).await.ok().flatten()
@@ -231,6 +231,10 @@ fn checks(control: &Control, reaction: &Reaction, navigated: bool) -> Vec<Expect
         (control.kind == Kind::Form, Expectation::FormDelivers),
         (!navigated && !reaction.effects.is_empty(), Expectation::NoBrokenValue),
         (sounded && !navigated, Expectation::Sound),
+        (
+            control.kind != Kind::Form && !reaction.effects.is_empty() && !reaction.reaches_outside(),
+            Expectation::DoesAsLabelled,
+        ),
     ]
     .into_iter()
     .filter_map(|(applies, expectation)| applies.then_some(expectation))

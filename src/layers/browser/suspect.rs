@@ -40,7 +40,10 @@ impl Suspect {
     ) -> Self {
         let looks_back = !matches!(
             expectation,
-            Expectation::SomethingHappens | Expectation::FormDelivers | Expectation::Uncovered(_)
+            Expectation::SomethingHappens
+                | Expectation::DoesAsLabelled
+                | Expectation::FormDelivers
+                | Expectation::Uncovered(_)
         );
         let steps: Vec<_> =
             looks_back.then_some(Step::Watch).into_iter().chain(steps.iter().cloned()).collect();
@@ -64,6 +67,7 @@ impl Suspect {
             Some(Fault::Frozen) => &rules::frozen_page::RULE,
             Some(Fault::Blank) => &rules::blank_page::RULE,
             Some(Fault::Covered) => &rules::covered_control::RULE,
+            Some(Fault::WrongEffect) => &rules::wrong_effect::RULE,
             Some(Fault::Threw(_)) => &rules::uncaught_error::RULE,
             Some(Fault::RequestFailed(_)) => &rules::failed_request::RULE,
             Some(Fault::BrokenValue(_)) => &rules::broken_value::RULE,
@@ -132,9 +136,19 @@ impl Suspect {
                 let amount = seen
                     .rsplit_once("but it ")
                     .map_or("stays as it was".to_owned(), |(_, rest)| rest.replace("stayed", "stays"));
-                format!("{label} changes the quantity, but the total {amount}")
+                match control.kind {
+                    _ if control.target.role.as_deref() == Some("slider") => {
+                        format!("{label} moves, but the value beside it {amount}")
+                    }
+                    Kind::Choice => format!("{label} changes the price, but the total {amount}"),
+                    Kind::Form => format!("{label} adds an amount, but the total {amount}"),
+                    _ => format!("{label} changes the quantity, but the total {amount}"),
+                }
             }
             (_, Kind::Form) => format!("when {label} is filled in and submitted{narrow}, {seen}"),
+            (Some(Fault::Dead(_)), Kind::Choice) => {
+                format!("{label} does nothing when it is changed{narrow}")
+            }
             (Some(Fault::Dead(_)), _) => format!("{label} does nothing when it is clicked{narrow}"),
             (_, Kind::Choice | Kind::Quantity) => format!("when {label} is changed{narrow}, {seen}"),
             _ => format!("when {label} is clicked{narrow}, {seen}"),

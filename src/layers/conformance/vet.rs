@@ -53,7 +53,10 @@ fn is_telling(expectation: &Expectation, acts: bool) -> bool {
             !is_whole_page(of) && (is.is_some() || *at_least != Some(0))
         }
         Expectation::PageLoads => !acts,
-        Expectation::NoError | Expectation::NoBrokenValue | Expectation::SomethingHappens => false,
+        Expectation::NoError
+        | Expectation::NoBrokenValue
+        | Expectation::SomethingHappens
+        | Expectation::DoesAsLabelled => false,
         _ => true,
     }
 }

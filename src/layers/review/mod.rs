@@ -13,6 +13,7 @@ pub const RULES: &[&Rule] = &[
     &failed_build::RULE,
     &wiring::unconnected_function::RULE,
     &wiring::missed_update::RULE,
+    &wiring::unread_choice::RULE,
     &wiring::missing_handler::RULE,
     &wiring::missing_element::RULE,
     &wiring::unresolved_import::RULE,

@@ -51,6 +51,8 @@ pub enum Expectation {
     Sound,
     /// The last input has any effect at all.
     SomethingHappens,
+    /// The control that was pressed last did what its label says, where that can be told.
+    DoesAsLabelled,
     /// Nothing lies over this element.
     Uncovered(Target),
     /// No uncaught error, and no request to the site that fails.
@@ -85,6 +87,7 @@ impl fmt::Display for Expectation {
             Self::PictureChanges => f.write_str("the picture to change"),
             Self::Sound => f.write_str("a sound"),
             Self::SomethingHappens => f.write_str("something to happen"),
+            Self::DoesAsLabelled => f.write_str("the control to do what its label says"),
             Self::Uncovered(target) => write!(f, "nothing to cover {target}"),
             Self::NoError => f.write_str("no error"),
             Self::NoBrokenValue => f.write_str("no NaN, undefined or [object Object] on screen"),

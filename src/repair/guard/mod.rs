@@ -99,7 +99,10 @@ impl Case<'_> {
     fn proof_shows_it_working(&self) -> bool {
         use Expectation::*;
         self.expects(|expected| {
-            !matches!(expected, NoError | NoBrokenValue | NoText(_) | Hidden(_) | Uncovered(_) | PageLoads)
+            !matches!(
+                expected,
+                NoError | NoBrokenValue | DoesAsLabelled | NoText(_) | Hidden(_) | Uncovered(_) | PageLoads
+            )
         })
     }
 

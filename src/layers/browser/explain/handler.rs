@@ -5,7 +5,7 @@ use super::{Judgement, Lead, clue, traced};
 use crate::driver::CodePosition;
 use crate::driver::interpreter::Reaction;
 use crate::layers::browser::Run;
-use crate::layers::browser::control::Kind as ControlKind;
+use crate::layers::browser::control::{Control, Kind as ControlKind};
 use crate::layers::browser::suspect::Suspect;
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::script::Step;
@@ -29,7 +29,7 @@ pub(in crate::layers::browser) async fn dead_control(
         };
     };
     let mut judgement = match replay_last_input(run, &suspect.script).await {
-        Some(ran) if control.on_keypad && remembers(&ran, handlers) => {
+        Some(ran) if is_spent(&ran, control, reaction, handlers) => {
             return Judgement { acquitted: true, ..Judgement::default() };
         }
         Some(ran) => guards(run, &ran, handlers, !reaction.missing.is_empty()).await,
@@ -89,6 +89,18 @@ pub(in crate::layers::browser) async fn stale_total(
         .await
 }
 
+/// Whether the handler did all that there was to do: a key waits for the next, a card is turned already,
+/// or what a reset would clear is clear.
+fn is_spent(ran: &Ran, control: &Control, reaction: &Reaction, handlers: &[CodePosition]) -> bool {
+    let mut skipped = Vec::new();
+    for handler in handlers.iter().filter_map(|at| ran.function_at(at)) {
+        skipped_work(ran, handler, 0, &mut skipped);
+    }
+    let resets = pattern!(r"(?i)\b(reset|clear|restart|start over)\b|đặt lại").is_match(&control.name);
+    (control.repeated && skipped.iter().any(|(_, condition)| !ran.is_stuck(*condition)))
+        || ((control.on_keypad || (resets && reaction.redrew)) && remembers(ran, handlers))
+}
+
 /// Whether a handler, or what it called, kept something for later.
 fn remembers(ran: &Ran, handlers: &[CodePosition]) -> bool {
     let keeps = |node: &Node| match node.kind() {
@@ -133,7 +145,9 @@ async fn guards(run: &Run<'_>, ran: &Ran, handlers: &[CodePosition], element_is_
         skipped_work(ran, handler, 0, &mut skipped);
     }
     let mut own = Vec::new();
-    for (code, condition) in skipped.into_iter().filter(|(_, condition)| !is_dispatch(*condition)) {
+    for (code, condition) in
+        skipped.into_iter().filter(|(_, condition)| !is_dispatch(decider(ran, *condition)))
+    {
         // Without a source map nothing is known to be the project's own, and any guard must count.
         if run.live.tracer.code(&ran.position(condition)).await.is_some()
             || run.first_own(handlers).await.is_none()
@@ -220,6 +234,16 @@ fn skipped_work<'r>(ran: &'r Ran, function: Node<'r>, depth: usize, found: &mut 
                 skipped_work(ran, callee, depth + 1, found);
             }
         }
+    }
+}
+
+/// Of `a || b` and `a && b`, the last part that was ever looked at.
+fn decider<'r>(ran: &Ran, condition: Node<'r>) -> Node<'r> {
+    match (condition.operator(), condition.left(), condition.right()) {
+        ("||" | "&&", Some(left), Some(right)) => {
+            decider(ran, if ran.times(right) > 0 { right } else { left })
+        }
+        _ => condition,
     }
 }
 

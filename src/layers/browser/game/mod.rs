@@ -114,14 +114,24 @@ impl<'a> Table<'a> {
         if self.game.keys.is_empty() && !self.game.instructs {
             return;
         }
-        let script = self.playing_for(Expectation::InputMatters);
-        match self.run.browser.perform(&script, Manner::Fast).await.stop {
-            None => self.held("input changes the game"),
-            Some(stop @ Stop::Unreached(Fault::IgnoredInput, _)) => {
-                let Some(finding) = self.confirmed(&script, &stop, "").await else { return };
-                self.run.report(explain::ignored_keys(self.run, &script).await.applied_to(finding));
+        // Where the page tells the player to use keys, a pointer that works does not make up for them.
+        let steers = |key: &&String| key.starts_with("Arrow") || *key == "Space";
+        let keys: Vec<_> = self.game.keys.iter().filter(steers).cloned().collect();
+        let by_keys = (self.game.instructs && !keys.is_empty()).then(|| Play { keys, ..Play::default() });
+        for play in by_keys.into_iter().chain([Play::default()]) {
+            let is_last_try = play.keys.is_empty();
+            let script = self.script(&[Step::Play(play), Step::Expect(Expectation::InputMatters)]);
+            let stop = match self.run.browser.perform(&script, Manner::Fast).await.stop {
+                None => return self.held("input changes the game"),
+                Some(stop @ Stop::Unreached(Fault::IgnoredInput, _)) => stop,
+                Some(_) => return,
+            };
+            let judgement = explain::ignored_keys(self.run, &script).await;
+            if (is_last_try || judgement.doubt.is_none())
+                && let Some(finding) = self.confirmed(&script, &stop, "").await
+            {
+                return self.run.report(judgement.applied_to(finding));
             }
-            Some(_) => {}
         }
     }
 }

@@ -129,7 +129,7 @@ impl Table<'_> {
         });
         let name = restart.name.clone().unwrap_or_default();
         // "Play again" may rightly keep a running tally, as it does between rounds of a board game.
-        let means_anew = pattern!("(?i)restart|new game|^\\W*reset( game)?\\W*$").is_match(&name)
+        let means_anew = pattern!("(?i)restart|start over|new game|^\\W*reset( game)?\\W*$").is_match(&name)
             || !self.game.keys.is_empty();
         let did_nothing = stage.reaction(false).await.is_ok_and(|reaction| reaction.effects.is_empty());
         if asks_first || !(did_nothing || (means_anew && !score.several)) {

@@ -17,11 +17,13 @@ pub mod stale_total;
 pub mod stuck_score;
 pub mod uncaught_error;
 pub mod useless_upgrade;
+pub mod wrong_effect;
 
 use crate::layers::Rule;
 
 pub const RULES: &[&Rule] = &[
     &dead_control::RULE,
+    &wrong_effect::RULE,
     &covered_control::RULE,
     &uncaught_error::RULE,
     &failed_request::RULE,

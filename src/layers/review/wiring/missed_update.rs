@@ -32,7 +32,7 @@ fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
     let uses: Vec<_> = handlers::callers(updater).collect();
     let is_used_elsewhere = updater.function().is_none()
         && project.code_with(name.text()).any(|code| code.path != name.code.path);
-    if uses.is_empty() || is_used_elsewhere {
+    if uses.is_empty() || is_used_elsewhere || uses.iter().any(|used| is_on_timer(*used)) {
         return None;
     }
     let display = display::owned_by(project, updater)?;
@@ -61,6 +61,17 @@ fn missed<'a>(project: &'a Project, updater: Node<'a>) -> Option<Finding> {
         })
     })?;
     Some(finding(updater, *input, *change, &display))
+}
+
+/// Whether a timer or a frame loop runs the code at `node`, which then catches up with any change.
+fn is_on_timer(node: Node<'_>) -> bool {
+    let is_scheduled = |callback: Node<'_>| {
+        callback.passed_to().is_some_and(|call| call.is_named("requestAnimationFrame setInterval setTimeout"))
+    };
+    let mut functions = node.ancestors().filter(|outer| outer.is(Kind::Function));
+    functions.any(|function| {
+        is_scheduled(function) || function.naming().into_iter().flat_map(Node::reads).any(is_scheduled)
+    })
 }
 
 /// The places outside `updater` that change what it reads of `input`.

@@ -12,6 +12,7 @@ mod reach;
 pub mod uncalled_handler;
 pub mod unconnected_function;
 pub mod unlisted_package;
+pub mod unread_choice;
 pub mod unresolved_import;
 
 use rayon::prelude::*;
@@ -27,6 +28,7 @@ type Check = fn(&Project, &Reach<'_>) -> Vec<Finding>;
 const CHECKS: &[Check] = &[
     unconnected_function::check,
     missed_update::check,
+    unread_choice::check,
     missing_handler::check,
     missing_element::check,
     unresolved_import::check,
