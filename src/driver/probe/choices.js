@@ -57,7 +57,7 @@ function isLooseChoice(el) {
   if (!narrows || declaresBehaviour(el)) return false;
   const handlers = [...lineage(el), document, window].flatMap((target) => ownHandlers(target, EDITS));
   const clicked = handlersOf(el, CLICKS);
-  const isPlain = !document.querySelector('[data-v-app], [x-data], [ng-version]');
+  const isPlain = !document.documentElement.querySelector('[data-v-app], [x-data], [ng-version]');
   return [...handlers, ...clicked].every((fn) => isPlain && onlyAssigns(fn)) && !waitsForButton(el) && headsList(el);
 }
 

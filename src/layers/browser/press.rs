@@ -10,8 +10,8 @@ use super::control::{Control, Kind, State};
 use super::second_look::Quiet;
 use super::suspect::Suspect;
 use super::{Run, game};
-use crate::driver::Patience;
 use crate::driver::interpreter::{Fault, Game, Reaction, Stage, Stop};
+use crate::driver::{DESKTOP, Patience};
 use crate::record::script::{Expectation, Step, Target};
 
 static ADDS_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
@@ -304,6 +304,14 @@ pub(super) async fn covered_only_here(stage: &mut Stage<'_>, phone: &State, desk
         {
             suspects.push(Suspect::of(phone, control, &[], uncovered, stop).seen_on(stage).await);
         }
+    }
+    // What is covered at any width is the sweep's to report.
+    if !suspects.is_empty() && stage.page.resize(DESKTOP).await.is_ok() {
+        let targets: Vec<_> =
+            suspects.iter().flat_map(|suspect| &suspect.control).map(|one| &one.target).collect();
+        let always: Vec<usize> = stage.page.ask("wronglyCovered", json!([targets])).await.unwrap_or_default();
+        let numbered = suspects.into_iter().enumerate();
+        return numbered.filter(|(index, _)| !always.contains(index)).map(|(_, suspect)| suspect).collect();
     }
     suspects
 }

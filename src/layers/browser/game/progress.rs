@@ -117,6 +117,7 @@ impl Table<'_> {
         let stop = match stage.continue_with(&pressing).await {
             Ok(()) => {
                 self.held("restart restarts");
+                self.run.settle_dead(restart.name.as_deref()?, false);
                 return None;
             }
             Err((_, stop @ Stop::Unreached(..))) => stop,
