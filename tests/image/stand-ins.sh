@@ -24,6 +24,8 @@ debian() {
 rust=$(debian)
 b run --isolation chroot "$rust" -- sh -c 'apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev'
 for part in bin lib; do b copy "$rust" "$(rustc --print sysroot)/$part" /usr/local/$part; done
+# What is tested is the image, not its speed, and optimising takes ten minutes.
+b config --env CARGO_PROFILE_RELEASE_OPT_LEVEL=0 "$rust"
 b commit --rm "$rust" localhost/rust
 
 node=$(debian)

@@ -14,7 +14,8 @@ function waitsForButton(el) {
     other !== el &&
     is(other, 'button, [role=button], [type=submit], [type=button]') &&
     APPLY_WORDS.test(nameOf(other)) &&
-    !/clear|reset|more|started/i.test(nameOf(other));
+    !/clear|reset|more|started/i.test(nameOf(other)) &&
+    !within(other, 'li, article, tr');
   const around = lineage(el).filter((box) => !is(box, 'html, body'));
   return allElements(around.slice(0, 5).at(-1)).some(applies);
 }

@@ -70,11 +70,20 @@ function submitterOf(form) {
 /** @param {El} el */
 function submits(el) {
   const form = formOf(el);
-  return Boolean(form && fieldsOf(form).some((field) => !isQuantity(field)) && submitterOf(form) === el);
+  const isSent = (/** @type {El} */ field) => !isQuantity(field) && !searchesWithout(field, el);
+  return Boolean(form && fieldsOf(form).some(isSent) && submitterOf(form) === el);
 }
 
 /** @param {El} el */
 const isSearchBox = (el) => el.type === 'search' || /^(search|filter|tìm)/i.test(nameOf(el));
+
+/**
+ * A search box belongs to no "Add" button that happens to stand beside it.
+ * @param {El} field
+ * @param {El | undefined} button
+ */
+const searchesWithout = (field, button) =>
+  !field.form && isSearchBox(field) && !(button && /search|go|find|filter|apply|tìm|^\W*$/i.test(nameOf(button)));
 
 /**
  * A field that Enter submits, having no button.
@@ -84,9 +93,7 @@ function isLoneField(el) {
   if (!is(el, TEXT_FIELDS) || el.localName === 'textarea' || !isFillable(el)) return false;
   const form = formOf(el);
   const button = form && submitterOf(form);
-  // A search box belongs to no "Add" button that happens to stand beside it.
-  if (!el.form && isSearchBox(el) && !(button && /search|go|find|filter|apply|tìm|^\W*$/i.test(nameOf(button))))
-    return true;
+  if (searchesWithout(el, button)) return true;
   if (button && submits(button) && fieldsOf(/** @type {El} */ (formOf(button))).includes(el)) return false;
   return el.form ? fieldsOf(el.form)[0] === el : handlersOf(el, [...KEYS, ...EDITS]).length > 0;
 }
