@@ -27,11 +27,15 @@ impl Tally {
     pub fn into_outcome(self, browser: &Browser) -> Outcome {
         let mut outcome = Outcome { incomplete: self.incomplete.into_iter().next(), ..Outcome::default() };
         outcome.covered.push(format!(
-            "Pressed {} and submitted {} on {} and in {}, at desktop and phone width.",
+            "Pressed {} and submitted {} on {}{}, at desktop and phone width.",
             count(self.pressed, "control"),
             count(self.forms, "form"),
             count(self.pages, "page"),
-            count(self.states, "further state"),
+            if self.states > 0 {
+                format!(" and in {}", count(self.states, "further state"))
+            } else {
+                String::new()
+            },
         ));
         outcome.covered.extend(self.games);
         outcome

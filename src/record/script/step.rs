@@ -94,9 +94,10 @@ impl Step {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let form = |target: &Target| match target == &Target::default() {
-            true => "the form".to_owned(),
-            false => target.to_string(),
+        let form = |target: &Target| match target.role.as_deref() {
+            _ if target == &Target::default() => "the form".to_owned(),
+            Some("button") => format!("the form with {target}"),
+            _ => target.to_string(),
         };
         match self {
             Self::Go(path) => write!(f, "Open {path}"),
