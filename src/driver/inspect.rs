@@ -8,6 +8,8 @@ use super::{CodePosition, Element, Page, Result, probe};
 /// Larger scripts are bundles whose analysis would cost more than it tells.
 const LARGEST_SCRIPT: u64 = 3 << 20;
 
+const CONDITION_MET: &str = "globalThis.__thirdbuttonMet";
+
 /// A served script, and how often each part of it ran.
 #[derive(Debug, Clone)]
 pub struct CoveredScript {
@@ -97,6 +99,20 @@ impl Page {
         self.call("Profiler.startPreciseCoverage", json!({ "callCount": true, "detailed": true }))
             .await
             .map(drop)
+    }
+
+    /// Has a condition tested whenever the code at a position runs. Call it before loading.
+    pub async fn watch_condition(&self, at: &CodePosition, condition: &str) -> Result<()> {
+        self.learn_scripts().await?;
+        let noting = format!("({condition}) && ({CONDITION_MET} = true), false");
+        let breakpoint =
+            json!({ "url": at.url, "lineNumber": at.line, "columnNumber": at.column, "condition": noting });
+        self.call("Debugger.setBreakpointByUrl", breakpoint).await.map(drop)
+    }
+
+    /// Whether any watched condition has held.
+    pub async fn met_condition(&self) -> Result<bool> {
+        self.eval(&format!("{CONDITION_MET} === true")).await
     }
 
     /// What the site's own scripts have run since the last call.

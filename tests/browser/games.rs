@@ -134,3 +134,29 @@ fn neither_a_working_pointer_nor_a_final_result_hides_dead_keys_or_a_dead_score(
     assert_blames(&run, "stuck-score", &project, "catcher.js", "score += 1", "scoring code ran");
     assert_blames(&run, "ignored-input", &project, "catcher.js", "'keydown'", "the same with input");
 }
+
+#[test]
+fn scoring_code_proves_a_cut_only_if_it_added_something() {
+    let renamed = [
+        ("index.html", "Gold: <span id=\"gold\">", "Nuggets: <span id=\"nuggets\">"),
+        ("index.html", "(50)", "(50 nuggets)"),
+        ("idle.js", "  document.getElementById('gold').textContent = mine.gold;\n", ""),
+        ("idle.js", "mine.gold += mine.drills", "mine.nuggets += mine.drills"),
+        ("idle.js", "gold: 0,", "nuggets: 0, pick: 1,"),
+        ("idle.js", "mine.gold < 50) return;\n  mine.gold", "mine.nuggets < 50) return;\n  mine.nuggets"),
+    ];
+    let digging = |amount| [&renamed[..], &[("idle.js", "mine.gold += 1;", amount)]].concat();
+    let (project, run) = games("idle.html", &digging("mine.nuggets += mine.pick;"));
+    assert_blames(&run, "stuck-score", &project, "idle.js", "+= mine.pick", "scoring code ran");
+    let (_, unlucky) = games("idle.html", &digging("mine.nuggets += Math.floor(mine.pick / 2);"));
+    assert_eq!(unlucky.errors(), [""; 0], "{unlucky}");
+}
+
+#[test]
+fn a_tone_that_is_never_started_is_named() {
+    let (project, run) = games(
+        "catcher.html",
+        &[("catcher.js", "  tone.start();\n  tone.stop(audio.currentTime + 0.05);\n", "")],
+    );
+    assert_blames(&run, "no-sound", &project, "catcher.js", "createOscillator", "never started");
+}

@@ -13,7 +13,7 @@ use crate::text;
 
 static THANKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"(?i)\bthank(s| you)|\b(been|was|successfully) (sent|submitted|received)|\b(message|request|inquiry|enquiry|feedback|form|application) (sent|submitted|received)|\b(sent|submitted) successfully|^\W*(sent|submitted)\W*$|\bsubscribed\b|subscription (successful|confirmed)|\bbe in touch|get back to you|on the (wait ?)?list|check your (inbox|e-?mail)|c[ảá]m ơn|đã (được )?gửi|(gửi|đăng ký) .{0,20}thành công|gracias|merci|vielen dank|obrigad|grazie",
+        r"(?i)\bthank(s| you)|\b(been|was|successfully) (sent|submitted|received)|\b(message|request|inquiry|enquiry|feedback|form|application) (sent|submitted|received)|\b(sent|submitted) successfully|^\W*(sent|submitted)\W*$|\b(settings|profile|changes|preferences) ((have|has) been )?(saved|updated)|^\W*saved\b|\bsubscribed\b|subscription (successful|confirmed)|\bbe in touch|get back to you|on the (wait ?)?list|check your (inbox|e-?mail)|c[ảá]m ơn|đã (được )?gửi|(gửi|đăng ký) .{0,20}thành công|gracias|merci|vielen dank|obrigad|grazie",
     )
     .expect("valid pattern")
 });
@@ -103,10 +103,13 @@ impl Stage<'_> {
         }
         // A dialog that closes on what it was given, and shows nothing new, has thrown it away.
         let emptied = reaction.effects.iter().any(|effect| effect == "emptied a field");
-        let discarded =
-            emptied && reaction.concealed > 0 && submission.new_text.is_empty() && !submission.has_password();
+        let leaves_no_trace = emptied && submission.new_text.is_empty() && !submission.has_password();
+        let discarded = leaves_no_trace && reaction.concealed > 0;
+        // What was typed is known not to be in what was stored.
+        let saved_without = leaves_no_trace && submission.recognisable().next().is_some();
         let tidies = |effect: &str| {
             matches!(effect, "emptied a field" | "moved the focus")
+                || (saved_without && effect == "stored something")
                 || (discarded && matches!(effect, "changed the page" | "showed or hid something"))
         };
         let acted = reaction.effects.iter().any(|effect| !tidies(effect));

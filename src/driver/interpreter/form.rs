@@ -80,8 +80,8 @@ impl Stage<'_> {
     pub(super) async fn fill(&mut self, target: &Target) -> Result<(), Stop> {
         let plan = self.plan_form(target).await?;
         self.filled = Some(Filled { target: target.clone(), ..Filled::default() });
-        let text_before = self.page.ask("textBlocks", json!([])).await?;
         self.begin_input(None, false).await?;
+        let text_before = self.page.ask("textBlocks", json!([])).await?;
         for FieldPlan { reference, how, value, .. } in &plan.fields {
             match how {
                 Entry::Type => self.enter_text(*reference, value).await?,

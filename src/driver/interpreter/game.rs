@@ -30,6 +30,8 @@ pub struct Score {
     pub shown: bool,
     /// Whether it is called a score, rather than being some number that may be one.
     pub certain: bool,
+    /// The words beside it and in its markup.
+    pub label: String,
     pub moved: bool,
     pub value: f64,
     /// Whether more than one score shows, as a tally of wins does.

@@ -1,6 +1,7 @@
 // Lists, boxes and sliders: which of them must show an effect at once, and which may wait to be read.
 
 const LIST_WORDS = /\b(sort(ing)?|order by|per page|filter)\b|low to high|sắp xếp|lọc/i;
+const VIEW_WORDS = /\b(only|yearly|annual(ly)?)\b|^(show|hide|include)\b(?!.*password)|^chỉ /i;
 const APPLY_WORDS =
   /\b(apply|search|go|filter|update|find|submit|generate|start|get|refresh|save|show|load|run)\b|áp dụng|lọc|tìm|lưu/i;
 
@@ -54,7 +55,7 @@ function isLooseChoice(el) {
   const narrows =
     el.localName === 'select'
       ? LIST_WORDS.test(`${words} ${el.textContent}`)
-      : el.type === 'checkbox' && /\bonly\b|^chỉ /i.test(nameOf(el));
+      : el.type === 'checkbox' && VIEW_WORDS.test(nameOf(el)) && !within(el, 'li, tr');
   if (!narrows || declaresBehaviour(el)) return false;
   const handlers = [...lineage(el), document, window].flatMap((target) => ownHandlers(target, EDITS));
   const clicked = handlersOf(el, CLICKS);
@@ -68,9 +69,10 @@ function isLooseChoice(el) {
  */
 function readoutOf(slider) {
   if (slider.type !== 'range') return undefined;
-  const box = lineage(slider)
-    .slice(1, 4)
-    .findLast((around) => around.querySelectorAll(FIELDS).length === 1);
+  const box =
+    lineage(slider)
+      .slice(1, 4)
+      .findLast((around) => around.querySelectorAll(FIELDS).length === 1) ?? slider.labels?.[0];
   const [min, max, first] = [Number(slider.min), Number(slider.max || 100), Number(slider.defaultValue)];
   const shows = (/** @type {El} */ el) =>
     ownText(el).length < 30 && parseNumber(ownText(el)) === first && isShown(el) && !within(el, 'datalist');

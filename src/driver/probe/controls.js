@@ -224,6 +224,7 @@ function describeControl(el, kind, index) {
       isNotForClicking(el) ||
       (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
     repeated: isPressedAgain(el),
+    setsMode: is(el, '[aria-pressed], [role=switch]') || /\bmode\b/i.test(nameOf(el)),
     onKeypad:
       [...(lineage(el)[2] ?? el).querySelectorAll('button, [onclick]')].filter((key) =>
         /^\d$/.test(oneLine(key.textContent)),

@@ -2,7 +2,7 @@
 
 const SCORE_WORDS = /\b(scores?|points|pts)\b|điểm|punkte|puntos|puntuación|得分|分数|スコア/i;
 const CURRENCY_WORDS =
-  /\b(coins?|gold|cookies?|money|cash|gems?|clicks?|energy|credits?|ore|wood|count(er)?|kills|hits|xu|vàng)\b/i;
+  /\b(coins?|gold|cookies?|money|cash|gems?|clicks?|energy|credits?|ore|wood|count(er)?|kills|hits|tally|wins|xu|vàng)\b/i;
 const RECORD_WORDS =
   /\b(best|high|hi|highscore|top|record|final|max|per|rate|cost|price|goal|target|leaderboard)\b|\/ ?s(ec)?\b|kỷ lục|cao nhất/i;
 const START_WORDS =
@@ -102,6 +102,7 @@ function scoreReport() {
     shown: Boolean(first),
     certain,
     moved: scoreMoved,
+    label: first?.label ?? '',
     value: first?.value ?? 0,
     several: new Set(lastScores.map((reading) => reading.el ?? reading.label)).size > 1 || Boolean(el && isTally(el)),
     reference: el ? refer(el) : null,

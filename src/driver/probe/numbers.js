@@ -82,7 +82,9 @@ const stepsQuantity = (el) =>
   isQuantity(el) ||
   [MORE, LESS].some(
     (words) =>
-      words.test(nameOf(el)) || words.test(`${markupWords(el)} ${markupWords(el.querySelector('svg, i') ?? el)}`),
+      words.test(nameOf(el)) ||
+      words.test(textOf(el)) ||
+      words.test(`${markupWords(el)} ${markupWords(el.querySelector('svg, i') ?? el)}`),
   );
 
 /**

@@ -52,6 +52,8 @@ pub(super) struct Control {
     pub may_rest: bool,
     /// Whether it is the very control whose press led to this state, as a turned card is.
     pub repeated: bool,
+    /// Whether it may change what other controls do.
+    pub sets_mode: bool,
     /// A calculator's operator shows nothing until the next digit.
     pub on_keypad: bool,
     pub near_fields: bool,

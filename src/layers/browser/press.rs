@@ -206,7 +206,7 @@ async fn press(
         || reaction.revealed + reaction.concealed > 0
         || state.controls.iter().any(|other| other.disabled);
     pressed.changed = reaction.effects != ["followed the link"];
-    pressed.spoiled = moved || control.kind == Kind::Form || stage.is_sealed();
+    pressed.spoiled = moved || control.kind == Kind::Form || control.sets_mode || stage.is_sealed();
     if rearranged && pressed.changed && !(moved && control.kind == Kind::Link) {
         look_for_states(run, stage, state, control, &reaction, &mut pressed).await;
     }

@@ -136,6 +136,16 @@ impl Ran {
         }
     }
 
+    /// Of `a || b` and `a && b`, the last part that was ever looked at.
+    pub fn decider<'r>(&self, condition: Node<'r>) -> Node<'r> {
+        match (condition.operator(), condition.left(), condition.right()) {
+            ("||" | "&&", Some(left), Some(right)) => {
+                self.decider(if self.times(right) > 0 { right } else { left })
+            }
+            _ => condition,
+        }
+    }
+
     /// Whether no state of the page could change the condition.
     pub fn is_stuck(&self, condition: Node) -> bool {
         let flags = self.flags(condition, 0);

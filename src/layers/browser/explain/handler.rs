@@ -96,7 +96,8 @@ fn is_spent(ran: &Ran, control: &Control, reaction: &Reaction, handlers: &[CodeP
     for handler in handlers.iter().filter_map(|at| ran.function_at(at)) {
         skipped_work(ran, handler, 0, &mut skipped);
     }
-    let resets = pattern!(r"(?i)\b(reset|clear|restart|start over)\b|đặt lại").is_match(&control.name);
+    let resets = pattern!(r"(?i)\b(reset|clear|restart|start over|new (game|round|match|word))\b|đặt lại")
+        .is_match(&control.name);
     (control.repeated && skipped.iter().any(|(_, condition)| !ran.is_stuck(*condition)))
         || ((control.on_keypad || (resets && reaction.redrew)) && remembers(ran, handlers))
 }
@@ -146,7 +147,7 @@ async fn guards(run: &Run<'_>, ran: &Ran, handlers: &[CodePosition], element_is_
     }
     let mut own = Vec::new();
     for (code, condition) in
-        skipped.into_iter().filter(|(_, condition)| !is_dispatch(decider(ran, *condition)))
+        skipped.into_iter().filter(|(_, condition)| !is_dispatch(ran.decider(*condition)))
     {
         // Without a source map nothing is known to be the project's own, and any guard must count.
         if run.live.tracer.code(&ran.position(condition)).await.is_some()
@@ -234,16 +235,6 @@ fn skipped_work<'r>(ran: &'r Ran, function: Node<'r>, depth: usize, found: &mut 
                 skipped_work(ran, callee, depth + 1, found);
             }
         }
-    }
-}
-
-/// Of `a || b` and `a && b`, the last part that was ever looked at.
-fn decider<'r>(ran: &Ran, condition: Node<'r>) -> Node<'r> {
-    match (condition.operator(), condition.left(), condition.right()) {
-        ("||" | "&&", Some(left), Some(right)) => {
-            decider(ran, if ran.times(right) > 0 { right } else { left })
-        }
-        _ => condition,
     }
 }
 

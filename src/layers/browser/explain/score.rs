@@ -3,34 +3,39 @@
 use super::condition::{Obstacle, written};
 use super::ran::Ran;
 use super::{Judgement, traced};
+use crate::driver::interpreter::Stage;
+use crate::driver::{CodePosition, PageOptions};
 use crate::layers::browser::Run;
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 
-/// `on_screen` is false where no score could be read, so only code that cannot raise one is proof.
+/// `label` is absent where no score could be read, so only code that cannot raise one is proof.
 pub(in crate::layers::browser) async fn stuck_score(
     run: &Run<'_>,
     script: &Script,
-    on_screen: bool,
+    label: Option<&str>,
 ) -> Judgement {
     let never_scored = || Some("play may simply never have scored".to_owned());
     let Some(ran) = Ran::replay(run, script, 1).await else {
         return Judgement { doubt: never_scored(), ..Judgement::default() };
     };
+    let scores = &Scores::labelled(label.unwrap_or_default());
     let (mut raises, mut resets) = (Vec::new(), Vec::new());
-    let names = ran.all(Kind::Name).chain(ran.all(Kind::Property)).filter(|name| is_score(name.text()));
-    let setters = ran.all(Kind::Call).filter(|call| call.name().strip_prefix("set").is_some_and(is_score));
+    let names = ran.all(Kind::Name).chain(ran.all(Kind::Property)).filter(|name| scores.include(name.text()));
+    let setters = ran
+        .all(Kind::Call)
+        .filter(|call| call.name().strip_prefix("set").is_some_and(|name| scores.include(name)));
     let writes = names.filter_map(written).chain(setters.filter_map(|call| Some((call, call.argument(0)?))));
     for (write, value) in writes.take(400).collect::<Vec<_>>() {
         if run.live.tracer.code(&ran.position(write)).await.is_some() {
-            match effect(write, value) {
-                Effect::Raises => raises.push(write),
+            match effect(scores, write, value) {
+                Effect::Raises => raises.push((write, value)),
                 Effect::Resets => resets.push(write),
                 Effect::MayRaise | Effect::Copies => {}
             }
         }
     }
-    if let Some(&raise) = raises.iter().find(|raise| ran.times(**raise) > 0) {
+    if let Some(raise) = earned(run, script, &ran, scores, &raises).await {
         let mut leads = vec![ran.lead(
             raise,
             format!("This scoring code ran {}.", crate::text::count(ran.times(raise) as usize, "time")),
@@ -47,11 +52,11 @@ pub(in crate::layers::browser) async fn stuck_score(
             ran.lead(function, format!("`{name}` should show it, and never ran during play."))
         }));
         let trace = traced(run, leads).await;
-        let doubt = (!on_screen).then(|| "the score could not be read".to_owned());
+        let doubt = label.is_none().then(|| "the score could not be read".to_owned());
         let because = Some("scoring code ran, and what it counts never shows".to_owned());
         return Judgement { trace, doubt, because, ..Judgement::default() }.blaming_last();
     }
-    if let Some(&reset) = resets.first().filter(|_| !can_rise(&ran)) {
+    if let Some(&reset) = resets.first().filter(|_| !can_rise(&ran, scores)) {
         let trace = traced(run, vec![ran.lead(reset, "The score is set here, and no code raises it.")]).await;
         return Judgement {
             trace,
@@ -60,7 +65,10 @@ pub(in crate::layers::browser) async fn stuck_score(
         }
         .blaming_last();
     }
-    let explained = raises.iter().take(12).map(|raise| {
+    if raises.iter().any(|(raise, _)| ran.times(*raise) > 0) {
+        return Judgement { doubt: never_scored(), ..Judgement::default() };
+    }
+    let explained = raises.iter().take(12).map(|(raise, _)| {
         let mut leads = vec![ran.lead(*raise, "This scoring code never ran.")];
         (ran.obstacle(*raise, &mut leads, 0), leads)
     });
@@ -92,6 +100,49 @@ pub(in crate::layers::browser) async fn stuck_score(
     if judgement.doubt.is_none() { judgement.blaming_last() } else { judgement }
 }
 
+/// Scoring code that ran and added more than nothing: `score += POINTS[lines]` also runs for no lines.
+async fn earned<'r>(
+    run: &Run<'_>,
+    script: &Script,
+    ran: &Ran,
+    scores: &Scores,
+    raises: &[(Node<'r>, Node<'r>)],
+) -> Option<Node<'r>> {
+    for &(raise, value) in raises.iter().filter(|(raise, _)| ran.times(*raise) > 0).take(3) {
+        let sum = value.descendants().find(|node| node.is(Kind::Binary) && node.operator() == "+");
+        let (place, amount) = match (raise.operator(), sum) {
+            ("+=", _) => (raise, value),
+            (_, Some(sum)) if raise.operator() != "++" => {
+                let is_score = |operand: &Node| operand.descendants().any(|node| scores.include(node.text()));
+                let amount = sum.children().filter(|operand| !is_score(operand)).last();
+                (
+                    sum.function().filter(|function| raise.contains(*function)).map_or(raise, |_| sum),
+                    amount.or(sum.right())?,
+                )
+            }
+            _ => return Some(raise),
+        };
+        if amount.text().parse::<f64>().is_ok_and(|number| number > 0.0)
+            || is_ever_positive(run, script, &ran.position(place), amount).await.unwrap_or(false)
+        {
+            return Some(raise);
+        }
+    }
+    None
+}
+
+async fn is_ever_positive(
+    run: &Run<'_>,
+    script: &Script,
+    at: &CodePosition,
+    amount: Node<'_>,
+) -> Option<bool> {
+    let page = run.browser.open_with(PageOptions::for_script(script)).await.ok()?;
+    page.watch_condition(at, &format!("({}) > 0", amount.text())).await.ok()?;
+    let _ = Stage::new(&page).play_through(&script.steps).await;
+    page.met_condition().await.ok()
+}
+
 enum Effect {
     Raises,
     MayRaise,
@@ -99,11 +150,24 @@ enum Effect {
     Copies,
 }
 
-fn is_score(name: &str) -> bool {
+/// The names that code may have for the score: the usual ones, and what this game calls it on screen.
+struct Scores(Option<String>);
+
+impl Scores {
+    fn labelled(label: &str) -> Self {
+        Self(label.split(|c: char| !c.is_alphabetic()).find(|word| word.len() > 2).map(str::to_owned))
+    }
+
+    fn include(&self, name: &str) -> bool {
+        is_usual_name(name) || self.0.as_ref().is_some_and(|word| word.eq_ignore_ascii_case(name))
+    }
+}
+
+fn is_usual_name(name: &str) -> bool {
     pattern!(r"(?i)^_?(this|game|player\d?|current|total|my|p\d|left|right|ai|cpu|computer)?_?(scores?|points|coins|gold|cookies|clicks|money)(\d|[A-Z]|Value|Count)?$").is_match(name)
 }
 
-fn effect(write: Node, value: Node) -> Effect {
+fn effect(scores: &Scores, write: Node, value: Node) -> Effect {
     let is_zero = |node: Node| {
         node.text() == "0" || (node.is(Kind::Array) && node.children().all(|item| item.text() == "0"))
     };
@@ -112,7 +176,8 @@ fn effect(write: Node, value: Node) -> Effect {
             && node.operator() == "+"
             && node.children().all(|operand| !operand.is(Kind::String) && !is_zero(operand))
     };
-    let reads_itself = value.is(Kind::Function) || value.descendants().any(|node| is_score(node.text()));
+    let reads_itself =
+        value.is(Kind::Function) || value.descendants().any(|node| scores.include(node.text()));
     if value.is(Kind::Object)
         || value.literal().is_some_and(|text| text.contains(char::is_alphabetic))
         || (value.is(Kind::Function) && !write.is(Kind::Call))
@@ -125,7 +190,7 @@ fn effect(write: Node, value: Node) -> Effect {
         Effect::Raises
     } else if is_zero(value) || (value.calls("useState ref") && value.argument(0).is_some_and(is_zero)) {
         Effect::Resets
-    } else if is_score(value.name())
+    } else if scores.include(value.name())
         || value.is(Kind::Parameters)
         || pattern!(r"getElementById|querySelector|getItem").is_match(value.text())
     {
@@ -136,18 +201,18 @@ fn effect(write: Node, value: Node) -> Effect {
 }
 
 /// Whether any loaded code, a library's included, could give the score or its display another value.
-fn can_rise(ran: &Ran) -> bool {
+fn can_rise(ran: &Ran, scores: &Scores) -> bool {
     let names = || ran.all(Kind::Name).chain(ran.all(Kind::Property));
     let by_write = names()
-        .filter(|name| is_score(name.text()))
+        .filter(|name| scores.include(name.text()))
         .filter_map(written)
-        .any(|(write, value)| matches!(effect(write, value), Effect::Raises | Effect::MayRaise));
+        .any(|(write, value)| matches!(effect(scores, write, value), Effect::Raises | Effect::MayRaise));
     let by_setter = ran
         .all(Kind::Call)
-        .filter(|call| call.name().strip_prefix("set").is_some_and(is_score))
+        .filter(|call| call.name().strip_prefix("set").is_some_and(|name| scores.include(name)))
         .any(|call| {
             call.argument(0)
-                .is_some_and(|value| matches!(effect(call, value), Effect::Raises | Effect::MayRaise))
+                .is_some_and(|value| matches!(effect(scores, call, value), Effect::Raises | Effect::MayRaise))
         });
     // A display may be fed from a value of another name, and a minifier renames them all.
     let feeds_display = ran.all(Kind::Assign).filter(|assign| {

@@ -57,12 +57,16 @@ pub(in crate::layers::browser) async fn silence(
             explained.push((ran.obstacle(call, &mut leads, 0), leads));
         }
     }
+    if explained.is_empty() {
+        return never_started(run, &ran).await;
+    }
     let mutes = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition) && !(has_switch && follows_switch(&ran, *condition)));
     let all_uncalled = explained.iter().all(|(obstacle, _)| matches!(obstacle, Obstacle::NoCaller(_)));
     let (obstacle, mut leads) =
         explained.into_iter().rev().max_by_key(|(obstacle, _)| (mutes(obstacle), ran.weight(obstacle)))?;
     let because = match obstacle {
         Obstacle::Condition(condition) => {
+            let condition = ran.decider(condition);
             ran.explain_condition(condition, &mut leads);
             mutes(&obstacle).then(|| format!("`{}` stops the audio code every time", condition.brief()))
         }
@@ -82,6 +86,15 @@ pub(in crate::layers::browser) async fn silence(
             ..Judgement::default()
         },
     })
+}
+
+/// The project's code makes a tone, and has nothing that would start it.
+async fn never_started(run: &Run<'_>, ran: &Ran) -> Option<Judgement> {
+    let made = ran.all(Kind::Call).filter(|call| call.is_named("createOscillator") && ran.times(*call) > 0);
+    let leads = made.take(3).map(|call| ran.lead(call, "This makes a tone, which nothing starts."));
+    let trace = traced(run, leads.collect()).await;
+    let because = Some("its tones are made and never started".to_owned());
+    (!trace.is_empty()).then(|| Judgement { trace, because, ..Judgement::default() }.blaming_last())
 }
 
 fn starts_sound(call: Node) -> bool {

@@ -40,7 +40,7 @@ impl Table<'_> {
             if turns.is_none() && self.reached_by_hint(Expectation::ScoreChanges).await {
                 return self.held("the score moves");
             }
-            let judgement = explain::stuck_score(self.run, &script, true).await;
+            let judgement = explain::stuck_score(self.run, &script, Some(&score.label)).await;
             let finding = match &judgement.doubt {
                 None => self.confirmed(&script, stop, "").await,
                 Some(_) if turns.is_none() && score.certain => {
@@ -56,7 +56,7 @@ impl Table<'_> {
 
     /// A score that is drawn as shapes can be judged by its code alone.
     async fn unread_score(&self, script: &Script, stop: &Stop) {
-        let judgement = explain::stuck_score(self.run, script, false).await;
+        let judgement = explain::stuck_score(self.run, script, None).await;
         if judgement.doubt.is_some() {
             return self
                 .run
