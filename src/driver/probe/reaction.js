@@ -70,7 +70,8 @@ installers.push((win) => {
         if (event !== click || !link || event.defaultPrevented) return;
         if (isPlaceholderLink(link)) {
           watch.jumped = true;
-          if (attribute(link, 'href').trim() === '') event.preventDefault();
+          // This very page again, here or in a new tab, is no effect.
+          if (attribute(link, 'href').trim() === '' || link.target === '_blank') event.preventDefault();
         } else {
           watch.effects.add('followed the link');
           if (stayOnPage) event.preventDefault();

@@ -30,7 +30,9 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         };
         let exists = |id: &str| project.files.iter().any(|file| !is_elsewhere(file) && may_create(file, id));
         let missing = lookups.filter(|(_, id, _)| !pages.is_empty() && !exists(id));
-        let live = |uses: Vec<_>| uses.into_iter().find(|used| !handlers::is_dead(project, *used, 3));
+        let is_live =
+            |used: &Node<'_>| !handlers::is_dead(project, *used, 3) && awaited_ids(*used).all(exists);
+        let live = |uses: Vec<_>| uses.into_iter().find(is_live);
         missing.filter_map(|(call, id, uses)| Some(finding(call, id, live(uses)?, &pages))).collect()
     })
 }
@@ -47,6 +49,14 @@ fn looked_up_id(call: Node<'_>) -> Option<&str> {
     };
     // Django, ASP.NET and Next.js make ids of their own.
     (pattern!(r"^#?[\w-]+$").is_match(id) && !pattern!("^(?:id_|__)").is_match(id)).then_some(id)
+}
+
+/// The ids of the elements whose presence is tested on the way to `node`.
+fn awaited_ids(node: Node<'_>) -> impl Iterator<Item = &str> {
+    let exits = node.ancestors().filter(|outer| outer.is(Kind::Block)).flat_map(Node::children);
+    let exits = exits.filter(move |exit| exit.precedes(node) && exit.all(Kind::Return).next().is_some());
+    let tests = node.ancestors().chain(exits).filter(|test| test.is(Kind::If)).filter_map(Node::condition);
+    tests.flat_map(|test| test.all(Kind::Name)).filter_map(|name| looked_up_id(name.value().of(Kind::Call)?))
 }
 
 /// Where the element is used with no check that it was found.
