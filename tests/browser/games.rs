@@ -1,4 +1,7 @@
-use crate::support::{Project, Run, place, text};
+use crate::support::{Project, Run, page, place, text};
+
+const TONES: &str = "let audio; const clink = () => { audio ??= new AudioContext(); const tone = audio.createOscillator(); \
+    tone.connect(audio.destination); tone.start(); tone.stop(audio.currentTime + 0.1); };";
 
 fn games(page: &str, cuts: &[(&str, &str, &str)]) -> (Project, Run) {
     let project = Project::fixture("games");
@@ -50,6 +53,38 @@ fn a_mute_flag_in_another_file_is_traced_and_a_useless_upgrade_is_found() {
     assert_eq!(trace.iter().map(place).collect::<Vec<_>>(), ["mixer.js:8", "mixer.js:6", "layout.js:3"]);
     assert_blames(&run, "useless-upgrade", &project, "idle.js", "'drill'", "it takes 50");
     assert_eq!(run.findings().len(), 2, "{run}");
+}
+
+#[test]
+fn upgrades_are_judged_in_a_game_that_has_tones_and_no_timer() {
+    let cuts = [
+        ("index.html", "id=\"drill\"", "id=\"drill\" disabled"),
+        ("idle.js", "import { clink } from './mixer.js';", TONES),
+        (
+            "idle.js",
+            "function show() {",
+            "function show() {\n  document.getElementById('drill').disabled = mine.gold < 50;",
+        ),
+        (
+            "idle.js",
+            "  if (mine.gold < 50) return;\n  mine.gold -= 50;\n  mine.drills += 1;\n",
+            "  clink();\n",
+        ),
+        ("idle.js", "setInterval(", "void ("),
+    ];
+    let (project, run) = games("idle.html", &cuts);
+    assert_blames(&run, "dead-control", &project, "idle.js", "'drill').onclick", "enough has been earned");
+}
+
+#[test]
+fn a_quiz_is_played_to_its_last_screen() {
+    let quiz = "<p>Score: <b id=\"score\">0</b></p><div id=\"stage\"></div>\n<script>\nlet [asked, points] = [0, 0];\n\
+        function next() {\n  if (asked++ < 6) stage.innerHTML = `<label><input type=radio name=a> Mars ${asked}</label><button onclick=check()>Check</button>`;\n\
+        else stage.innerHTML = `<p>${points / stage.size}% right</p><button onclick=location.reload()>Try again</button>`;\n}\n\
+        function check() { if (stage.querySelector('input').checked) { score.textContent = ++points; next(); } else stage.append('!'); }\nnext();\n</script>";
+    let project = Project::new(&[("index.html", &page("Quiz", quiz))]);
+    let run = project.check(&["--layers", "browser"]);
+    assert_blames(&run, "broken-value", &project, "index.html", "% right", "NaN% right");
 }
 
 #[test]

@@ -191,3 +191,19 @@ fn what_the_browser_layer_proves_settles_a_promise_and_is_linked_to_it() {
     assert_eq!((&promise["related"][0], &witness["related"][0]), (&witness["id"], &promise["id"]), "{run}");
     assert_eq!(run.layer("conformance")["status"], "failed");
 }
+
+#[test]
+fn a_page_of_a_series_and_a_button_at_phone_width_are_not_missing() {
+    let plan = "## Pages\n- Home\n- Product page\n\n## Layout\nA \"Menu\" button.\n";
+    let home = "<a href=\"/tea/assam.html\">Assam</a> <button class=narrow>Menu</button>\
+                <style>@media (min-width: 600px) { .narrow { display: none } }</style>";
+    let project = Project::new(&[
+        ("PLAN.md", plan),
+        ("index.html", &page("Teas", home)),
+        ("tea/assam.html", &page("Assam", "<p>Malty.</p>")),
+    ]);
+    let run = project.check(&LAYER);
+    run.assert_status(0);
+    assert!(text(&run.only("broken-promise")["reason"]).contains("/tea/assam.html"), "{run}");
+    assert_eq!(table(&run)[2], "6 kept The button \"Menu\"");
+}

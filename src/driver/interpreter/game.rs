@@ -73,6 +73,7 @@ impl Stage<'_> {
 
     pub(super) async fn purchase_helps(&mut self, upgrade: &Target) -> Result<(), Stop> {
         self.begin_input(None, false).await?;
+        let starts_disabled = self.reach(Aim::At(upgrade)).await.is_ok_and(|reached| reached.disabled);
         for _ in 0..MOST_EARNING_ROUNDS {
             self.page.ask::<()>("earn", json!([self.avoid()])).await?;
             let before: Income = self.page.ask("income", json!([])).await?;
@@ -81,7 +82,14 @@ impl Stage<'_> {
             }
             self.page.settle(Patience::Glance).await?;
             let reaction = self.reaction(false).await?;
-            if reaction.effects.is_empty() && !reaction.wired {
+            // A button that earning has enabled can be afforded, and a chime is no purchase.
+            let mut is_unmoved = starts_disabled && reaction.is_sound_at_most();
+            if is_unmoved {
+                self.advance(1100, false).await?;
+                let now: Vec<f64> = self.page.ask("balances", json!([])).await?;
+                is_unmoved = now == before.balances && self.reaction(false).await?.is_sound_at_most();
+            }
+            if is_unmoved || (reaction.effects.is_empty() && !reaction.wired) {
                 return Err(Stop::Failed(Fault::Dead(Box::new(reaction)), "nothing happens".to_owned()));
             }
             let balances: Vec<f64> = self.page.ask("balances", json!([])).await?;

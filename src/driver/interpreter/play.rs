@@ -36,6 +36,7 @@ struct Goal {
     sound: bool,
     /// Whether the run will be compared with one without input.
     compared: bool,
+    to_end: bool,
 }
 
 impl Goal {
@@ -75,11 +76,13 @@ impl Stage<'_> {
     pub(super) async fn play(&mut self, play: &Play, rest: &[Step]) -> Result<(), Stop> {
         let wants = |wanted: Expectation| next_expectations(rest).any(|expectation| *expectation == wanted);
         let goal = Goal {
+            to_end: play.to_end,
             score: wants(Expectation::ScoreChanges),
             sound: wants(Expectation::Sound),
             compared: wants(Expectation::InputMatters),
         };
-        let usual = if goal.score || goal.sound { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
+        let usual =
+            if goal.score || goal.sound || goal.to_end { TURNS_FOR_A_GOAL } else { TURNS_WITHOUT_GOAL };
         let turns = play.turns.unwrap_or(usual).min(MOST_TURNS);
         let free = play.keys.is_empty() && play.click.is_empty();
         let known: Vec<String> =
@@ -150,7 +153,8 @@ impl Stage<'_> {
                 self.pictures.push(self.page.ask("pictureHash", json!([])).await?);
             }
             hopeless_for += u32::from(goal.is_hopeless(standing));
-            if goal.met(standing) || hopeless_for > 4 * ROUND {
+            let is_over = goal.to_end && self.page.ask("offersRestart", json!([self.avoid()])).await?;
+            if is_over || goal.met(standing) || hopeless_for > 4 * ROUND {
                 break;
             }
             if turn % ROUND == 0 {

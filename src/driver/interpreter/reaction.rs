@@ -32,11 +32,13 @@ pub struct Reaction {
 impl Reaction {
     /// Whether any effect lies where the page does not show it, as a request, a download or a sound does.
     pub fn reaches_outside(&self) -> bool {
-        let in_page = |effect: &str| {
-            effect.starts_with("changed") && effect != "changed the address"
-                || matches!(effect, "moved the focus" | "stored something" | "stopped a timer")
-        };
-        !self.effects.iter().all(|effect| in_page(effect))
+        const IN_PAGE: [&str; 5] =
+            ["changed the page", "changed a field", "moved the focus", "stored something", "stopped a timer"];
+        !self.effects.iter().all(|effect| IN_PAGE.contains(&effect.as_str()))
+    }
+
+    pub fn is_sound_at_most(&self) -> bool {
+        self.effects.iter().all(|effect| effect.ends_with(" sound") || effect.ends_with(" playing"))
     }
 }
 

@@ -20,7 +20,7 @@ pub(super) struct Reached {
     pub reference: usize,
     pub point: Option<Point>,
     pub cover: Option<Cover>,
-    disabled: bool,
+    pub disabled: bool,
     irreversible: bool,
     markup: String,
     around: usize,

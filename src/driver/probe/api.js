@@ -67,6 +67,7 @@ Object.defineProperty(window, '__thirdbutton', {
     startPoint,
     nextPoint,
     soundSwitches,
+    offersRestart: (/** @type {string[]} */ avoided) => Boolean(restartButton(avoided)),
     playOn,
     holdStill,
     findByPath,

@@ -15,6 +15,8 @@
 const FRAME = 16;
 /** One advance draws this many frames at most; a longer one spaces them out. */
 const MOST_FRAMES = 4000;
+/** Real time passes in steps of this length, so that the page goes on answering the driver. */
+const LONGEST_PAUSE = 250;
 
 /** @type {Map<number, Timer>} */
 const timers = new Map();
@@ -105,7 +107,13 @@ async function advance(ms, paced = false, frame = FRAME) {
     for (const entry of timers) if (!next || entry[1].due < next[1].due) next = entry;
     const frameAt = frameCallbacks.size > 0 ? Math.max(nextFrameAt, time) : Infinity;
     const due = Math.max(time, Math.min(next?.[1].due ?? Infinity, frameAt));
-    if (paced || needsRealTime()) await sleep(Math.min(due, end) - time);
+    const gap = Math.min(due, end) - time;
+    if (gap > LONGEST_PAUSE && (paced || needsRealTime())) {
+      await sleep(LONGEST_PAUSE);
+      heldTime = time += LONGEST_PAUSE;
+      continue;
+    }
+    if (paced || needsRealTime()) await sleep(gap);
     heldTime = time = Math.min(due, end);
     if (due > end) break;
     const posted = messagesPosted;

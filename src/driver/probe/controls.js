@@ -255,7 +255,7 @@ function controls(avoided, inBanner) {
     const kind = kindOf(el, delegated);
     if (!kind || Boolean(banner && holds(banner, el)) !== inBanner) continue;
     const seen =
-      kind === 'link' && !/\b(cart|basket|bag)\b|giỏ/i.test(attribute(el, 'href') + el.textContent)
+      kind === 'link' && !/\b(cart|basket|bag|check ?out)\b|giỏ/i.test(attribute(el, 'href') + el.textContent)
         ? (linksByShape.get(shapeOf(el)) ?? 0)
         : 0;
     if (seen >= (ownHandlers(el, CLICKS).length > 0 ? 6 : 1)) continue;

@@ -238,7 +238,7 @@ async function recogniseGame(avoided) {
       (score.certain
         ? steers || starts || says || buttons.length > 0
         : says || purchases().some((el) => loops || INCOME_WORDS.test(nameOf(el))));
-  const restart = buttons.find((el) => RESTART_WORDS.test(nameOf(el)) && isShown(el));
+  const restart = restartButton(avoided);
   return {
     isGame,
     keys,

@@ -161,7 +161,8 @@ function ledgerTotalFor(button) {
   const fields = fieldsOf(form);
   const isEntry = /expense|transaction|chi tiêu/i.test(`${nameOf(button)} ${nameOf(form)} ${markupWords(form)}`);
   // The date that we give may lie outside the period that a total covers.
-  const hasPeriod = fields.some((field) => field.type === 'date') && /month|week|today|tháng/i.test(pageText());
+  const hasPeriod =
+    fields.some((field) => field.type === 'date') && /\b(this (month|week)|monthly|today)\b|tháng/i.test(pageText());
   if (!isEntry || hasPeriod || !fields.some((field) => /amount|số tiền/i.test(nameOf(field)))) return null;
   const all = totals(LEDGER_TOTAL).filter(({ money }) => money);
   const total = all.find(({ text }) => /balance|số dư/i.test(text)) ?? all.find(({ text }) => !/income/i.test(text));

@@ -37,7 +37,12 @@ function startPoint(avoided, stalled) {
  * @param {El} el
  */
 const isPiece = (el) =>
-  !is(el, 'input') && !isSoundSwitch(el) && ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el)));
+  !is(el, 'input:not([type=radio])') &&
+  !isSoundSwitch(el) &&
+  ![RESTART_WORDS, NOT_PLAY_WORDS].some((words) => words.test(nameOf(el)));
+
+/** @param {string[]} avoided */
+const restartButton = (avoided) => pressables(avoided).find((el) => RESTART_WORDS.test(nameOf(el)) && isShown(el));
 
 /** @param {string[]} avoided */
 const soundSwitches = (avoided) => pressables(avoided).filter(isSoundSwitch).slice(0, 3).map(refer);

@@ -20,6 +20,9 @@ static ADDS_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
 static CART: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)\b(cart|basket|bag)\b|giỏ").expect("valid pattern"));
 
+static CHECKOUT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)check ?out|thanh toán").expect("valid pattern"));
+
 const LATE: u64 = 10_000;
 
 #[derive(Default)]
@@ -207,11 +210,14 @@ async fn press(
         || state.controls.iter().any(|other| other.disabled);
     pressed.changed = reaction.effects != ["followed the link"];
     pressed.spoiled = moved || control.kind == Kind::Form || control.sets_mode || stage.is_sealed();
-    if rearranged && pressed.changed && !(moved && control.kind == Kind::Link) {
+    let checks_out = state.depth() > 0 && CHECKOUT.is_match(&control.name);
+    if rearranged && pressed.changed && (!(moved && control.kind == Kind::Link) || checks_out) {
         look_for_states(run, stage, state, control, &reaction, &mut pressed).await;
     }
     if fills_cart(state, control) {
         visit_cart(run, stage, state, control, &mut pressed).await;
+    } else if control.kind == Kind::Link && checks_out && !moved {
+        follow(run, stage, state, control, &mut pressed).await;
     }
     Ok(pressed)
 }
@@ -281,13 +287,19 @@ async fn visit_cart(
         !ADDS_TO_CART.is_match(&other.name)
             && CART.is_match(&format!("{} {} {}", other.name, other.words, other.href))
     };
-    let Some(cart) = state.controls.iter().find(opens_cart) else { return };
+    if let Some(cart) = state.controls.iter().find(opens_cart) {
+        follow(run, stage, &state.after(&adder.steps(), Vec::new()), cart, pressed).await;
+    }
+}
+
+/// Goes on to a page that shows more now than it does to a new visitor.
+async fn follow(run: &Run<'_>, stage: &mut Stage<'_>, state: &State, link: &Control, pressed: &mut Pressed) {
     (stage.stay_on_page, pressed.spoiled) = (false, true);
-    if stage.continue_with(&cart.steps()).await.is_ok()
+    if stage.continue_with(&link.steps()).await.is_ok()
         && stage.page.settle(Patience::Load).await.is_ok()
         && let Ok(controls) = run.controls(stage.page, false).await
     {
-        pressed.swept.states.push(state.after(&[adder.steps(), cart.steps()].concat(), controls));
+        pressed.swept.states.push(state.after(&link.steps(), controls));
     }
 }
 

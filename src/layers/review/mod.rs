@@ -14,6 +14,7 @@ pub const RULES: &[&Rule] = &[
     &wiring::unconnected_function::RULE,
     &wiring::missed_update::RULE,
     &wiring::unread_choice::RULE,
+    &wiring::frozen_state::RULE,
     &wiring::missing_handler::RULE,
     &wiring::missing_element::RULE,
     &wiring::unresolved_import::RULE,

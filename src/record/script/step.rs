@@ -65,7 +65,7 @@ pub enum Step {
 
 /// With neither keys nor targets, the game is started and played with whatever it listens for.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Play {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<String>,
@@ -73,6 +73,9 @@ pub struct Play {
     pub click: Vec<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<u32>,
+    /// Stops once a control offers to play again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub to_end: bool,
 }
 
 impl Step {
@@ -118,6 +121,7 @@ impl fmt::Display for Step {
             Self::Wait(ms) => write!(f, "Wait {ms} ms"),
             Self::Advance(ms) => write!(f, "Advance the clock by {ms} ms"),
             Self::Play(Play { keys, .. }) if !keys.is_empty() => write!(f, "Play with {}", keys.join(", ")),
+            Self::Play(Play { to_end: true, .. }) => f.write_str("Play to the end"),
             Self::Play(_) => f.write_str("Play the game"),
             Self::Watch => f.write_str("Start watching"),
             Self::Expect(expectation) => write!(f, "Expect {expectation}"),

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Table;
 use crate::driver::interpreter::{Fault, Score, Stage, Stop};
-use crate::driver::{Manner, PageOptions, Performance};
+use crate::driver::{Manner, Page, PageOptions, Performance};
 use crate::layers::browser::confirm;
 use crate::layers::browser::explain::{self, Judgement};
 use crate::layers::browser::rules::{broken_restart, dead_control, stuck_score};
@@ -26,8 +26,13 @@ impl Table<'_> {
                 Step::Expect(Expectation::ScoreChanges),
             ]);
             let performance = self.run.browser.perform(&script, Manner::Fast).await;
-            if turns.is_some() {
-                self.mishaps(&performance).await;
+            if let Some(page) = performance.page.as_ref().filter(|_| turns.is_some()) {
+                self.mishaps(
+                    page,
+                    &[Step::Play(Play { turns, ..Play::default() })],
+                    performance.stop.as_ref(),
+                )
+                .await;
             }
             let Some(stop) = &performance.stop else {
                 self.held("the score moves");
@@ -73,27 +78,19 @@ impl Table<'_> {
     }
 
     /// What went wrong along the way: an error, a broken value or a freeze.
-    async fn mishaps(&self, performance: &Performance) {
-        let Some(page) = &performance.page else { return };
+    async fn mishaps(&self, page: &Page, played: &[Step], ending: Option<&Stop>) {
         let mut suspects = Vec::new();
         for expectation in [Expectation::NoError, Expectation::NoBrokenValue] {
             let Err(stop) = Stage::since_load(page).step(&Step::Expect(expectation.clone()), &[]).await
             else {
                 continue;
             };
-            let stop = performance
-                .stop
-                .clone()
-                .filter(|stop| matches!(stop.fault(), Some(Fault::Frozen)))
-                .unwrap_or(stop);
+            let stop =
+                ending.filter(|stop| matches!(stop.fault(), Some(Fault::Frozen))).cloned().unwrap_or(stop);
             if !matches!(stop.fault(), Some(Fault::Threw(error)) if self.state.load_errors.contains(&error.message))
             {
-                let play = Step::Play(Play { turns: Some(SHORT_PLAY), ..Play::default() });
-                suspects.push(Suspect::on_load(
-                    &self.state.after(&[Step::Watch, play], Vec::new()),
-                    expectation,
-                    stop,
-                ));
+                let steps = [&[Step::Watch], played].concat();
+                suspects.push(Suspect::on_load(&self.state.after(&steps, Vec::new()), expectation, stop));
             }
         }
         confirm::confirm_all(self.run, suspects).await;
@@ -105,10 +102,16 @@ impl Table<'_> {
         let mut stage = Stage::new(&page);
         stage.play_through(&script.steps).await.ok()?;
         let mut restart = stage.recognise_game().await.ok()?.restart;
-        if restart.is_none() {
-            script.steps.extend([Step::Advance(UNTIL_GAME_OVER), Step::Watch]);
-            stage.step(&Step::Advance(UNTIL_GAME_OVER), &[]).await.ok()?;
-            restart = stage.recognise_game().await.ok()?.restart;
+        // An untended game ends by itself; a quiz has to be played through.
+        let to_end = Step::Play(Play { turns: Some(2 * SHORT_PLAY), to_end: true, ..Play::default() });
+        let is_endless = self.game.canvas.is_some() || !self.game.purchases.is_empty();
+        for ending in [Step::Advance(UNTIL_GAME_OVER)].into_iter().chain((!is_endless).then_some(to_end)) {
+            if restart.is_none() {
+                stage.step(&ending, &[]).await.ok()?;
+                script.steps.push(ending);
+                restart = stage.recognise_game().await.ok()?.restart;
+                self.mishaps(&page, &script.steps[self.state.steps.len()..], None).await;
+            }
         }
         let score: Score = page.ask("scoreReport", json!([])).await.ok()?;
         let (restart, controls) =
@@ -136,7 +139,8 @@ impl Table<'_> {
         if asks_first || !(did_nothing || (means_anew && !score.several)) {
             return None;
         }
-        script.steps.extend(pressing.into_iter().skip(1));
+        let has_just_looked = matches!(script.steps.last(), Some(Step::Expect(_)));
+        script.steps.extend(pressing.into_iter().skip(usize::from(has_just_looked)));
         let handlers = page
             .handlers(page.ask::<Option<usize>>("find", json!([restart])).await.ok()?.unwrap_or_default())
             .await;

@@ -1,6 +1,7 @@
 //! A promised button. A link that is styled as one will do.
 
 use super::{Checker, Verdict, View, script};
+use crate::driver::PHONE;
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Likeness, Name, find_words};
 use crate::record::script::{Expectation, Step, Target};
@@ -24,6 +25,16 @@ impl Checker<'_> {
                 .prove(script(sheet, steps))
                 .await
                 .doubting(needs_a_state.then(|| "on arrival it may have nothing to do".to_owned()));
+        }
+        // A menu's button shows only in a narrow layout.
+        if let Some((sheet, _)) = search.views.first().filter(|_| !works) {
+            let mut narrow =
+                script(sheet, [Step::Expect(Expectation::Visible(Target::role("button", &part.name)))]);
+            narrow.steps.insert(0, Step::Resize { width: PHONE.0, height: PHONE.1 });
+            let verdict = self.prove(narrow).await;
+            if verdict.is_kept() {
+                return verdict.remarking("It shows at phone width.".to_owned());
+            }
         }
         if !part.literal && name.known().is_none() {
             return Verdict::Unchecked(

@@ -15,6 +15,11 @@ use crate::site::http::Want;
 use crate::site::survey::graph::{Answer, Reference};
 use crate::text;
 
+const ONE_OF_MANY: [&str; 12] = [
+    "product", "item", "post", "article", "recipe", "project", "detail", "details", "listing", "course",
+    "event", "category",
+];
+
 /// A verdict, or else what doubt is left.
 type Inquiry = Result<Verdict, Option<String>>;
 
@@ -192,7 +197,15 @@ impl Checker<'_> {
         // A plan that lists the site's pages, or names them in another language, may simply call one otherwise.
         let is_foreign = !written.is_ascii() && name.known().is_none();
         let may_be_renamed = strangers.len() >= missing && (self.promised.len() > 2 || is_foreign);
-        let other = free.iter().find(is_related).or(strangers.first().copied().filter(|_| may_be_renamed))?;
+        // "A product page" is any of the pages that are each named after their product.
+        let is_one_of_many =
+            words(written).last().is_some_and(|word| ONE_OF_MANY.contains(&word.text.as_str()));
+        let instance = free.iter().find(|sheet| is_one_of_many && !sheet.cannot_be(&name));
+        let other = free
+            .iter()
+            .find(is_related)
+            .or(instance)
+            .or(strangers.first().copied().filter(|_| may_be_renamed))?;
         Some(format!("{} may be that page under another name", other.path))
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lists::Listing;
 use super::sentence::{DEFINITE, INDEFINITE, JOINER, QUALITY, Sentence};
-use crate::layers::conformance::language::{Kind, Name, Terms};
+use crate::layers::conformance::language::{Kind, Name, Terms, Token};
 
 const LONGEST_NAME: usize = 5;
 
@@ -50,11 +50,17 @@ pub fn from(sentence: &Sentence, start: usize) -> Vec<Item> {
             }
         } else if sentence.mark_at(at, "()") {
             depth = if sentence.mark_at(at, "(") { depth + 1 } else { depth - 1 };
-        } else if depth == 0 && (sentence.mark_at(at, ":-|") || DESCRIBES.at(tokens, at).is_some()) {
+        } else if depth == 0 && (sentence.mark_at(at, ":-|") || describes(tokens, at)) {
             described |= sentence.kind_at(at + 1) != Some(Kind::Path) || sentence.mark_at(at, "|");
         }
     }
     items
+}
+
+/// Whether a description starts here, as it does at the second word of "Confirmation repeating the name".
+fn describes(tokens: &[Token], at: usize) -> bool {
+    let takes_object = DEFINITE.at(tokens, at + 1).or(INDEFINITE.at(tokens, at + 1)).is_some();
+    DESCRIBES.at(tokens, at).is_some() || (takes_object && tokens[at].text.ends_with("ing"))
 }
 
 /// "Terms and conditions" is one name.
@@ -90,7 +96,7 @@ fn item(sentence: &Sentence, range: Range<usize>) -> Option<Item> {
     start = prefixed.unwrap_or(start);
     let goes_on = |at: &usize| {
         (is_word(*at) || sentence.mark_at(*at, "&") || is_inside_name(sentence, start, *at))
-            && DESCRIBES.at(tokens, *at).is_none()
+            && (*at == start && DESCRIBES.at(tokens, *at).is_none() || !describes(tokens, *at))
     };
     let stop = (start..range.end).find(|at| !goes_on(at)).unwrap_or(range.end);
     let head = (start..stop).find(|at| HEAD_AFTER.at(tokens, *at).is_some());

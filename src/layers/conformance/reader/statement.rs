@@ -52,8 +52,12 @@ pub fn read(
         let evident = items.iter().filter(|item| listing.is_evident(sentence, item)).count();
         let is_bare_name =
             sentence.tokens.len() <= 3 && sentence.tokens.iter().all(|token| token.kind == Kind::Word);
-        if block.shape != Shape::Paragraph || is_bare_name || 2 * evident > items.len() {
-            items.iter().for_each(|item| listing.take(sentence, item));
+        let is_list = is_bare_name || 2 * evident > items.len();
+        for (place, item) in items.iter().enumerate().filter(|_| is_list || block.shape != Shape::Paragraph) {
+            // After a bullet's first name, the rest may say what that holds.
+            if is_list || place == 0 || listing.is_evident(sentence, item) {
+                listing.take(sentence, item);
+            }
         }
     }
     if sentence.found.is_empty() {

@@ -67,7 +67,7 @@ fn stands_in(other: Node<'_>, function: Node<'_>) -> bool {
 }
 
 /// Whether the value itself appears in the page, rather than deciding what does.
-fn is_printed(read: Node<'_>) -> bool {
+pub fn is_printed(read: Node<'_>) -> bool {
     let is_wrapper = |node: &Node<'_>| match node.kind() {
         Kind::Member | Kind::Arguments | Kind::String => true,
         Kind::Call => !node.is_named("map filter fillText"),
@@ -84,7 +84,7 @@ fn is_printed(read: Node<'_>) -> bool {
 }
 
 /// Whether a component passes the value to another, or a hook returns it.
-fn is_handed_on(read: Node<'_>) -> bool {
+pub fn is_handed_on(read: Node<'_>) -> bool {
     let holder = read.inside(Kind::Object).unwrap_or(read).parent();
     holder.is_some_and(|holder| {
         holder.is(Kind::Return)

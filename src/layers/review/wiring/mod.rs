@@ -2,6 +2,7 @@
 
 pub mod called_handler;
 mod display;
+pub mod frozen_state;
 mod handlers;
 pub mod missed_update;
 pub mod missing_await;
@@ -29,6 +30,7 @@ const CHECKS: &[Check] = &[
     unconnected_function::check,
     missed_update::check,
     unread_choice::check,
+    frozen_state::check,
     missing_handler::check,
     missing_element::check,
     unresolved_import::check,
