@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := test
-.PHONY: setup demo test lint format
+.PHONY: setup demo build-tests test lint format
 
 # Installs what is missing: Rust, Node, git, Chromium and chromedriver.
 setup:
@@ -11,6 +11,9 @@ node_modules: package.json package-lock.json | setup
 
 demo: node_modules
 	cargo run --locked -- demo
+
+build-tests: node_modules
+	cargo test --locked --no-run
 
 test: node_modules
 	cargo test --locked --no-fail-fast

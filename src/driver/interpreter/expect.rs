@@ -210,7 +210,7 @@ impl Stage<'_> {
         let (reference, since) = (broken.reference, self.page.mark());
         self.subject = Some(Subject { reference, target: None, element: None, markup: String::new(), since });
         let seen = format!("the page shows \"{}\"", text::clip(&broken.text, 80));
-        Err(Stop::Failed(Fault::BrokenValue(broken), seen))
+        Err(Stop::Failed(Fault::BrokenValue(Box::new(broken)), seen))
     }
 
     pub async fn is_blank(&self) -> Result<bool, Stop> {

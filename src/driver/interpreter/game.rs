@@ -155,9 +155,9 @@ impl Stage<'_> {
             && !self.page.ask::<Score>("scoreReport", json!([])).await?.moved
             && self.page.ask("hasAudioCode", json!([])).await?;
         Err(if unreached {
-            Stop::Unreached(Fault::Silent(report), seen)
+            Stop::Unreached(Fault::Silent(Box::new(report)), seen)
         } else {
-            Stop::Failed(Fault::Silent(report), seen)
+            Stop::Failed(Fault::Silent(Box::new(report)), seen)
         })
     }
 }

@@ -7,7 +7,7 @@ use url::Url;
 use super::control::{Control, Kind, State};
 use super::rules;
 use crate::driver::Element;
-use crate::driver::interpreter::{Fault, Silence, Stage, Stop};
+use crate::driver::interpreter::{Fault, Stage, Stop};
 use crate::layers::Rule;
 use crate::record::script::{Expectation, Step};
 use crate::record::{Finding, Script};
@@ -107,7 +107,7 @@ impl Suspect {
             }
             (Some(Fault::BrokenValue(broken)), _) => format!("{} {}", broken.value, broken.place),
             (Some(Fault::Covered), _) => self.stop.seen().to_owned(),
-            (Some(Fault::Silent(Silence { why: Some(why), .. })), _) => why.clone(),
+            (Some(Fault::Silent(silence)), _) if let Some(why) = &silence.why => why.clone(),
             (Some(Fault::Unmet), Some(_)) => format!("{file} {}", self.total().unwrap_or_default()),
             (_, Some(control)) => {
                 let name =
