@@ -59,9 +59,12 @@ function outline() {
     .flatMap(({ target, name }) => {
       const form = chosenForm(target)?.form;
       if (!form) return [];
+      const headings = (/** @type {El} */ around) => [...around.querySelectorAll('h1, h2, h3, h4, legend')];
+      const isBefore = (/** @type {Element} */ el) =>
+        form.compareDocumentPosition(el) === Node.DOCUMENT_POSITION_PRECEDING;
       const heading = lineage(form)
         .slice(0, 4)
-        .map((around) => around.querySelector('h1, h2, h3, h4, legend'))
+        .map((around) => headings(around).findLast(isBefore) ?? headings(around)[0])
         .find(Boolean);
       const fields = (is(form, FIELDS) ? [form] : fieldsOf(form)).map((field) => ({
         label: nameOf(field),

@@ -37,7 +37,7 @@ const DEFAULTS: &[&str] = &[
     r"astro basics|welcome to astro|astro description|svelte(kit)? app|svelte demo app|new remix app|new react router app",
     r"welcome to (remix|react router)|webpack app|rsbuild app|a new flutter project|gatsby default starter",
     r"description will go into a meta tag in <head />|my new hugo site|your awesome title|write an awesome description for .*",
-    r"untitled( document| page)?|(insert |your |add )?(page |site |website )?(title|description)( goes)? here",
+    r"untitled( document| page)?|(documento )?sin título|(document )?sans titre|unbenanntes dokument|không có tiêu đề|(insert |your |add )?(page |site |website )?(title|description)( goes)? here",
     r"your (page |site |website )?(title|description)|(page|site|website) (title|description)|lorem ipsum|todo: .*",
 ];
 

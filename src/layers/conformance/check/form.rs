@@ -42,6 +42,12 @@ impl Checker<'_> {
         if let Some((sheet, opener, form)) = self.behind_a_control(&search, &name).await {
             return self.try_form(sheet, Some(opener), &form, fields).await;
         }
+        if let [(sheet, form)] = forms[..]
+            && part.page.is_some()
+            && could_be(sheet, form, &name)
+        {
+            return self.try_form(sheet, None, form, fields).await;
+        }
         if !part.name.is_empty() && name.known().is_none() && !part.literal && !forms.is_empty() {
             return Verdict::Unchecked(
                 "No form could be told to be this one. Quote its heading or its button.".to_owned(),

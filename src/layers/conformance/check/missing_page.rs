@@ -195,8 +195,9 @@ impl Checker<'_> {
             .collect();
         let missing = self.promised.values().filter(|sheet| sheet.is_none()).count();
         // A plan that lists the site's pages, or names them in another language, may simply call one otherwise.
+        let lists_the_site = self.promised.len() > 2 || self.promised.contains_key("home");
         let is_foreign = !written.is_ascii() && name.known().is_none();
-        let may_be_renamed = strangers.len() >= missing && (self.promised.len() > 2 || is_foreign);
+        let may_be_renamed = strangers.len() >= missing && (lists_the_site || is_foreign);
         // "A product page" is any of the pages that are each named after their product.
         let is_one_of_many =
             words(written).last().is_some_and(|word| ONE_OF_MANY.contains(&word.text.as_str()));

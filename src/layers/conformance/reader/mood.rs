@@ -30,7 +30,8 @@ static DENIED: Terms = Terms::new(
 static HEDGED: Terms = Terms::new(
     "or, either, whether, may, could, hide, hides, hidden, disable, disables, disabled, replace, replaces, \
      replaced, rename, renames, renamed, merge, merges, merged, revert, reverts, used to, currently, had, was, \
-     competitor, competitors, were, ẩn đi, hoặc, hay, đổi tên, thay thế",
+     competitor, competitors, on his, on hers, on their, on theirs, suggested, mentioned, proposed, rejected, \
+     voted down, hate, dislike, were, ẩn đi, hoặc, hay, đổi tên, thay thế",
 );
 
 /// Takes back what follows.

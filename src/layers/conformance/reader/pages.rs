@@ -179,8 +179,9 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
         _ => sentence.known_after(called, Name::is_page).filter(|_| is_vietnamese || called > at + 1),
     };
     let quoted = (at > 0 && tokens[at - 1].kind == Kind::Quoted).then(|| at - 1..at);
-    let preceding =
-        quoted.or_else(|| sentence.known_before(at, Name::is_page)).or_else(|| sentence.described_before(at));
+    let preceding = quoted
+        .or_else(|| sentence.known_before(at, Name::is_page))
+        .or_else(|| sentence.described_before(at).filter(|name| number(sentence, name.start).is_none()));
     match (following, preceding.filter(|_| !is_vietnamese)) {
         (Some(name), _) => Some(by_name(name.clone(), at..name.end)),
         (_, Some(name)) => Some(by_name(name.clone(), name.start..at + 1)),

@@ -45,7 +45,7 @@ static SHOWS: Terms = Terms::new(
     "show, shows, showing, say, says, saying, read, reads, reading, display, displays, displaying, contain, contains, \
      containing, mention, mentions, state, states, text, words, phrase, sentence, heading, headline, title, titled, \
      tagline, slogan, subtitle, h1, link, site called, website called, \
-     hiển thị, hiện, ghi, chữ, dòng chữ, nội dung, văn bản, câu, tiêu đề, khẩu hiệu",
+     hiển thị, hiện, ghi, chữ, dòng, dòng chữ, ghi rõ dòng, nội dung, văn bản, câu, tiêu đề, khẩu hiệu",
 );
 static BETWEEN: Terms =
     Terms::new("the, a, is, be, must, should, will, exact, exactly, :, (, -, |, là, phải");
