@@ -85,7 +85,9 @@ impl Project {
 
 /// The binary, with none of the variables that would change what it does.
 pub fn thirdbutton() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_thirdbutton"));
+    // A benchmark names the optimised binary.
+    let binary = std::env::var_os("THIRDBUTTON_BINARY").unwrap_or(env!("CARGO_BIN_EXE_thirdbutton").into());
+    let mut command = Command::new(binary);
     let ambient =
         |name: &str| ["GITHUB_", "INPUT_", "THIRDBUTTON_API", "NO_COLOR"].iter().any(|p| name.starts_with(p));
     for (name, _) in std::env::vars().filter(|(name, _)| ambient(name)) {

@@ -123,7 +123,7 @@ async fn earned<'r>(
             _ => return Some(raise),
         };
         if amount.text().parse::<f64>().is_ok_and(|number| number > 0.0)
-            || is_ever_positive(run, script, &ran.position(place), amount).await.unwrap_or(false)
+            || adds_anything(run, script, &ran.position(place), amount).await.unwrap_or(false)
         {
             return Some(raise);
         }
@@ -131,14 +131,9 @@ async fn earned<'r>(
     None
 }
 
-async fn is_ever_positive(
-    run: &Run<'_>,
-    script: &Script,
-    at: &CodePosition,
-    amount: Node<'_>,
-) -> Option<bool> {
+async fn adds_anything(run: &Run<'_>, script: &Script, at: &CodePosition, amount: Node<'_>) -> Option<bool> {
     let page = run.browser.open_with(PageOptions::for_script(script)).await.ok()?;
-    page.watch_condition(at, &format!("({}) > 0", amount.text())).await.ok()?;
+    page.watch_condition(at, &format!("Number({}) !== 0", amount.text())).await.ok()?;
     let _ = Stage::new(&page).play_through(&script.steps).await;
     page.met_condition().await.ok()
 }
@@ -159,7 +154,10 @@ impl Scores {
     }
 
     fn include(&self, name: &str) -> bool {
-        is_usual_name(name) || self.0.as_ref().is_some_and(|word| word.eq_ignore_ascii_case(name))
+        is_usual_name(name)
+            || self.0.as_ref().is_some_and(|word| {
+                word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'))
+            })
     }
 }
 
