@@ -28,7 +28,7 @@ function finishAnimations() {
   return finished;
 }
 
-const nextPaint = () => Promise.race([new Promise((resolve) => native.requestFrame(resolve)), sleep(250)]);
+const nextPaint = (limit = 250) => Promise.race([new Promise((resolve) => native.requestFrame(resolve)), sleep(limit)]);
 
 /** @param {keyof typeof HORIZONS} patience */
 function awaitedTimer(patience) {
