@@ -92,13 +92,9 @@ pub(in crate::layers::browser) async fn stale_total(
 /// Whether the handler did all that there was to do: a key waits for the next, a card is turned already,
 /// or what a reset would clear is clear.
 fn is_spent(ran: &Ran, control: &Control, reaction: &Reaction, handlers: &[CodePosition]) -> bool {
-    let mut skipped = Vec::new();
-    for handler in handlers.iter().filter_map(|at| ran.function_at(at)) {
-        skipped_work(ran, handler, 0, &mut skipped);
-    }
     let resets = pattern!(r"(?i)\b(reset|clear|restart|start over|new (game|round|match|word))\b|đặt lại")
         .is_match(&control.name);
-    (control.repeated && skipped.iter().any(|(_, condition)| !ran.is_stuck(*condition)))
+    (control.repeated && skipped_by(ran, handlers).iter().any(|(_, condition)| !ran.is_stuck(*condition)))
         || ((control.on_keypad || (resets && reaction.redrew)) && remembers(ran, handlers))
 }
 
@@ -141,13 +137,9 @@ async fn replay_last_input(run: &Run<'_>, script: &Script) -> Option<Ran> {
 
 /// A handler that waits for some state may be sound; one that nothing could ever get past is not.
 async fn guards(run: &Run<'_>, ran: &Ran, handlers: &[CodePosition], element_is_missing: bool) -> Judgement {
-    let mut skipped = Vec::new();
-    for handler in handlers.iter().filter_map(|at| ran.function_at(at)) {
-        skipped_work(ran, handler, 0, &mut skipped);
-    }
     let mut own = Vec::new();
     for (code, condition) in
-        skipped.into_iter().filter(|(_, condition)| !is_dispatch(ran.decider(*condition)))
+        skipped_by(ran, handlers).into_iter().filter(|(_, condition)| !is_dispatch(ran.decider(*condition)))
     {
         // Without a source map nothing is known to be the project's own, and any guard must count.
         if run.live.tracer.code(&ran.position(condition)).await.is_some()
@@ -187,6 +179,14 @@ async fn guards(run: &Run<'_>, ran: &Ran, handlers: &[CodePosition], element_is_
             Judgement { trace, doubt: Some(doubt), ..Judgement::default() }
         }
     }
+}
+
+fn skipped_by<'r>(ran: &'r Ran, handlers: &[CodePosition]) -> Vec<(Node<'r>, Node<'r>)> {
+    let mut skipped = Vec::new();
+    for handler in handlers.iter().filter_map(|at| ran.function_at(at)) {
+        skipped_work(ran, handler, 0, &mut skipped);
+    }
+    skipped
 }
 
 /// Each statement that a function, or one that it called, passed over, with the condition that decided it.

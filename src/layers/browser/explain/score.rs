@@ -21,12 +21,7 @@ pub(in crate::layers::browser) async fn stuck_score(
     };
     let scores = &Scores::labelled(label.unwrap_or_default());
     let (mut raises, mut resets) = (Vec::new(), Vec::new());
-    let names = ran.all(Kind::Name).chain(ran.all(Kind::Property)).filter(|name| scores.include(name.text()));
-    let setters = ran
-        .all(Kind::Call)
-        .filter(|call| call.name().strip_prefix("set").is_some_and(|name| scores.include(name)));
-    let writes = names.filter_map(written).chain(setters.filter_map(|call| Some((call, call.argument(0)?))));
-    for (write, value) in writes.take(400).collect::<Vec<_>>() {
+    for (write, value) in writes(&ran, scores).take(400).collect::<Vec<_>>() {
         if run.live.tracer.code(&ran.position(write)).await.is_some() {
             match effect(scores, write, value) {
                 Effect::Raises => raises.push((write, value)),
@@ -138,6 +133,15 @@ async fn adds_anything(run: &Run<'_>, script: &Script, at: &CodePosition, amount
     page.met_condition().await.ok()
 }
 
+/// Each place that gives the score a value, with that value.
+fn writes<'r>(ran: &'r Ran, scores: &Scores) -> impl Iterator<Item = (Node<'r>, Node<'r>)> {
+    let names = ran.all(Kind::Name).chain(ran.all(Kind::Property)).filter(|name| scores.include(name.text()));
+    let setters = ran
+        .all(Kind::Call)
+        .filter(|call| call.name().strip_prefix("set").is_some_and(|name| scores.include(name)));
+    names.filter_map(written).chain(setters.filter_map(|call| Some((call, call.argument(0)?))))
+}
+
 enum Effect {
     Raises,
     MayRaise,
@@ -200,18 +204,8 @@ fn effect(scores: &Scores, write: Node, value: Node) -> Effect {
 
 /// Whether any loaded code, a library's included, could give the score or its display another value.
 fn can_rise(ran: &Ran, scores: &Scores) -> bool {
-    let names = || ran.all(Kind::Name).chain(ran.all(Kind::Property));
-    let by_write = names()
-        .filter(|name| scores.include(name.text()))
-        .filter_map(written)
+    let by_write = writes(ran, scores)
         .any(|(write, value)| matches!(effect(scores, write, value), Effect::Raises | Effect::MayRaise));
-    let by_setter = ran
-        .all(Kind::Call)
-        .filter(|call| call.name().strip_prefix("set").is_some_and(|name| scores.include(name)))
-        .any(|call| {
-            call.argument(0)
-                .is_some_and(|value| matches!(effect(scores, call, value), Effect::Raises | Effect::MayRaise))
-        });
     // A display may be fed from a value of another name, and a minifier renames them all.
     let feeds_display = ran.all(Kind::Assign).filter(|assign| {
         assign.left().is_some_and(|target| {
@@ -222,8 +216,5 @@ fn can_rise(ran: &Ran, scores: &Scores) -> bool {
     let mut values = feeds_display.filter_map(Node::right).filter(|value| !value.is_fixed());
     let minified =
         ran.all(Kind::Root).any(|root| root.code.source.is_minified() && root.text().contains("core"));
-    by_write
-        || by_setter
-        || minified
-        || values.any(|value| !pattern!("(?i)score|points").is_match(value.text()))
+    by_write || minified || values.any(|value| !pattern!("(?i)score|points").is_match(value.text()))
 }
