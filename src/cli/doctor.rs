@@ -43,7 +43,7 @@ pub async fn run(args: project::Args) -> Result<u8> {
     };
     show("git", "", git(&tree).await);
     let (tone, _folder) = serve_tone().await?;
-    match Browser::launch(&tone.home, &tone.fence, false).await {
+    match Browser::launch(&tone.home, &tone.policy, false).await {
         Ok(browser) => {
             show("browser", "", version(&browser).await);
             show("sound", "", sound(&browser).await);

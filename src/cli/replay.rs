@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{console, project};
 use crate::config::{Settings, UsageError};
-use crate::driver::{Browser, Manner};
+use crate::driver::{Browser, InputRoute};
 use crate::process::Deadline;
 use crate::record::{Finding, Record, Script, ScriptOutcome, ScriptRun, Verdict};
 use crate::site::{Site, SiteError};
@@ -118,7 +118,7 @@ async fn perform(
     headed: bool,
 ) -> Result<ScriptRun, String> {
     let browser =
-        Browser::launch(&site.home, &site.fence, headed).await.map_err(|error| error.to_string())?;
+        Browser::launch(&site.home, &site.policy, headed).await.map_err(|error| error.to_string())?;
     let deadline = Deadline::after(Duration::from_secs(settings.budget));
     let work = async {
         if let Some(sign_in) = settings.sign_in_script() {
@@ -127,7 +127,7 @@ async fn perform(
                 return Err(format!("The sign-in journey did not get through. {}", signed_in.reason));
             }
         }
-        let performance = browser.perform(script, Manner::Faithful).await;
+        let performance = browser.perform(script, InputRoute::Faithful).await;
         if headed {
             tokio::time::sleep(LAST_LOOK).await;
         }

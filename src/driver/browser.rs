@@ -14,7 +14,7 @@ use super::router::Router;
 use super::session::Session;
 use super::socket::Socket;
 use super::webdriver::WebDriver;
-use super::{DriverError, Fence, Page, PageOptions, Result, launch, lock};
+use super::{DriverError, Page, PageOptions, RequestPolicy, Result, launch, lock};
 use crate::process::{Child, isolation};
 
 const CALL_LIMIT: Duration = Duration::from_secs(30);
@@ -32,22 +32,22 @@ pub(super) struct Running {
     debugger: String,
     webdriver: OnceCell<Result<WebDriver>>,
     process: Mutex<Option<Child>>,
-    /// A port that refuses every connection. As the proxy, it stops WebSockets, which escape the fence.
+    /// A port that refuses every connection. As the proxy, it stops WebSockets, which escape the policy.
     dead_end: Option<(TcpSocket, String)>,
     _profile: TempDir,
 }
 
 impl Browser {
     /// `home` is where scripts start, and what their paths are relative to.
-    pub async fn launch(home: &Url, fence: &Fence, headed: bool) -> Result<Self> {
+    pub async fn launch(home: &Url, policy: &RequestPolicy, headed: bool) -> Result<Self> {
         let failed =
             |error: std::io::Error| DriverError::Launch(format!("Chromium could not be set up: {error}."));
         let profile = tempfile::Builder::new().prefix("thirdbutton-").tempdir().map_err(failed)?;
         isolation::hand_over(profile.path()).map_err(failed)?;
-        let dead_end = fence.offline.then(dead_end).transpose().map_err(failed)?;
+        let dead_end = policy.offline.then(dead_end).transpose().map_err(failed)?;
         let proxy = dead_end.as_ref().map(|(_, address)| address.as_str());
         let (process, address) = launch::chromium(profile.path(), headed, proxy).await?;
-        let router = Arc::new(Router::new(fence.clone()));
+        let router = Arc::new(Router::new(policy.clone()));
         let listener = router.clone();
         let socket = Socket::connect(&address, move |socket, event| listener.route(socket, &event)).await?;
         let browser = Self(Arc::new(Running {
@@ -75,7 +75,7 @@ impl Browser {
     pub async fn open_with(&self, options: PageOptions) -> Result<Page> {
         let mut context = json!({ "disposeOnDetach": true });
         if let Some((_, address)) = &self.0.dead_end {
-            let own = self.fence().origins.iter().filter_map(|origin| match origin {
+            let own = self.policy().origins.iter().filter_map(|origin| match origin {
                 Origin::Tuple(_, host, port) => Some(format!(";{host}:{port}")),
                 Origin::Opaque(_) => None,
             });
@@ -101,7 +101,7 @@ impl Browser {
             }
             _ => home.join(path).ok()?,
         };
-        self.fence().owns(&url).then_some(url)
+        self.policy().owns(&url).then_some(url)
     }
 
     /// The inverse of [`Browser::address_of`].
@@ -120,8 +120,8 @@ impl Browser {
             .to_owned()
     }
 
-    pub fn fence(&self) -> &Fence {
-        &self.0.router.fence
+    pub fn policy(&self) -> &RequestPolicy {
+        &self.0.router.policy
     }
 
     pub fn held_writes(&self) -> usize {

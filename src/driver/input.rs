@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::keys::Key;
 use super::webdriver::Failure;
-use super::{DriverError, Guard, Page, Result};
+use super::{DriverError, InputPhase, Page, Result};
 
 /// A place in the window, in CSS pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -57,7 +57,7 @@ impl Page {
     /// Types into whatever has the focus. The last character is a real keystroke, for pages that listen to keys.
     pub async fn type_text(&self, text: &str) -> Result<()> {
         let Some((start, last)) = text.char_indices().last() else { return self.press("Delete").await };
-        self.set_guard(Guard::Touched);
+        self.set_phase(InputPhase::Touched);
         if !last.is_ascii_graphic() {
             return self.call("Input.insertText", json!({ "text": text })).await.map(drop);
         }
@@ -69,7 +69,7 @@ impl Page {
     }
 
     pub(super) async fn perform(&self, gestures: &[Gesture]) -> Result<()> {
-        self.set_guard(Guard::Touched);
+        self.set_phase(InputPhase::Touched);
         if self.options.faithful
             && let Some(webdriver) = self.browser.webdriver().await
         {
@@ -87,7 +87,7 @@ impl Page {
 
     /// Always through DevTools, which a game's hundreds of inputs need.
     pub(super) async fn dispatch(&self, gestures: &[Gesture]) -> Result<()> {
-        self.set_guard(Guard::Touched);
+        self.set_phase(InputPhase::Touched);
         let (mut at, mut held, mut clicks, mut modifiers) = (Point::default(), false, 0, 0);
         let mut events = Vec::new();
         for gesture in gestures {

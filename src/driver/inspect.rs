@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::journal::{number, string};
+use super::event_log::{number, string};
 use super::{CodePosition, Element, Page, Result, probe};
 
 /// Larger scripts are bundles whose analysis would cost more than it tells.
@@ -76,7 +76,7 @@ impl Page {
             let Some(at) = internal("[[FunctionLocation]]").map(|location| &location["value"]) else {
                 return Ok(None);
             };
-            let url = self.journal().scripts.get(&string(&at["scriptId"])).map(|script| script.url.clone());
+            let url = self.log().scripts.get(&string(&at["scriptId"])).map(|script| script.url.clone());
             let (line, column) = (number(&at["lineNumber"]), number(&at["columnNumber"]));
             return Ok(url.map(|url| CodePosition { url, line, column }));
         }
@@ -120,9 +120,9 @@ impl Page {
         let taken = self.call("Profiler.takePreciseCoverage", json!({})).await?;
         let mut scripts = Vec::new();
         for script in taken["result"].as_array().into_iter().flatten() {
-            let start = self.journal().scripts.get(&string(&script["scriptId"])).cloned();
+            let start = self.log().scripts.get(&string(&script["scriptId"])).cloned();
             let own =
-                |start: &CodePosition| start.url.parse().is_ok_and(|url| self.browser.fence().owns(&url));
+                |start: &CodePosition| start.url.parse().is_ok_and(|url| self.browser.policy().owns(&url));
             let length = script["functions"][0]["ranges"][0]["endOffset"].as_u64();
             let Some(start) = start.filter(|start| own(start) && length < Some(LARGEST_SCRIPT)) else {
                 continue;

@@ -1,18 +1,18 @@
-//! Chromium, the fence around it, and the script interpreter.
+//! Chromium, the policy around it, and the script interpreter.
 
 mod browser;
 mod element;
 mod error;
-mod fence;
+mod event_log;
 mod input;
 pub mod inspect;
 pub mod interpreter;
-mod journal;
 mod keys;
 mod launch;
 pub mod not_found;
 mod outline;
 mod page;
+mod policy;
 mod pool;
 mod probe;
 mod router;
@@ -26,13 +26,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use browser::Browser;
 pub use element::{CodePosition, Element};
 pub use error::{DriverError, Result};
-pub use fence::{Fence, Guard, Passage};
+pub use event_log::{Activity, LogPosition, PageError, Request, Signal, SignalKind};
 pub use input::Point;
-pub use interpreter::{Manner, Performance};
-pub use journal::{Activity, Mark, PageError, Request, Signal, SignalKind};
+pub use interpreter::{InputRoute, ScriptResult};
 pub use launch::{find_browser, find_chromedriver};
 pub use outline::{Field, Form, Link, Outline};
 pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
+pub use policy::{Disposition, InputPhase, RequestPolicy};
 pub use pool::Pool;
 
 /// A panic elsewhere costs one layer; what it had locked is still good for the others.

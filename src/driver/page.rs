@@ -10,9 +10,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::journal::{Journal, page_error, string};
-use super::router::SharedJournal;
-use super::{Activity, Browser, DriverError, Guard, Mark, Request, Result, lock, probe};
+use super::event_log::{EventLog, page_error, string};
+use super::router::SharedLog;
+use super::{Activity, Browser, DriverError, InputPhase, LogPosition, Request, Result, lock, probe};
 
 pub const DESKTOP: (u32, u32) = (1280, 800);
 pub const PHONE: (u32, u32) = (390, 844);
@@ -60,7 +60,7 @@ pub struct Page {
     pub(super) context: Value,
     pub(super) target: String,
     session: String,
-    journal: SharedJournal,
+    log: SharedLog,
     /// Whether the sign-in's state has been put in place since the page was opened or reset.
     seeded: AtomicBool,
     size: Mutex<(u32, u32)>,
@@ -68,7 +68,7 @@ pub struct Page {
 
 impl Page {
     pub(super) async fn open(browser: Browser, context: &Value, options: PageOptions) -> Result<Self> {
-        let (context, journal) = (context.clone(), Arc::default());
+        let (context, log) = (context.clone(), Arc::default());
         let (target, session) = Default::default();
         let mut page = Self {
             browser,
@@ -76,7 +76,7 @@ impl Page {
             context,
             target,
             session,
-            journal,
+            log,
             seeded: false.into(),
             size: Mutex::default(),
         };
@@ -84,11 +84,11 @@ impl Page {
         page.target = string(&page.browser.call("Target.createTarget", blank).await?["targetId"]);
         let attach = json!({ "targetId": page.target, "flatten": true });
         page.session = string(&page.browser.call("Target.attachToTarget", attach).await?["sessionId"]);
-        page.journal().main_frame.clone_from(&page.target);
-        page.set_guard(if options.signing_in { Guard::SigningIn } else { Guard::Untouched });
+        page.log().main_frame.clone_from(&page.target);
+        page.set_phase(if options.signing_in { InputPhase::SigningIn } else { InputPhase::Untouched });
         let running = &page.browser.0;
-        running.router.follow(&page.session, &page.journal);
-        running.router.follow(&page.target, &page.journal);
+        running.router.follow(&page.session, &page.log);
+        running.router.follow(&page.target, &page.log);
 
         let clipboard = ["clipboardReadWrite", "clipboardSanitizedWrite"];
         let grant = json!({ "browserContextId": page.context, "permissions": clipboard });
@@ -114,9 +114,7 @@ impl Page {
     /// Loads `url` as a new document and waits until it has settled.
     pub async fn goto(&self, url: &Url) -> Result<Loaded> {
         let before_fragment = |address: &str| address.split('#').next().map(str::to_owned);
-        if url.fragment().is_some()
-            && before_fragment(&self.journal().address) == before_fragment(url.as_str())
-        {
+        if url.fragment().is_some() && before_fragment(&self.log().address) == before_fragment(url.as_str()) {
             self.navigate("about:blank").await?;
         }
         let session = self.browser.0.session.get().filter(|_| !self.seeded.swap(true, Ordering::Relaxed));
@@ -145,7 +143,7 @@ impl Page {
         if let Some(error) = answer["errorText"].as_str().filter(|error| !error.contains("RESPONSE_CODE")) {
             return Err(DriverError::Unreachable(error.to_owned()));
         }
-        while !(self.journal().parsed && self.since(mark).navigated) {
+        while !(self.log().parsed && self.since(mark).navigated) {
             if started.elapsed() > LOAD_LIMIT {
                 return Err(too_slow());
             }
@@ -164,10 +162,10 @@ impl Page {
     pub async fn settle(&self, patience: Patience) -> Result<()> {
         let started = Instant::now();
         let busy = || {
-            let journal = self.journal();
+            let log = self.log();
             // One slow image must not hold up the page for long.
-            let loading = journal.loading && started.elapsed() < SETTLE_LIMIT / 2;
-            loading || !journal.parsed || journal.awaits_network()
+            let loading = log.loading && started.elapsed() < SETTLE_LIMIT / 2;
+            loading || !log.parsed || log.awaits_network()
         };
         while started.elapsed() < SETTLE_LIMIT {
             if busy() {
@@ -192,7 +190,7 @@ impl Page {
     }
 
     fn check_alive(&self) -> Result<()> {
-        match (self.browser.is_gone(), self.journal().crashed) {
+        match (self.browser.is_gone(), self.log().crashed) {
             (true, _) => Err(DriverError::BrowserGone),
             (_, true) => Err(DriverError::Crashed),
             _ => Ok(()),
@@ -207,7 +205,7 @@ impl Page {
         self.call("Storage.clearDataForOrigin", stores).await?;
         self.call("Network.clearBrowserCookies", json!({})).await?;
         self.seeded.store(false, Ordering::Relaxed);
-        self.journal().clear();
+        self.log().clear();
         Ok(())
     }
 
@@ -277,51 +275,51 @@ impl Page {
     }
 
     pub fn url(&self) -> Url {
-        Url::parse(&self.journal().address).unwrap_or_else(|_| self.browser.home().clone())
+        Url::parse(&self.log().address).unwrap_or_else(|_| self.browser.home().clone())
     }
 
     pub fn browser(&self) -> &Browser {
         &self.browser
     }
 
-    pub fn mark(&self) -> Mark {
-        self.journal().mark()
+    pub fn mark(&self) -> LogPosition {
+        self.log().mark()
     }
 
-    pub fn since(&self, mark: Mark) -> Activity {
-        self.journal().since(mark)
+    pub fn since(&self, mark: LogPosition) -> Activity {
+        self.log().since(mark)
     }
 
     /// Every request since the page was opened or reset.
     pub fn requests(&self) -> Vec<Request> {
-        self.since(Mark::default()).requests
+        self.since(LogPosition::default()).requests
     }
 
-    pub(super) fn set_guard(&self, guard: Guard) {
-        let mut journal = self.journal();
+    pub(super) fn set_phase(&self, phase: InputPhase) {
+        let mut log = self.log();
         // Neither a sign-in nor a seal ends before the page does.
-        if !matches!(journal.guard, Guard::SigningIn | Guard::Sealed) {
-            journal.guard = guard;
+        if !matches!(log.phase, InputPhase::SigningIn | InputPhase::Sealed) {
+            log.phase = phase;
         }
     }
 
     /// What we did was housekeeping, so the page's own writes are sent again.
     pub(super) fn forget_input(&self) {
-        let mut journal = self.journal();
-        if journal.guard == Guard::Touched {
-            journal.guard = Guard::Untouched;
+        let mut log = self.log();
+        if log.phase == InputPhase::Touched {
+            log.phase = InputPhase::Untouched;
         }
     }
 
-    pub(super) fn journal(&self) -> MutexGuard<'_, Journal> {
-        lock(&self.journal)
+    pub(super) fn log(&self) -> MutexGuard<'_, EventLog> {
+        lock(&self.log)
     }
 }
 
 impl Drop for Page {
     fn drop(&mut self) {
         let running = &self.browser.0;
-        running.router.forget(&self.journal);
+        running.router.forget(&self.log);
         running.socket.send("", "Target.disposeBrowserContext", json!({ "browserContextId": self.context }));
     }
 }

@@ -1,4 +1,4 @@
-//! Hands each DevTools event to its page's journal, and answers those that cannot wait.
+//! Hands each DevTools event to its page's log, and answers those that cannot wait.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,59 +9,57 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::fence::Outgoing;
-use super::journal::{Journal, string};
+use super::event_log::{EventLog, string};
+use super::policy::Outgoing;
 use super::socket::{Incoming, Socket};
-use super::{Fence, Guard, Passage, Signal, SignalKind, lock};
+use super::{Disposition, InputPhase, RequestPolicy, Signal, SignalKind, lock};
 
 const LONGEST_BODY: usize = 1 << 18;
 
-pub(super) type SharedJournal = Arc<Mutex<Journal>>;
+pub(super) type SharedLog = Arc<Mutex<EventLog>>;
 
 pub(super) struct Router {
-    pub fence: Fence,
+    pub policy: RequestPolicy,
     pub held_writes: AtomicUsize,
     /// By session id and by frame id.
-    journals: Mutex<HashMap<String, SharedJournal>>,
+    logs: Mutex<HashMap<String, SharedLog>>,
 }
 
 impl Router {
-    pub fn new(fence: Fence) -> Self {
-        Self { fence, held_writes: 0.into(), journals: Mutex::default() }
+    pub fn new(policy: RequestPolicy) -> Self {
+        Self { policy, held_writes: 0.into(), logs: Mutex::default() }
     }
 
-    pub fn follow(&self, id: &str, journal: &SharedJournal) {
-        lock(&self.journals).insert(id.to_owned(), journal.clone());
+    pub fn follow(&self, id: &str, log: &SharedLog) {
+        lock(&self.logs).insert(id.to_owned(), log.clone());
     }
 
-    pub fn forget(&self, journal: &SharedJournal) {
-        lock(&self.journals).retain(|_, followed| !Arc::ptr_eq(followed, journal));
+    pub fn forget(&self, log: &SharedLog) {
+        lock(&self.logs).retain(|_, followed| !Arc::ptr_eq(followed, log));
     }
 
-    fn journal(&self, id: &str) -> Option<SharedJournal> {
-        lock(&self.journals).get(id).cloned()
+    fn log(&self, id: &str) -> Option<SharedLog> {
+        lock(&self.logs).get(id).cloned()
     }
 
     pub fn route(&self, socket: &Socket, event: &Incoming) {
         let Incoming { method, params, session_id: session, .. } = event;
         match method.as_str() {
-            "Fetch.requestPaused" => return self.fence_request(socket, params),
+            "Fetch.requestPaused" => return self.decide_request(socket, params),
             "Target.targetCreated" if params["targetInfo"]["openerId"].is_string() => {
                 let popup = &params["targetInfo"];
-                if popup["type"] == "page"
-                    && self.journal(&string(&popup["openerId"])).is_some_and(is_guarded)
-                {
+                if popup["type"] == "page" && self.log(&string(&popup["openerId"])).is_some_and(is_guarded) {
                     socket.send("", "Target.closeTarget", json!({ "targetId": popup["targetId"] }));
                 }
             }
             _ => {}
         }
-        let Some(journal) = self.journal(session) else { return };
+        let Some(log) = self.log(session) else { return };
         match method.as_str() {
-            "Page.frameAttached" => self.follow(&string(&params["frameId"]), &journal),
+            "Page.frameAttached" => self.follow(&string(&params["frameId"]), &log),
             "Page.javascriptDialogOpening" => {
                 if params["type"] != "beforeunload" {
-                    lock(&journal).signal(SignalKind::Dialog, &params["message"]);
+                    lock(&log).signal(SignalKind::Dialog, &params["message"]);
                 }
                 let suggested = params["defaultPrompt"].as_str().filter(|text| !text.is_empty());
                 let answer = json!({ "accept": true, "promptText": suggested.unwrap_or("2") });
@@ -72,46 +70,46 @@ impl Router {
                 if signal.kind == SignalKind::HeldSocket && signal.caused {
                     self.held_writes.fetch_add(1, Ordering::Relaxed);
                 }
-                lock(&journal).add_signal(signal);
+                lock(&log).add_signal(signal);
             }
             "Inspector.targetCrashed" => {
-                lock(&journal).crashed = true;
+                lock(&log).crashed = true;
                 socket.abandon(session);
             }
-            _ => lock(&journal).record(method, params),
+            _ => lock(&log).record(method, params),
         }
     }
 
-    fn fence_request(&self, socket: &Socket, paused: &Value) {
+    fn decide_request(&self, socket: &Socket, paused: &Value) {
         let request = &paused["request"];
         let (kind, body) = (string(&paused["resourceType"]), body(request));
-        let journal = self.journal(&string(&paused["frameId"]));
-        // Pop-ups and service workers have no journal, and may be acting on our input.
-        let (guard, top_level) = journal.as_ref().map_or((Guard::Touched, true), |journal| {
-            let journal = lock(journal);
-            (journal.guard, paused["frameId"] == journal.main_frame.as_str())
+        let log = self.log(&string(&paused["frameId"]));
+        // Pop-ups and service workers have no log, and may be acting on our input.
+        let (phase, top_level) = log.as_ref().map_or((InputPhase::Touched, true), |log| {
+            let log = lock(log);
+            (log.phase, paused["frameId"] == log.main_frame.as_str())
         });
         let leaves_page = top_level && kind == "Document";
         let url = Url::parse(&string(&request["url"])).ok();
-        let passage = url.as_ref().map_or(Passage::Refused, |url| {
+        let disposition = url.as_ref().map_or(Disposition::Refused, |url| {
             let method = &string(&request["method"]);
-            self.fence.passage(&Outgoing { url, method, body: &body, kind: &kind, leaves_page }, guard)
+            self.policy.disposition(&Outgoing { url, method, body: &body, kind: &kind, leaves_page }, phase)
         });
-        if let (Some(journal), Some(url)) = (journal, &url) {
-            lock(&journal).decided(&string(&paused["networkId"]), url, passage, body);
+        if let (Some(log), Some(url)) = (log, &url) {
+            lock(&log).decided(&string(&paused["networkId"]), url, disposition, body);
         }
-        if passage == Passage::Held {
+        if disposition == Disposition::Held {
             self.held_writes.fetch_add(1, Ordering::Relaxed);
         }
-        let (method, mut answer) = match passage {
-            Passage::Sent => ("Fetch.continueRequest", self.with_preview_headers(url.as_ref(), request)),
+        let (method, mut answer) = match disposition {
+            Disposition::Sent => ("Fetch.continueRequest", self.with_preview_headers(url.as_ref(), request)),
             // Its own writes are held, so asking whether one is allowed needs no answer from outside.
-            Passage::Refused if request["method"] == "OPTIONS" => {
+            Disposition::Refused if request["method"] == "OPTIONS" => {
                 ("Fetch.fulfillRequest", empty(request, 204, ""))
             }
-            Passage::Answered if !leaves_page => ("Fetch.fulfillRequest", empty(request, 200, &kind)),
+            Disposition::Answered if !leaves_page => ("Fetch.fulfillRequest", empty(request, 200, &kind)),
             // "No content" leaves the page where it is.
-            _ if leaves_page && guard != Guard::Untouched => {
+            _ if leaves_page && phase != InputPhase::Untouched => {
                 ("Fetch.fulfillRequest", empty(request, 204, &kind))
             }
             _ => ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" })),
@@ -122,8 +120,8 @@ impl Router {
 
     /// Set on each request, not on the page, so that they never follow a redirect to another origin.
     fn with_preview_headers(&self, url: Option<&Url>, request: &Value) -> Value {
-        let ours = &self.fence.headers;
-        if ours.is_empty() || !url.is_some_and(|url| self.fence.is_home_origin(url)) {
+        let ours = &self.policy.headers;
+        if ours.is_empty() || !url.is_some_and(|url| self.policy.is_home_origin(url)) {
             return json!({});
         }
         let own = request["headers"].as_object().into_iter().flatten();
@@ -136,8 +134,8 @@ impl Router {
     }
 }
 
-fn is_guarded(journal: SharedJournal) -> bool {
-    lock(&journal).guard != Guard::SigningIn
+fn is_guarded(log: SharedLog) -> bool {
+    lock(&log).phase != InputPhase::SigningIn
 }
 
 fn body(request: &Value) -> String {

@@ -51,6 +51,6 @@ impl Browser {
             (covers && url.path().starts_with(path?)).then_some(format!("{}={}", name?, value?))
         });
         Some(pairs.collect::<Vec<_>>().join("; "))
-            .filter(|header| !header.is_empty() && self.fence().owns(url))
+            .filter(|header| !header.is_empty() && self.policy().owns(url))
     }
 }

@@ -41,7 +41,7 @@ impl Census {
         if pages.is_empty() {
             return census;
         }
-        let Ok(browser) = Browser::launch(&site.home, &site.fence, false).await else { return census };
+        let Ok(browser) = Browser::launch(&site.home, &site.policy, false).await else { return census };
         for page in pages.into_iter().take(MOST_PAGES) {
             census.0.extend(count(&browser, &page).await.map(|count| (page, count)));
         }

@@ -9,7 +9,7 @@ use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use tokio::time::timeout;
 use url::{Origin, Url};
 
-use crate::driver::Fence;
+use crate::driver::RequestPolicy;
 use crate::text;
 
 pub const USER_AGENT: &str = concat!("Mozilla/5.0 (compatible; thirdbutton/", env!("CARGO_PKG_VERSION"), ")");
@@ -64,10 +64,10 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(fence: &Fence) -> Result<Self, String> {
+    pub fn new(policy: &RequestPolicy) -> Result<Self, String> {
         let mut headers = HeaderMap::new();
         let mut cookies = Vec::new();
-        for (name, value) in &fence.headers {
+        for (name, value) in &policy.headers {
             let invalid =
                 || format!("`preview-headers` has an invalid line for {name}; write `Name: value`.");
             let name = HeaderName::try_from(name).map_err(|_| invalid())?;
@@ -79,16 +79,16 @@ impl Client {
             }
         }
         let mut builder = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
-        if fence.origins.first().is_some_and(is_this_machine) {
+        if policy.origins.first().is_some_and(is_this_machine) {
             // A proxy cannot reach this machine, and plain HTTP needs no certificates, which are slow to load.
             builder = builder.no_proxy();
-            if fence.origins.iter().all(|origin| origin.ascii_serialization().starts_with("http:")) {
+            if policy.origins.iter().all(|origin| origin.ascii_serialization().starts_with("http:")) {
                 builder = builder.tls_certs_only([]);
             }
         }
         let inner = builder.user_agent(USER_AGENT).build();
         let inner = inner.map_err(|error| format!("No HTTP client could be set up: {}.", cause(&error)))?;
-        let client = Self { inner, origins: fence.origins.clone(), headers, cookies: Mutex::default() };
+        let client = Self { inner, origins: policy.origins.clone(), headers, cookies: Mutex::default() };
         cookies.into_iter().for_each(|header| client.add_cookies(header));
         Ok(client)
     }

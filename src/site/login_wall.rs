@@ -81,7 +81,7 @@ pub(super) async fn before(
     }
     let (name, remedy) = host.map_or(("a login wall", ANY_REMEDY), |host| (host.name, host.remedy));
     let refused =
-        if site.fence.headers.is_empty() { "" } else { " The headers that were given did not open it." };
+        if site.policy.headers.is_empty() { "" } else { " The headers that were given did not open it." };
     Some(format!("{} is behind {name}, so the site itself was not checked.{refused} {remedy}", site.target))
 }
 

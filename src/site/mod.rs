@@ -23,7 +23,7 @@ pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
 pub use trace::{Tracer, project};
 
 use crate::config::{Settings, UsageError, web_address};
-use crate::driver::Fence;
+use crate::driver::RequestPolicy;
 use crate::process::Child;
 use crate::record::{Location, Progress};
 use crate::repo::Tree;
@@ -37,7 +37,7 @@ pub struct Site {
     /// What the record calls it: the address or folder that was given.
     pub target: String,
     /// Its origins, and what may be sent to them.
-    pub fence: Fence,
+    pub policy: RequestPolicy,
     /// Shown beside the verdict.
     pub notes: Vec<String>,
     /// Reaches the site's own origins, and no others.
@@ -130,23 +130,23 @@ impl Site {
         let cannot =
             |error| SiteError::Unavailable(format!("The site's files could not be served: {error}."));
         let server = serve::Server::start(folder).await.map_err(cannot)?;
-        let mut fence = fence(&server.home, settings);
-        fence.headers.clear();
-        fence.static_host = true;
+        let mut policy = policy(&server.home, settings);
+        policy.headers.clear();
+        policy.static_host = true;
         let backend = build::backend::note(tree);
-        fence.absent_backend = backend.is_some();
-        let site = Self::at(server.home.clone(), name, fence)?;
+        policy.absent_backend = backend.is_some();
+        let site = Self::at(server.home.clone(), name, policy)?;
         Ok(Self { server: Some(server), notes: Vec::from_iter(backend), ..site })
     }
 
-    fn at(home: Url, target: String, fence: Fence) -> Result<Self, SiteError> {
-        let client = http::Client::new(&fence).map_err(SiteError::Unavailable)?;
+    fn at(home: Url, target: String, policy: RequestPolicy) -> Result<Self, SiteError> {
+        let client = http::Client::new(&policy).map_err(SiteError::Unavailable)?;
         let base = address::folder_of(&home);
         Ok(Self {
             home,
             base,
             target,
-            fence,
+            policy,
             notes: Vec::new(),
             client,
             server: None,
@@ -156,9 +156,9 @@ impl Site {
     }
 }
 
-fn fence(home: &Url, settings: &Settings) -> Fence {
+fn policy(home: &Url, settings: &Settings) -> RequestPolicy {
     let further = settings.origins.iter().filter_map(|origin| Url::parse(origin.trim()).ok());
-    Fence {
+    RequestPolicy {
         origins: std::iter::once(home.origin()).chain(further.map(|url| url.origin())).collect(),
         offline: settings.offline,
         avoid: settings.avoid.clone(),
@@ -169,6 +169,6 @@ fn fence(home: &Url, settings: &Settings) -> Fence {
             .filter_map(|at| home.join(at).ok())
             .map(String::from)
             .collect(),
-        ..Fence::default()
+        ..RequestPolicy::default()
     }
 }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::http::{Failure, Want, is_this_machine};
-use super::{Site, SiteError, address, fence, login_wall};
+use super::{Site, SiteError, address, login_wall, policy};
 use crate::config::Settings;
 use crate::process::Deadline;
 
@@ -27,7 +27,7 @@ async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
     // The headers are for the exact origin, so with any the user must name the one that they mean.
     if let Err(Failure::Leaves(to)) = &answer
         && address::same_host(to, &given)
-        && site.fence.headers.is_empty()
+        && site.policy.headers.is_empty()
     {
         site = site_at(to, settings)?;
         answer = site.client.get(&site.home, Want::Page).await;
@@ -70,9 +70,9 @@ async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
 
 fn site_at(url: &Url, settings: &Settings) -> Result<Site, SiteError> {
     let home = without_credentials(url);
-    let mut fence = fence(&home, settings);
-    fence.headers.extend(login_wall::basic_authorization(url));
-    let mut site = Site::at(home.clone(), home.to_string(), fence)?;
+    let mut policy = policy(&home, settings);
+    policy.headers.extend(login_wall::basic_authorization(url));
+    let mut site = Site::at(home.clone(), home.to_string(), policy)?;
     if let Some(base_path) = settings.base_path.as_ref().filter(|_| home.path() == "/") {
         site.home.set_path(&super::serve::base_path(base_path));
     }

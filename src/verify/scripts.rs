@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use futures_util::{StreamExt, stream};
 
 use super::site_layers::Venue;
-use crate::driver::Manner;
+use crate::driver::InputRoute;
 use crate::layers::Outcome;
 use crate::record::{Finding, Script, ScriptOutcome, ScriptRun};
 
@@ -34,9 +34,9 @@ async fn try_proposal(venue: &mut Venue, script: &Script, mut finding: Finding) 
     };
     let deadline = venue.context.deadline;
     let tried = async {
-        let first = browser.perform(script, Manner::Fast).await;
+        let first = browser.perform(script, InputRoute::Fast).await;
         if first.run.outcome == ScriptOutcome::Failed {
-            browser.perform(script, Manner::Faithful).await
+            browser.perform(script, InputRoute::Faithful).await
         } else {
             first
         }
@@ -75,10 +75,12 @@ pub(super) async fn replay(
     };
     let run = async |(key, script): (&String, &Script)| {
         let run = match &ready {
-            Ok((browser, deadline)) => match deadline.race(browser.perform(script, Manner::Faithful)).await {
-                Some(performance) => performance.strictly(),
-                None => could_not_run(&deadline.reason()),
-            },
+            Ok((browser, deadline)) => {
+                match deadline.race(browser.perform(script, InputRoute::Faithful)).await {
+                    Some(performance) => performance.strictly(),
+                    None => could_not_run(&deadline.reason()),
+                }
+            }
             Err(reason) => could_not_run(reason),
         };
         (key.clone(), run)

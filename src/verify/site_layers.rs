@@ -96,7 +96,7 @@ impl Venue {
         if let Some(browser) = &self.browser {
             return browser.clone();
         }
-        let launched = Browser::launch(&self.site.home, &self.site.fence, false)
+        let launched = Browser::launch(&self.site.home, &self.site.policy, false)
             .await
             .map_err(|error| error.to_string());
         if let (Ok(browser), Some(script)) = (&launched, self.context.settings.sign_in_script()) {

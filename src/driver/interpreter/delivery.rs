@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::form::{FieldPlan, Filled};
 use super::{Fault, Stage, Stop};
-use crate::driver::{Activity, Passage, Patience, Request, SignalKind};
+use crate::driver::{Activity, Disposition, Patience, Request, SignalKind};
 use crate::text;
 
 static THANKS: LazyLock<Regex> = LazyLock::new(|| {
@@ -62,10 +62,10 @@ impl Stage<'_> {
                 && filled.address.as_ref().is_some_and(|before| before.path() == request.url.path())
         };
         let reload = Self::caused_requests(&activity).next().filter(same_page).filter(|request| {
-            let fence = self.page.browser().fence();
+            let policy = self.page.browser().policy();
             let has_no_action =
                 filled.plan.action.as_deref().is_some_and(|action| matches!(action.trim(), "" | "#"));
-            let nothing_listens = fence.static_host && !fence.absent_backend && !filled.plan.host_handles;
+            let nothing_listens = policy.static_host && !policy.absent_backend && !filled.plan.host_handles;
             !request.is_write() || (has_no_action && nothing_listens)
         });
         let carriers = Self::caused_requests(&activity)
@@ -86,7 +86,7 @@ impl Stage<'_> {
         {
             return Err(stop);
         }
-        if let Some(verdict) = submission.by_what_left(self.page.browser().fence().static_host) {
+        if let Some(verdict) = submission.by_what_left(self.page.browser().policy().static_host) {
             return verdict;
         }
         if let Some(verdict) = submission.by_what_shows() {
@@ -197,7 +197,7 @@ impl Submission<'_> {
         };
         // A sign-up or an upload may take several requests, of which we saw only the first.
         let cut_short = write.is_some_and(|request| {
-            !request.top_level && (request.passage != Passage::Sent || request.failed())
+            !request.top_level && (request.disposition != Disposition::Sent || request.failed())
         });
         let in_stages = self.has_password() || (cut_short && self.filled.plan.has_file);
         let unreadable = carried.is_empty()
@@ -209,7 +209,7 @@ impl Submission<'_> {
         let lost: Vec<_> = dropped.iter().filter(lost).map(|field| format!("\"{}\"", field.label)).collect();
         let only_asked = write.is_none() && !was_stored && carriers.iter().any(|request| !request.top_level);
         Some(if lost.is_empty() || in_stages || only_asked || self.filled.plan.search {
-            let held = write.is_some_and(|request| request.passage == Passage::Held);
+            let held = write.is_some_and(|request| request.disposition == Disposition::Held);
             Ok(format!("what was typed is in {way}{}", if held { ", which was held back" } else { "" }))
         } else if unreadable {
             Err(Stop::CouldNotRun(format!("what {way} carries cannot be read")))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Fault, Stage};
-use crate::driver::{Activity, Mark, Passage, Request, SignalKind};
+use crate::driver::{Activity, Disposition, LogPosition, Request, SignalKind};
 use crate::text;
 
 /// Libraries by their address, each with the markup that it can bring to life. None means that it only decorates.
@@ -36,12 +36,12 @@ static NETWORK_ERROR: LazyLock<Regex> = LazyLock::new(|| {
 impl Stage<'_> {
     /// A clause that names what may be to blame for a fault, other than the page.
     pub fn doubt(&self, fault: &Fault) -> Option<String> {
-        let all = self.page.since(Mark::default());
-        let fence = self.page.browser().fence();
+        let all = self.page.since(LogPosition::default());
+        let policy = self.page.browser().policy();
         let needs_backend = |request: &Request| {
-            let unserved = fence.static_host && fence.is_home_origin(&request.url) && request.failed();
+            let unserved = policy.static_host && policy.is_home_origin(&request.url) && request.failed();
             unserved
-                && (request.is_write() || (fence.absent_backend && !request.url.path().ends_with(".html")))
+                && (request.is_write() || (policy.absent_backend && !request.url.path().ends_with(".html")))
         };
         let unserved = |request: &Request| {
             format!("{} {} needs a server that is not running here", request.method, request.url.path())
@@ -53,7 +53,7 @@ impl Stage<'_> {
             Fault::Unmet if self.status.is_some_and(|status| status >= 400) => return None,
             _ => {}
         }
-        if let Some(held) = all.requests.iter().find(|request| request.passage == Passage::Held) {
+        if let Some(held) = all.requests.iter().find(|request| request.disposition == Disposition::Held) {
             return Some(format!("{} {} was held back", held.method, shown(held)));
         }
         if all.signals.iter().any(|signal| signal.kind == SignalKind::HeldSocket && signal.caused) {
@@ -66,7 +66,7 @@ impl Stage<'_> {
             .iter()
             .filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch" | "Document"));
         let lost = |request: &&Request| {
-            !fence.owns(&request.url) && (request.passage == Passage::Refused || request.failed())
+            !policy.owns(&request.url) && (request.disposition == Disposition::Refused || request.failed())
         };
         if let Some(request) = calls.clone().find(|request| depends_on_data && needs_backend(request)) {
             return Some(unserved(request));
@@ -150,7 +150,7 @@ fn stem(request: &Request) -> &str {
 }
 
 fn did_not_load(request: &Request) -> bool {
-    request.passage == Passage::Refused || request.failed()
+    request.disposition == Disposition::Refused || request.failed()
 }
 
 fn shown(request: &Request) -> String {

@@ -24,7 +24,7 @@ use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome, ScriptRun};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
+pub enum InputRoute {
     /// Input through DevTools, and timers hurried.
     Fast,
     /// Input through chromedriver, and timers in real time: for confirming.
@@ -32,7 +32,7 @@ pub enum Manner {
 }
 
 /// How a script ended, with its page still open.
-pub struct Performance {
+pub struct ScriptResult {
     /// What is in doubt, or what blind play may merely not have reached, is `could-not-run` here.
     pub run: ScriptRun,
     pub stop: Option<Stop>,
@@ -44,16 +44,16 @@ pub struct Performance {
 impl Browser {
     /// Runs a script in a clean context.
     pub async fn run(&self, script: &Script) -> ScriptRun {
-        self.perform(script, Manner::Fast).await.run
+        self.perform(script, InputRoute::Fast).await.run
     }
 
-    pub async fn perform(&self, script: &Script, manner: Manner) -> Performance {
+    pub async fn perform(&self, script: &Script, manner: InputRoute) -> ScriptResult {
         self.perform_with(script, manner, false).await
     }
 
     /// Runs the sign-in, whose writes are sent. If it holds, every later page starts signed in.
     pub async fn sign_in(&self, script: &Script) -> ScriptRun {
-        let Performance { run, page, .. } = self.perform_with(script, Manner::Fast, true).await;
+        let ScriptResult { run, page, .. } = self.perform_with(script, InputRoute::Fast, true).await;
         let Some(page) = page.filter(|_| run.outcome == ScriptOutcome::Held) else { return run };
         match Session::capture(&page).await {
             Ok(session) => {
@@ -64,9 +64,9 @@ impl Browser {
         }
     }
 
-    async fn perform_with(&self, script: &Script, manner: Manner, signing_in: bool) -> Performance {
+    async fn perform_with(&self, script: &Script, manner: InputRoute, signing_in: bool) -> ScriptResult {
         let options = PageOptions {
-            faithful: manner == Manner::Faithful,
+            faithful: manner == InputRoute::Faithful,
             signing_in,
             ..PageOptions::for_script(script)
         };
@@ -74,7 +74,7 @@ impl Browser {
             Ok(page) => page,
             Err(error) => {
                 let stop = Stop::from(error);
-                return Performance {
+                return ScriptResult {
                     run: stop.run(None, Vec::new()),
                     stop: Some(stop),
                     page: None,
@@ -92,11 +92,11 @@ impl Browser {
             }
             Err((step, stop)) => (stop.run(Some(step), observed), Some(stop)),
         };
-        Performance { run, stop, page: Some(page), subject }
+        ScriptResult { run, stop, page: Some(page), subject }
     }
 }
 
-impl Performance {
+impl ScriptResult {
     /// For a finding's own script: a score or sound that play did not reach is a failure, as it was when found.
     pub fn strictly(self) -> ScriptRun {
         match self.stop {

@@ -230,7 +230,7 @@ impl Stage<'_> {
 
     async fn play_on(&self, ms: u64) -> Result<Standing, Stop> {
         let standing = self.page.ask("playOn", json!([ms])).await?;
-        if self.page.journal().awaits_network() {
+        if self.page.log().awaits_network() {
             self.page.settle(Patience::Glance).await?;
         }
         Ok(standing)

@@ -5,7 +5,7 @@ use serde_json::json;
 use url::Url;
 
 use super::{Fault, Stage, Stop};
-use crate::driver::{Activity, DriverError, PageError, Passage, Request, SignalKind, trackers};
+use crate::driver::{Activity, Disposition, DriverError, PageError, Request, SignalKind, trackers};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -97,9 +97,9 @@ impl Stage<'_> {
 
     /// Uncaught errors that come from the site's own code.
     pub fn own_errors(&self, activity: &Activity) -> Vec<PageError> {
-        let fence = self.page.browser().fence();
+        let policy = self.page.browser().policy();
         let own = |error: &&PageError| {
-            let from_site = error.stack.iter().any(|at| at.url.parse().is_ok_and(|url| fence.owns(&url)));
+            let from_site = error.stack.iter().any(|at| at.url.parse().is_ok_and(|url| policy.owns(&url)));
             (from_site || error.stack.is_empty()) && !is_harmless(&error.message)
         };
         activity.errors.iter().filter(own).cloned().collect()
@@ -114,14 +114,15 @@ impl Stage<'_> {
                 .iter()
                 .any(|s| s.kind == SignalKind::Request && s.caused && asked(&s.detail));
             let posted_in_frame = request.kind == "Document" && request.is_write();
-            (request.top_level || signalled || posted_in_frame) && request.passage != Passage::Answered
+            (request.top_level || signalled || posted_in_frame)
+                && request.disposition != Disposition::Answered
         })
     }
 
     /// The first request to the site that input caused and that failed through no fault of what we typed.
     pub fn failed_request(&self, activity: &Activity) -> Option<Stop> {
         const REFUSES_US: [u16; 6] = [400, 401, 403, 409, 422, 429];
-        let fence = self.page.browser().fence();
+        let policy = self.page.browser().policy();
         // A look-up of what we made up may rightly find nothing.
         let looks_up_typed = |request: &Request| {
             request.status == Some(404)
@@ -131,7 +132,7 @@ impl Stage<'_> {
         };
         let request = Self::caused_requests(activity).find(|request| {
             let refuses_us = request.status.is_some_and(|status| REFUSES_US.contains(&status));
-            request.failed() && fence.owns(&request.url) && !refuses_us && !looks_up_typed(request)
+            request.failed() && policy.owns(&request.url) && !refuses_us && !looks_up_typed(request)
         })?;
         let answer = request.status.map_or("gets no answer".to_owned(), |status| format!("answers {status}"));
         let seen = format!("{} {} {answer}", request.method, request.url.path());

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::form::Filled;
 use super::{Fault, Stop};
-use crate::driver::{Element, Mark, Page, Patience};
+use crate::driver::{Element, LogPosition, Page, Patience};
 use crate::record::script::{Expectation, Step, Target};
 use crate::text;
 
@@ -27,7 +27,7 @@ pub struct Stage<'a> {
     pub(super) status: Option<u16>,
     /// Where expectations of change look back to.
     pub(super) watching: Watching,
-    pub(super) last_input: Option<Mark>,
+    pub(super) last_input: Option<LogPosition>,
     pub(super) filled: Option<Filled>,
 }
 
@@ -38,13 +38,13 @@ pub(super) struct Subject {
     pub element: Option<Element>,
     /// Its attributes and its nearest ancestors', which tell whether a library may own it.
     pub markup: String,
-    pub since: Mark,
+    pub since: LogPosition,
 }
 
 #[derive(Default)]
 pub(super) struct Watching {
-    pub since: Mark,
-    pub first_input: Option<Mark>,
+    pub since: LogPosition,
+    pub first_input: Option<LogPosition>,
     pub numbers: HashMap<Target, f64>,
     pub picture: Option<u32>,
     pub broken_before: Vec<String>,
@@ -215,11 +215,11 @@ impl<'a> Stage<'a> {
 
     /// Whether we pressed something after which the page may send nothing more.
     pub fn is_sealed(&self) -> bool {
-        self.page.journal().guard == crate::driver::Guard::Sealed
+        self.page.log().phase == crate::driver::InputPhase::Sealed
     }
 
     pub(super) fn avoid(&self) -> &[String] {
-        &self.page.browser().fence().avoid
+        &self.page.browser().policy().avoid
     }
 
     pub(super) fn note(&mut self, observation: impl Into<String>) {
@@ -246,7 +246,7 @@ impl Page {
         let shown = self.ask("hasConsentBanner", json!([spared])).await.unwrap_or(false);
         if shown {
             // The banner may report the choice to a server.
-            self.set_guard(crate::driver::Guard::Touched);
+            self.set_phase(crate::driver::InputPhase::Touched);
             self.ask::<()>("dismissConsent", json!([])).await?;
             self.settle(Patience::Load).await?;
             self.ask::<()>("hideConsent", json!([])).await?;

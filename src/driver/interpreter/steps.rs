@@ -8,7 +8,7 @@ use serde_json::json;
 use super::stage::{Subject, next_expectations};
 use super::{Fault, Stage, Stop};
 use crate::driver::input::key_gestures;
-use crate::driver::{Element, Guard, Patience, Point};
+use crate::driver::{Element, InputPhase, Patience, Point};
 use crate::record::script::{Expectation, Step, Target};
 use crate::redact;
 
@@ -163,7 +163,7 @@ impl Stage<'_> {
             self.page.ask::<()>("listenIdle", json!([])).await?;
         }
         let seal = on.is_some_and(|reached| reached.irreversible) && !self.page.options.signing_in;
-        self.page.set_guard(if seal { Guard::Sealed } else { Guard::Touched });
+        self.page.set_phase(if seal { InputPhase::Sealed } else { InputPhase::Touched });
         let manner =
             json!({ "seal": seal, "stay": self.stay_on_page, "around": on.map(|reached| reached.around) });
         self.page.ask::<()>("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;

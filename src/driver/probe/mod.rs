@@ -50,7 +50,7 @@ pub(super) fn source(page: &Page) -> String {
         "frozen": page.options.frozen,
         "faithful": page.options.faithful,
         "signingIn": page.options.signing_in,
-        "writable": page.browser.fence().writable,
+        "writable": page.browser.policy().writable,
     });
     format!("((settings) => {{ 'use strict'; {JOIN_TOP}\n{} }})({settings})", FILES.concat())
 }

@@ -7,7 +7,7 @@ use super::explain::{self, Judgement};
 use super::suspect::Suspect;
 use super::{Run, in_parallel};
 use crate::driver::interpreter::{Fault, Stop};
-use crate::driver::{CodePosition, Manner, Mark, Performance, lock};
+use crate::driver::{CodePosition, InputRoute, LogPosition, ScriptResult, lock};
 use crate::record::{Finding, Location, Severity, finding_id};
 use crate::text;
 
@@ -76,7 +76,7 @@ async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
     // The shortest script is the easiest to follow.
     group.sort_by_key(|(suspect, _)| (suspect.is_at_phone_width(), suspect.script.steps.len()));
     let Some((suspect, markup)) = group.first().cloned() else { return };
-    let performance = run.browser.perform(&suspect.script, Manner::Faithful).await;
+    let performance = run.browser.perform(&suspect.script, InputRoute::Faithful).await;
     let Some(stop) = performance.stop.clone() else { return };
     let again = Suspect { stop, ..suspect.clone() };
     match &again.stop {
@@ -121,7 +121,7 @@ pub(super) async fn evidenced(
     suspect: &Suspect,
     cause: &str,
     markup: Location,
-    performance: &Performance,
+    performance: &ScriptResult,
 ) -> Option<Finding> {
     let (rule, path) = (suspect.rule(), run.browser.path_of(&suspect.page));
     let handlers = performance.handlers().await;
@@ -155,7 +155,7 @@ pub(super) async fn evidenced(
         Some(Fault::Blank) => match performance
             .page
             .as_ref()
-            .and_then(|page| page.since(Mark::default()).errors.into_iter().next())
+            .and_then(|page| page.since(LogPosition::default()).errors.into_iter().next())
         {
             Some(error) => Finding {
                 failure: format!("When {path} is opened, the page is blank: it throws {}.", error.message),
@@ -180,7 +180,7 @@ async fn place(
     run: &Run<'_>,
     suspect: &Suspect,
     handlers: &[CodePosition],
-    performance: &Performance,
+    performance: &ScriptResult,
 ) -> Option<Location> {
     let tracer = run.live.tracer;
     let element = async || Some(tracer.element(&suspect.page, &performance.subject().await?).await);
@@ -190,7 +190,8 @@ async fn place(
             None => run.first_own(handlers).await,
         },
         Fault::Blank => {
-            run.first_own(&performance.page.as_ref()?.since(Mark::default()).errors.first()?.stack).await
+            run.first_own(&performance.page.as_ref()?.since(LogPosition::default()).errors.first()?.stack)
+                .await
         }
         Fault::RequestFailed(request)
             if !request.initiator.is_empty() && (!request.top_level || !handlers.is_empty()) =>

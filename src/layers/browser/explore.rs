@@ -11,7 +11,7 @@ use super::rules::{failed_request, uncaught_error};
 use super::suspect::Suspect;
 use super::{Run, confirm, game, in_parallel, second_look};
 use crate::driver::interpreter::{Game, Stage, Stop};
-use crate::driver::{Activity, Mark, PHONE, Page, Patience};
+use crate::driver::{Activity, LogPosition, PHONE, Page, Patience};
 use crate::record::Severity;
 use crate::record::script::{Expectation, Step};
 use crate::text;
@@ -176,7 +176,7 @@ async fn open(run: &Run<'_>, url: &Url) -> Swept {
 async fn look_around(run: &Run<'_>, page: &Page, mut state: State, swept: &mut Swept) -> Result<(), Stop> {
     let mut stage = Stage::new(page);
     page.goto(&state.page).await?;
-    let loaded = page.since(Mark::default());
+    let loaded = page.since(LogPosition::default());
     state.load_errors = loaded.errors.iter().map(|error| error.message.clone()).collect();
     let scripts = loaded.requests.iter().filter(|request| request.kind == "Script" && !request.failed());
     let scripts = scripts.map(|request| request.url.clone()).filter(|url| run.site_owns(url));
@@ -231,7 +231,7 @@ async fn warn_of_loading(run: &Run<'_>, page: &Url, loaded: &Activity) {
     for request in lost_data.filter(|request| {
         matches!(request.status, Some(404 | 500..))
             && run.site_owns(&request.url)
-            && !run.browser.fence().absent_backend
+            && !run.browser.policy().absent_backend
     }) {
         let (path, status) = (request.url.path(), request.status.unwrap_or_default());
         let at = run.live.tracer.request(page, path, &request.initiator).await;
@@ -246,6 +246,6 @@ async fn warn_of_loading(run: &Run<'_>, page: &Url, loaded: &Activity) {
 
 impl Run<'_> {
     fn site_owns(&self, url: &Url) -> bool {
-        self.browser.fence().owns(url)
+        self.browser.policy().owns(url)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rules::failed_journey;
 use super::{Run, in_parallel};
-use crate::driver::{Manner, Performance};
+use crate::driver::{InputRoute, ScriptResult};
 use crate::record::{Location, Script, ScriptOutcome, ScriptRun};
 
 pub(super) async fn check(run: &Run<'_>, sign_in: Option<&ScriptRun>) {
@@ -18,9 +18,9 @@ pub(super) async fn check(run: &Run<'_>, sign_in: Option<&ScriptRun>) {
 
 async fn follow(run: &Run<'_>, journey: &Script, index: usize, signed_out: bool) {
     let name = journey.name.clone().unwrap_or_else(|| format!("number {}", index + 1));
-    let mut performance = run.browser.perform(journey, Manner::Fast).await;
+    let mut performance = run.browser.perform(journey, InputRoute::Fast).await;
     if performance.run.outcome != ScriptOutcome::Held {
-        performance = run.browser.perform(journey, Manner::Faithful).await;
+        performance = run.browser.perform(journey, InputRoute::Faithful).await;
     }
     let ScriptRun { outcome, step, reason, observed } = performance.run.clone();
     let step = step.map_or(1, |index| index + 1);
@@ -54,7 +54,7 @@ async fn follow(run: &Run<'_>, journey: &Script, index: usize, signed_out: bool)
     }
 }
 
-async fn place(run: &Run<'_>, performance: &Performance) -> Location {
+async fn place(run: &Run<'_>, performance: &ScriptResult) -> Location {
     let page = performance.page.as_ref().map_or_else(|| run.browser.home().clone(), |page| page.url());
     if let Some(handler) = run.first_own(&performance.handlers().await).await {
         return handler;

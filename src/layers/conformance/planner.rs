@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::vet;
 use crate::config::Role;
 use crate::driver::interpreter::Stop;
-use crate::driver::{Manner, Page};
+use crate::driver::{InputRoute, Page};
 use crate::model::{Conversation, Model, ModelError};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome};
@@ -133,7 +133,7 @@ impl Planner<'_> {
                 flaw.clone_into(&mut trouble);
                 continue;
             }
-            let run = checker.browser.perform(&script, Manner::Fast).await;
+            let run = checker.browser.perform(&script, InputRoute::Fast).await;
             match &run.stop {
                 Some(Stop::CouldNotRun(_)) => {
                     if let Some(page) = &run.page {
@@ -204,7 +204,7 @@ pub async fn show_arrival(chat: &mut Conversation, checker: &Checker<'_>, sheet:
         .await
         .is_ok_and(|view| view.look.has_canvas || view.is_game || view.look.shown.len() < 20);
     let opened =
-        checker.browser.perform(&Script::new(vec![Step::Go(sheet.path.clone())]), Manner::Fast).await;
+        checker.browser.perform(&Script::new(vec![Step::Go(sheet.path.clone())]), InputRoute::Fast).await;
     if let Some(page) = &opened.page {
         show(chat, page, needs_picture).await;
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Browser, Page, Passage, Patience, Request, SignalKind};
+use crate::driver::{self, Browser, Disposition, Page, Patience, Request, SignalKind};
 
 const PROBE: &str = include_str!("../../site/probe/fragment.js");
 
@@ -58,7 +58,8 @@ pub(super) async fn run(
         || moved
         || (!admits && (!shown.is_empty() || !new_words(&after.text, &before.text).is_empty()));
     let is_lost = |request: &Request| {
-        request.passage == Passage::Refused || (request.failed() && !browser.fence().owns(&request.url))
+        request.disposition == Disposition::Refused
+            || (request.failed() && !browser.policy().owns(&request.url))
     };
     let lacks_script = page.requests().iter().any(|request| request.kind == "Script" && is_lost(request));
     Ok(match (works, lacks_script) {

@@ -122,7 +122,7 @@ impl<'a> Audit<'a> {
             not_covered
                 .push(format!("Links that scripts may add on {pages} that the browser did not render"));
         }
-        let is_spared = |url: &Url| crate::driver::Fence::is_irreversible(url);
+        let is_spared = |url: &Url| crate::driver::RequestPolicy::is_irreversible(url);
         let spared = graph
             .targets
             .iter()

@@ -221,7 +221,7 @@ impl Job<'_> {
         }
         let mut site = preview::reach(urls[0].clone(), &settings).await?;
         let backend = self.settings.serve.is_none().then(|| backend::note(self.tree)).flatten();
-        site.fence.absent_backend = backend.is_some();
+        site.policy.absent_backend = backend.is_some();
         let notes = Vec::from_iter(backend);
         Ok(Site {
             target: format!("{} (started)", servers[0].command().split(" --port").next().unwrap_or_default()),

@@ -12,7 +12,7 @@ use super::frontier::Frontier;
 use super::graph::{Answer, Graph, Id, MAY_LEAD_HOME, PageFacts, Reference};
 use crate::config::Settings;
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{Fence, trackers};
+use crate::driver::{RequestPolicy, trackers};
 use crate::site::address::{self, Production};
 
 use crate::site::html::{self, Document, Kind, Link};
@@ -288,7 +288,7 @@ impl<'a> Crawl<'a> {
         let id = self.graph.intern(url.clone());
         if !self.site.client.owns(&url) {
             self.answer(id, Answer::Outside);
-        } else if self.site.folder().is_some() || !Fence::is_irreversible(&url) {
+        } else if self.site.folder().is_some() || !RequestPolicy::is_irreversible(&url) {
             // Without a fallback page, a folder answers only so many addresses.
             let has_an_end = |folder: &Folder| {
                 url.query().is_none()

@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
             });
             let is_the_usual_page =
                 case.in_doubt && self.made_up(&case.url).await?.text == view.appearance.text;
-            let is_starved = may_exist && !is_the_usual_page && view.lacks_data(&self.site.fence);
+            let is_starved = may_exist && !is_the_usual_page && view.lacks_data(&self.site.policy);
             return Some(if is_starved { Standing::Starved } else { Standing::NotFound });
         }
         let Some((home, home_look)) = self.home.get().filter(|_| case.in_doubt) else {

@@ -12,7 +12,7 @@ use super::judge::{Case, Judge, Standing};
 use super::sample::Sample;
 use super::view::{self, View};
 use crate::driver::not_found::Appearance;
-use crate::driver::{Browser, DriverError, Passage, Pool};
+use crate::driver::{Browser, Disposition, DriverError, Pool};
 use crate::site::html::{Kind, Link, LinkContext};
 use crate::site::http::Want;
 use crate::site::routes::Routes;
@@ -157,11 +157,9 @@ impl Rendering {
         let first_new = crawl.graph.references.len();
         let known_targets = crawl.graph.targets.len();
         crawl.refer(id, Some(&view.base), view.links());
-        for request in view
-            .requests
-            .iter()
-            .filter(|request| crawl.site.client.owns(&request.url) && request.passage == Passage::Sent)
-        {
+        for request in view.requests.iter().filter(|request| {
+            crawl.site.client.owns(&request.url) && request.disposition == Disposition::Sent
+        }) {
             let Some(kind) = view::kind_of(request).filter(|_| {
                 !html::is_toolbar_address(request.url.as_str())
                     && address::before_resizing(request.url.as_str()).is_none()

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Element, Fence, Page, Passage, Request};
+use crate::driver::{self, Disposition, Element, Page, Request, RequestPolicy};
 use crate::site::html::tokens::Attribute;
 use crate::site::html::{self, Head, Kind, Link, LinkContext, Meta, Tag};
 use crate::site::{address, login_wall};
@@ -55,13 +55,13 @@ impl View {
         !login_wall::is_sign_in_address(url) && self.moved_to.as_ref().is_some_and(is_sign_in)
     }
 
-    /// Whether it asked for data that the fence refused, or that only a backend which is not running has.
-    pub fn lacks_data(&self, fence: &Fence) -> bool {
+    /// Whether it asked for data that the policy refused, or that only a backend which is not running has.
+    pub fn lacks_data(&self, policy: &RequestPolicy) -> bool {
         let mut calls =
             self.requests.iter().filter(|request| matches!(request.kind.as_str(), "XHR" | "Fetch"));
         calls.any(|call| {
-            call.passage == Passage::Refused
-                || (call.failed() && (fence.absent_backend || !fence.owns(&call.url)))
+            call.disposition == Disposition::Refused
+                || (call.failed() && (policy.absent_backend || !policy.owns(&call.url)))
         })
     }
 

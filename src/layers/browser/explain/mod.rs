@@ -15,7 +15,7 @@ pub(super) use score::stuck_score;
 pub(super) use sound::{has_own_audio, silence};
 
 use super::Run;
-use crate::driver::{CodePosition, Performance};
+use crate::driver::{CodePosition, ScriptResult};
 use crate::record::{Clue, Finding, Location};
 use crate::{redact, text};
 
@@ -90,7 +90,7 @@ async fn traced(run: &Run<'_>, leads: Vec<Lead>) -> Vec<Clue> {
 }
 
 /// The code that last wrote a broken value into the page, innermost first.
-pub(super) async fn writer_of(performance: &Performance) -> Vec<CodePosition> {
+pub(super) async fn writer_of(performance: &ScriptResult) -> Vec<CodePosition> {
     let Some(page) = &performance.page else { return Vec::new() };
     page.ask("brokenValueWriter", json!([])).await.unwrap_or_default()
 }

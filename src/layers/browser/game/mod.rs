@@ -10,7 +10,7 @@ use super::explain::{self, Judgement};
 use super::suspect::Suspect;
 use super::{Run, confirm, in_parallel};
 use crate::driver::interpreter::{Fault, Game, Stage, Stop};
-use crate::driver::{Manner, Performance};
+use crate::driver::{InputRoute, ScriptResult};
 use crate::record::script::{Expectation, Play, Step};
 use crate::record::{Finding, Script, ScriptOutcome};
 
@@ -82,7 +82,7 @@ impl<'a> Table<'a> {
 
     /// Runs the script again by the second route. If it stops in the same way, this is its finding.
     async fn confirmed(&self, script: &Script, first: &Stop, cause: &str) -> Option<Finding> {
-        let performance = self.run.browser.perform(script, Manner::Faithful).await;
+        let performance = self.run.browser.perform(script, InputRoute::Faithful).await;
         let stop = performance.stop.clone()?;
         if stop.fault().map(std::mem::discriminant) != first.fault().map(std::mem::discriminant) {
             return None;
@@ -95,7 +95,7 @@ impl<'a> Table<'a> {
         script: &Script,
         stop: Stop,
         cause: &str,
-        performance: &Performance,
+        performance: &ScriptResult,
     ) -> Option<Finding> {
         let doubt = match (&stop, &performance.page) {
             (Stop::Doubtful(.., doubt), _) => Some(doubt.clone()),
@@ -121,7 +121,7 @@ impl<'a> Table<'a> {
         for play in by_keys.into_iter().chain([Play::default()]) {
             let is_last_try = play.keys.is_empty();
             let script = self.script(&[Step::Play(play), Step::Expect(Expectation::InputMatters)]);
-            let stop = match self.run.browser.perform(&script, Manner::Fast).await.stop {
+            let stop = match self.run.browser.perform(&script, InputRoute::Fast).await.stop {
                 None => return self.held("input changes the game"),
                 Some(stop @ Stop::Unreached(Fault::IgnoredInput, _)) => stop,
                 Some(_) => return,

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Table;
 use crate::driver::interpreter::{Fault, Score, Stage, Stop};
-use crate::driver::{Manner, Page, PageOptions, Performance};
+use crate::driver::{InputRoute, Page, PageOptions, ScriptResult};
 use crate::layers::browser::confirm;
 use crate::layers::browser::explain::{self, Judgement};
 use crate::layers::browser::rules::{broken_restart, dead_control, stuck_score};
@@ -25,7 +25,7 @@ impl Table<'_> {
                 Step::Play(Play { turns, ..Play::default() }),
                 Step::Expect(Expectation::ScoreChanges),
             ]);
-            let performance = self.run.browser.perform(&script, Manner::Fast).await;
+            let performance = self.run.browser.perform(&script, InputRoute::Fast).await;
             if let Some(page) = performance.page.as_ref().filter(|_| turns.is_some()) {
                 self.mishaps(
                     page,
@@ -162,7 +162,7 @@ impl Table<'_> {
         for upgrade in &self.game.purchases {
             let script = self.script(&[Step::Expect(Expectation::PurchaseHelps(upgrade.clone()))]);
             let name = upgrade.name.clone().unwrap_or_default();
-            let Performance { stop, .. } = self.run.browser.perform(&script, Manner::Fast).await;
+            let ScriptResult { stop, .. } = self.run.browser.perform(&script, InputRoute::Fast).await;
             let dead = matches!(stop, Some(Stop::Failed(Fault::Dead(_), _)));
             if matches!(stop, Some(Stop::CouldNotRun(_))) || self.run.settle_dead(&name, dead) {
                 continue;

@@ -1,7 +1,7 @@
 //! Whether a game that has audio code can be heard.
 
 use super::Table;
-use crate::driver::Manner;
+use crate::driver::InputRoute;
 use crate::driver::interpreter::Fault;
 use crate::layers::browser::explain;
 use crate::record::script::Expectation;
@@ -12,7 +12,7 @@ impl Table<'_> {
             return;
         }
         let script = self.playing_for(Expectation::Sound);
-        let performance = self.run.browser.perform(&script, Manner::Fast).await;
+        let performance = self.run.browser.perform(&script, InputRoute::Fast).await;
         let Some(stop) = performance.stop.clone() else { return self.held("sound is heard") };
         let Some(Fault::Silent(silence)) = stop.fault() else {
             return self

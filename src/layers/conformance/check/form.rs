@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::atlas::Sheet;
 use super::{Breach, Checker, Search, Verdict, script};
-use crate::driver::{self, Form, Manner};
+use crate::driver::{self, Form, InputRoute};
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Field, Likeness, Name};
 use crate::record::script::{Expectation, Step, Target};
@@ -113,7 +113,7 @@ impl Checker<'_> {
             openers.filter(|(_, control)| is_named(control)).take(MOST_OPENERS).collect::<Vec<_>>()
         {
             let click = Step::Click(control);
-            let opened = self.browser.perform(&script(sheet, [click.clone()]), Manner::Fast).await;
+            let opened = self.browser.perform(&script(sheet, [click.clone()]), InputRoute::Fast).await;
             let forms = opened.page?.outline().await.ok()?.forms;
             if let Some(form) = forms
                 .into_iter()

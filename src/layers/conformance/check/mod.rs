@@ -23,7 +23,7 @@ use super::claim::{Claim, PageName, Part};
 use super::language::{Likeness, Name};
 use super::plan::Plans;
 use crate::driver::interpreter::Stop;
-use crate::driver::{Browser, Manner, Performance, lock};
+use crate::driver::{Browser, InputRoute, ScriptResult, lock};
 use crate::layers::{Context, Live};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome};
@@ -84,16 +84,16 @@ impl<'a> Checker<'a> {
         if let Some(verdict) = lock(&self.proofs).get(&key) {
             return verdict.clone();
         }
-        let first = Box::pin(self.browser.perform(&script, Manner::Fast)).await;
+        let first = Box::pin(self.browser.perform(&script, InputRoute::Fast)).await;
         let verdict = Box::pin(self.conclude(script, first)).await;
         lock(&self.proofs).insert(key, verdict.clone());
         verdict
     }
 
     /// A failure counts only if it comes again, with a visitor's input in a clean context.
-    pub async fn conclude(&self, script: Script, first: Performance) -> Verdict {
+    pub async fn conclude(&self, script: Script, first: ScriptResult) -> Verdict {
         let last = match first.run.outcome {
-            ScriptOutcome::Failed => self.browser.perform(&script, Manner::Faithful).await,
+            ScriptOutcome::Failed => self.browser.perform(&script, InputRoute::Faithful).await,
             _ => first,
         };
         let doubt = match &last.stop {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use super::{CodePosition, Guard, Passage};
+use super::{CodePosition, Disposition, InputPhase};
 
 /// A page that floods us is heard up to this many entries of each kind.
 const MOST_ENTRIES: usize = 5_000;
@@ -27,7 +27,7 @@ pub struct Request {
     pub status: Option<u16>,
     /// The network's error, if there was no answer.
     pub failure: Option<String>,
-    pub passage: Passage,
+    pub disposition: Disposition,
     /// The code or markup that asked for it, innermost first.
     pub initiator: Vec<CodePosition>,
     awaited_until: Option<Instant>,
@@ -41,7 +41,7 @@ impl Request {
     /// Whether it was really sent and came to nothing. A request that the page cancelled did not fail.
     pub fn failed(&self) -> bool {
         let broke = self.failure.as_ref().is_some_and(|failure| failure != "net::ERR_ABORTED");
-        self.passage == Passage::Sent && self.status.map_or(broke, |status| status >= 400)
+        self.disposition == Disposition::Sent && self.status.map_or(broke, |status| status >= 400)
     }
 }
 
@@ -79,16 +79,16 @@ pub enum SignalKind {
     Heard,
 }
 
-/// A moment in the journal.
+/// A moment in the log.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Mark {
+pub struct LogPosition {
     requests: usize,
     errors: usize,
     signals: usize,
     documents: usize,
 }
 
-/// What happened after a [`Mark`].
+/// What happened after a [`LogPosition`].
 #[derive(Debug, Clone, Default)]
 pub struct Activity {
     pub requests: Vec<Request>,
@@ -109,17 +109,17 @@ impl Activity {
 }
 
 #[derive(Default)]
-pub(super) struct Journal {
+pub(super) struct EventLog {
     pub main_frame: String,
-    pub guard: Guard,
+    pub phase: InputPhase,
     pub address: String,
     pub loading: bool,
     pub parsed: bool,
     pub crashed: bool,
     requests: Vec<Request>,
     by_id: HashMap<String, usize>,
-    /// The fence may decide before the page reports the request.
-    early: HashMap<String, (Passage, String)>,
+    /// The policy may decide before the page reports the request.
+    early: HashMap<String, (Disposition, String)>,
     errors: Vec<(u64, Option<PageError>)>,
     signals: Vec<Signal>,
     documents: usize,
@@ -127,13 +127,18 @@ pub(super) struct Journal {
     pub scripts: HashMap<String, CodePosition>,
 }
 
-impl Journal {
-    pub fn mark(&self) -> Mark {
+impl EventLog {
+    pub fn mark(&self) -> LogPosition {
         let Self { requests, errors, signals, documents, .. } = self;
-        Mark { requests: requests.len(), errors: errors.len(), signals: signals.len(), documents: *documents }
+        LogPosition {
+            requests: requests.len(),
+            errors: errors.len(),
+            signals: signals.len(),
+            documents: *documents,
+        }
     }
 
-    pub fn since(&self, mark: Mark) -> Activity {
+    pub fn since(&self, mark: LogPosition) -> Activity {
         Activity {
             requests: self.requests.iter().skip(mark.requests).cloned().collect(),
             errors: self.errors.iter().skip(mark.errors).filter_map(|(_, error)| error.clone()).collect(),
@@ -152,11 +157,11 @@ impl Journal {
         self.requests.iter().any(|request| request.awaited_until.is_some_and(|until| until > now))
     }
 
-    pub fn decided(&mut self, id: &str, url: &Url, passage: Passage, body: String) {
+    pub fn decided(&mut self, id: &str, url: &Url, disposition: Disposition, body: String) {
         if let Some(request) = self.request(id).filter(|request| request.url.path() == url.path()) {
-            (request.passage, request.body) = (passage, body);
+            (request.disposition, request.body) = (disposition, body);
         } else if self.early.len() < MOST_ENTRIES {
-            self.early.insert(id.to_owned(), (passage, body));
+            self.early.insert(id.to_owned(), (disposition, body));
         }
     }
 
@@ -228,7 +233,7 @@ impl Journal {
         let kind = string(&event["type"]);
         let awaited =
             matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch");
-        let (passage, body) = self.early.remove(&id).unwrap_or_default();
+        let (disposition, body) = self.early.remove(&id).unwrap_or_default();
         self.by_id.insert(id, self.requests.len());
         self.requests.push(Request {
             url,
@@ -238,7 +243,7 @@ impl Journal {
             body,
             status: None,
             failure: None,
-            passage,
+            disposition,
             initiator: positions(&event["initiator"]["stack"], &event["initiator"]),
             awaited_until: awaited.then(|| Instant::now() + LONGEST_REQUEST),
         });

@@ -27,7 +27,7 @@ static GRAPHQL_READ: LazyLock<Regex> =
 
 /// Which origins are the site's, and what may leave the browser.
 #[derive(Debug, Clone, Default)]
-pub struct Fence {
+pub struct RequestPolicy {
     /// The site's own origins, the home page's first.
     pub origins: Vec<Origin>,
     /// Whether every other origin is refused.
@@ -46,7 +46,7 @@ pub struct Fence {
 
 /// How far a page is trusted to act on the world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Guard {
+pub enum InputPhase {
     /// We have given no input, so what it sends it would send for any visitor.
     #[default]
     Untouched,
@@ -57,12 +57,12 @@ pub enum Guard {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Passage {
+pub enum Disposition {
     #[default]
     Sent,
     /// A tracker's request, answered here.
     Answered,
-    /// Outside the fence.
+    /// Outside the policy.
     Refused,
     /// A write that we caused.
     Held,
@@ -78,7 +78,7 @@ pub(super) struct Outgoing<'a> {
     pub leaves_page: bool,
 }
 
-impl Fence {
+impl RequestPolicy {
     pub fn owns(&self, url: &Url) -> bool {
         self.origins.contains(&url.origin())
     }
@@ -92,30 +92,30 @@ impl Fence {
         IRREVERSIBLE_PATH.is_match(&url[url::Position::BeforePath..url::Position::AfterQuery])
     }
 
-    pub(super) fn passage(&self, request: &Outgoing, guard: Guard) -> Passage {
+    pub(super) fn disposition(&self, request: &Outgoing, phase: InputPhase) -> Disposition {
         let url = request.url;
         if !matches!(url.scheme(), "http" | "https") {
-            return if url.scheme() == "file" { Passage::Refused } else { Passage::Sent };
+            return if url.scheme() == "file" { Disposition::Refused } else { Disposition::Sent };
         }
         if is_tracker(url) {
-            return Passage::Answered;
+            return Disposition::Answered;
         }
-        let touched = matches!(guard, Guard::Touched | Guard::Sealed);
-        if touched && self.would_do_harm(request, guard) {
-            return Passage::Held;
+        let touched = matches!(phase, InputPhase::Touched | InputPhase::Sealed);
+        if touched && self.would_do_harm(request, phase) {
+            return Disposition::Held;
         }
         let outside = self.offline || (is_local(url) && !self.lists(url)) || (touched && request.leaves_page);
-        if outside && !self.owns(url) { Passage::Refused } else { Passage::Sent }
+        if outside && !self.owns(url) { Disposition::Refused } else { Disposition::Sent }
     }
 
-    fn would_do_harm(&self, request: &Outgoing, guard: Guard) -> bool {
+    fn would_do_harm(&self, request: &Outgoing, phase: InputPhase) -> bool {
         let Outgoing { url, method, body, kind, .. } = *request;
         let reads = matches!(method, "GET" | "HEAD" | "OPTIONS");
         if self.static_host && self.is_home_origin(url) {
             return false;
         }
         if matches!(kind, "Document" | "XHR" | "Fetch" | "Ping")
-            && (guard == Guard::Sealed || Self::is_irreversible(url))
+            && (phase == InputPhase::Sealed || Self::is_irreversible(url))
         {
             return true;
         }
@@ -150,15 +150,15 @@ fn is_local(url: &Url) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Guard::*, Passage::*, *};
+    use super::{Disposition::*, InputPhase::*, *};
 
     #[test]
     fn each_request_gets_its_passage() {
         let origins = vec![Url::parse("https://shop.example").unwrap().origin()];
         let writable =
             ["https://shop.example/api/notes", "https://shop.example/api/checkout"].map(String::from);
-        let fence = Fence { origins, writable: writable.to_vec(), ..Fence::default() };
-        for (guard, method, url, body, expected) in [
+        let policy = RequestPolicy { origins, writable: writable.to_vec(), ..RequestPolicy::default() };
+        for (phase, method, url, body, expected) in [
             (Untouched, "POST", "https://shop.example/api/session", "", Sent),
             (Touched, "POST", "https://shop.example/api/contact", "", Held),
             (Touched, "POST", "https://forms.example/f/1", "", Held),
@@ -180,7 +180,7 @@ mod tests {
         ] {
             let url = &Url::parse(url).unwrap();
             let request = Outgoing { url, method, body, kind: "Fetch", leaves_page: false };
-            assert_eq!(fence.passage(&request, guard), expected, "{guard:?} {method} {url}");
+            assert_eq!(policy.disposition(&request, phase), expected, "{phase:?} {method} {url}");
         }
     }
 }
