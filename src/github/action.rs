@@ -9,6 +9,7 @@ use super::checkout::Checkout;
 use super::event::Event;
 use super::fixes::SideBranch;
 use super::inputs::{Fix, Inputs};
+use super::job::Job;
 use super::plans;
 use super::preview::{Finder, Preview};
 use super::publish::Publisher;
@@ -27,13 +28,6 @@ use crate::site::SiteError;
 use crate::text::slug;
 
 const DEFAULT_OUT: &str = "thirdbutton-report";
-
-pub struct Job {
-    pub runner: Runner,
-    pub inputs: Inputs,
-    pub api: Api,
-    pub event: Event,
-}
 
 pub enum Ending {
     /// The event asks for no run, for this reason.

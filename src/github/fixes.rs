@@ -4,12 +4,12 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::action::Job;
 use super::api::{self, ApiError};
 use super::check_run::{CheckRun, Content};
 use super::checkout::History;
 use super::event::PullRequest;
 use super::inputs::Fix;
+use super::job::Job;
 use super::publish::Publisher;
 use crate::record::Record;
 use crate::repo::{Git, Scratch, short, side_branch};

@@ -8,6 +8,7 @@ mod comment;
 mod event;
 mod fixes;
 mod inputs;
+mod job;
 mod plans;
 mod preview;
 mod publish;

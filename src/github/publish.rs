@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::action::Job;
 use super::api::ApiError;
 use super::check_run::{self, CheckRun, Content};
 use super::comment::{Comment, Memory};
+use super::job::Job;
 use super::runner;
 use crate::record::{Links, Record};
 use crate::report::{self, markdown};

@@ -9,9 +9,9 @@ use tokio::time::Instant;
 use super::sightings::{
     Sighting, author_of, may_be_a_site, of_check_run, of_deployment, of_status, read_comment,
 };
-use crate::github::action::Job;
 use crate::github::api::ApiError;
 use crate::github::comment::IssueComment;
+use crate::github::job::Job;
 
 /// Looks at one job's repository again and again, and remembers what it could not see.
 pub struct Lookout<'a> {

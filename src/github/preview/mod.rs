@@ -11,8 +11,8 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::action::Job;
 use super::checkout::Checkout;
+use super::job::Job;
 use crate::config::{PreviewSettings, Settings};
 use crate::process::{self, Deadline};
 use crate::record::{LayerStatus, Progress, Record};
