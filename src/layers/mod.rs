@@ -57,18 +57,11 @@ impl Rule {
 
 /// Our own rules, layer by layer. axe-core's are in [`accessibility::axe_rules`].
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [
-        review::RULES,
-        security::RULES,
-        links::RULES,
-        accessibility::RULES,
-        accessibility::MARKUP_RULES,
-        conformance::RULES,
-        browser::RULES,
-    ]
-    .into_iter()
-    .flatten()
-    .copied()
+    let listed = [accessibility::RULES, accessibility::MARKUP_RULES, conformance::RULES, browser::RULES];
+    review::rules()
+        .chain(security::rules())
+        .chain(links::rules())
+        .chain(listed.into_iter().flatten().copied())
 }
 
 /// What every layer reads.

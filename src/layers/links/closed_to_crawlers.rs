@@ -1,3 +1,5 @@
+use url::Url;
+
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::repo::Source;
@@ -13,18 +15,11 @@ pub const RULE: Rule = Rule {
         Remove the line, or dismiss the finding if the site is meant to be private.",
 };
 
-pub(super) async fn check(audit: Audit<'_>) -> Option<Finding> {
-    let robots = audit.graph.robots.as_ref()?;
+pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+    let Some(robots) = &audit.graph.robots else { return Vec::new() };
     let source = Source::new(robots.text.clone());
-    let lines: Vec<&str> =
-        (1..=source.line_count().min(20_000)).filter_map(|line| source.line(line)).map(str::trim).collect();
-    let rules = texting_robots::Robot::new("Googlebot", lines.join("\n").as_bytes()).ok()?;
-    if audit.pages().take(50).any(|(id, _)| rules.allowed(audit.url(id).as_str()))
-        || rules.allowed(audit.live.site.home.as_str())
-    {
-        return None;
-    }
-    let (index, rule) = closing_line(&lines)?;
+    let pages = audit.pages().take(50).map(|(id, _)| audit.url(id)).chain([&audit.live.site.home]);
+    let Some((index, rule)) = line_that_closes(&source, pages.map(Url::as_str)) else { return Vec::new() };
     let url = audit.url(robots.id);
     let at = audit.live.tracer.value(url, rule, Some(index as u32 + 1), None).await;
     let tree = &audit.context.tree;
@@ -32,15 +27,29 @@ pub(super) async fn check(audit: Audit<'_>) -> Option<Finding> {
         && tree.read(&at.file).is_ok_and(|own| !own.text().lines().any(|line| line.trim() == rule));
     let failure = format!("robots.txt says `{rule}`, which shuts search engines out of the whole site.");
     let finding = RULE.finding("", at, failure).on_page(url.as_str());
-    Some(if is_the_hosts {
+    vec![if is_the_hosts {
         finding.undecided("The project's own robots.txt lacks the rule; the host may add it to previews.")
     } else {
         finding
-    })
+    }]
+}
+
+/// The index and the text of the line that shuts search engines out, if none of `pages` is open to them.
+fn line_that_closes<'a, 'p>(
+    robots: &'a Source,
+    mut pages: impl Iterator<Item = &'p str>,
+) -> Option<(usize, &'a str)> {
+    let lines: Vec<&str> =
+        (1..=robots.line_count().min(20_000)).filter_map(|line| robots.line(line)).map(str::trim).collect();
+    let rules = texting_robots::Robot::new("Googlebot", lines.join("\n").as_bytes()).ok()?;
+    if pages.any(|page| rules.allowed(page)) {
+        return None;
+    }
+    widest_disallow(&lines)
 }
 
 /// The widest `Disallow` in a group that speaks to search engines.
-fn closing_line<'a>(lines: &[&'a str]) -> Option<(usize, &'a str)> {
+fn widest_disallow<'a>(lines: &[&'a str]) -> Option<(usize, &'a str)> {
     let (mut applies, mut in_agents) = (false, false);
     let mut closing = Vec::new();
     for (index, line) in lines.iter().enumerate() {

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::fault::Fault;
+use super::fault::{Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Kind, LinkContext};
@@ -19,6 +19,13 @@ pub const RULE: Rule = Rule {
         beside one that works, a preload or a manifest.\n\n\
         Correct the address, letter case included, or add the file.",
 };
+
+pub(super) fn covers(breakage: Breakage) -> bool {
+    matches!(
+        breakage,
+        Breakage::Dead(Kind::Image | Kind::Script | Kind::Style | Kind::Font | Kind::Media | Kind::Hint)
+    )
+}
 
 pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
     let noun = match fault.reference.link.kind {

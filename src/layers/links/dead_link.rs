@@ -1,4 +1,4 @@
-use super::fault::Fault;
+use super::fault::{Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Kind, LinkContext};
@@ -15,6 +15,10 @@ pub const RULE: Rule = Rule {
         A route of the app that works by a click but not on reload is a warning. Pages behind a sign-in stay quiet.\n\n\
         Correct the address, or add the page. Where one page has nearly that name, repair corrects it with no model.",
 };
+
+pub(super) fn covers(breakage: Breakage) -> bool {
+    matches!(breakage, Breakage::Dead(Kind::Link | Kind::Frame))
+}
 
 pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
     let link = &fault.reference.link;

@@ -1,4 +1,4 @@
-use super::fault::{self, Fault};
+use super::fault::{self, Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::Kind;
@@ -13,6 +13,10 @@ pub const RULE: Rule = Rule {
         that is a `file:` or `localhost` address is a warning.\n\nCorrect the address, or add the file.",
 };
 
+pub(super) fn covers(breakage: Breakage) -> bool {
+    matches!(breakage, Breakage::Dead(Kind::Canonical | Kind::Social))
+}
+
 pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
     let subject = if fault.reference.link.kind == Kind::Canonical {
         "The canonical address"
@@ -23,7 +27,7 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
 }
 
 /// Canonicals that name the machine on which the site was built.
-pub(super) async fn check_canonicals(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for reference in audit.graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical)
     {

@@ -1,4 +1,4 @@
-use super::fault::Fault;
+use super::fault::{Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Edit, Finding, Layer, Severity, State};
 use crate::site::html::Kind;
@@ -13,6 +13,10 @@ pub const RULE: Rule = Rule {
         address in the entries is mapped onto the preview. A site with no sitemap stays quiet.\n\n\
         Correct or remove the entry. Repair does either with no model.",
 };
+
+pub(super) fn covers(breakage: Breakage) -> bool {
+    matches!(breakage, Breakage::Dead(Kind::SitemapEntry | Kind::Sitemap))
+}
 
 pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
     let is_entry = fault.reference.link.kind == Kind::SitemapEntry;

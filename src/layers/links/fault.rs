@@ -30,6 +30,22 @@ pub(super) struct Fault<'a> {
     also_at: Vec<Location>,
 }
 
+/// How a reference is broken, which decides its rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breakage {
+    Loop,
+    Dead(Kind),
+}
+
+impl Breakage {
+    pub fn of(reference: &Reference, end: &Target) -> Self {
+        match end.answer {
+            Answer::Failed(Failure::Loop(_)) => Self::Loop,
+            _ => Self::Dead(reference.link.kind),
+        }
+    }
+}
+
 pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     let graph = audit.graph;
     let is_troubled =
@@ -126,10 +142,6 @@ pub(super) async fn place_of(audit: Audit<'_>, reference: &Reference) -> Locatio
 }
 
 impl Fault<'_> {
-    pub fn is_loop(&self) -> bool {
-        matches!(self.end.answer, Answer::Failed(Failure::Loop(_)))
-    }
-
     pub fn finding(&self, rule: &Rule, failure: String) -> Finding {
         let finding = rule
             .finding(&self.cause, self.at.clone(), failure)

@@ -1,7 +1,8 @@
-use super::fault::Fault;
+use super::fault::{Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::survey::graph::Answer;
+use crate::site::html::Kind;
+use crate::site::survey::graph::{Answer, Graph, Id};
 
 pub const RULE: Rule = Rule {
     id: "missing-favicon",
@@ -12,21 +13,28 @@ pub const RULE: Rule = Rule {
         Add the file, and `<link rel=\"icon\">` if it has another name.",
 };
 
+pub(super) fn covers(breakage: Breakage) -> bool {
+    breakage == Breakage::Dead(Kind::Icon)
+}
+
 pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
     fault.finding_with_remedy(audit, &RULE, format!("The icon {} {}", fault.address, fault.what))
 }
 
-pub(super) async fn check(audit: Audit<'_>) -> Option<Finding> {
-    let (graph, home) = (audit.graph, audit.live.survey.home);
-    let mut defaults = (0..graph.targets.len()).filter(|id| audit.url(*id).path().ends_with("/favicon.ico"));
+pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+    let home = audit.live.survey.home;
+    if !lacks_icon(audit.graph, home) {
+        return Vec::new();
+    }
+    let url = audit.url(home);
+    let failure = "The home page names no icon and there is no favicon.ico, so its tab shows a blank one.";
+    vec![RULE.finding("none", audit.live.tracer.file(url).await, failure).on_page(url.as_str())]
+}
+
+fn lacks_icon(graph: &Graph, home: Id) -> bool {
+    let mut defaults =
+        (0..graph.targets.len()).filter(|id| graph.targets[*id].url.path().ends_with("/favicon.ico"));
     let may_exist =
         |id| !matches!(graph.targets[graph.end(id)].answer, Answer::Status(_) | Answer::PageInstead);
-    if graph.page(home)?.head.has_icon || defaults.any(may_exist) {
-        return None;
-    }
-    let failure = "The home page names no icon and there is no favicon.ico, so its tab shows a blank one.";
-    Some(
-        RULE.finding("none", audit.live.tracer.file(audit.url(home)).await, failure)
-            .on_page(audit.url(home).as_str()),
-    )
+    graph.page(home).is_some_and(|page| !page.head.has_icon) && !defaults.any(may_exist)
 }

@@ -21,7 +21,8 @@ mod unreadable_sitemap;
 
 use std::collections::BTreeSet;
 
-use futures_util::{StreamExt, stream};
+use futures_util::future::{self, LocalBoxFuture};
+use futures_util::{FutureExt, StreamExt, stream};
 use url::Url;
 
 use super::{Context, Live, Outcome, Rule};
@@ -30,23 +31,55 @@ use crate::site::address;
 use crate::site::html::{Kind, Meta};
 use crate::site::survey::graph::{Answer, Graph, Id, PageFacts};
 use crate::text;
+use fault::{Breakage, Fault};
 
-pub const RULES: &[&Rule] = &[
-    &dead_link::RULE,
-    &dead_fragment::RULE,
-    &dead_asset::RULE,
-    &redirect_loop::RULE,
-    &dead_sitemap_entry::RULE,
-    &unreadable_sitemap::RULE,
-    &closed_to_crawlers::RULE,
-    &noindex::RULE,
-    &placeholder_metadata::RULE,
-    &missing_metadata::RULE,
-    &duplicate_metadata::RULE,
-    &dead_metadata_target::RULE,
-    &missing_favicon::RULE,
-    &dead_outside_link::RULE,
+/// A rule's check, by what it reads.
+enum LinkCheck {
+    /// Which broken references are the rule's, and its finding for one.
+    Broken(fn(Breakage) -> bool, fn(Audit, &Fault) -> Finding),
+    /// Reads what the survey gathered.
+    Surveyed(for<'a> fn(Audit<'a>) -> LocalBoxFuture<'a, Vec<Finding>>),
+    /// Waits for the browser or for other hosts, so it runs beside the rest.
+    Visited(for<'a> fn(Audit<'a>) -> LocalBoxFuture<'a, Outcome>),
+}
+use LinkCheck::{Broken, Surveyed, Visited};
+
+const CHECKS: &[(&Rule, &[LinkCheck])] = &[
+    (&dead_link::RULE, &[Broken(dead_link::covers, dead_link::finding)]),
+    (&dead_fragment::RULE, &[Visited(|audit| dead_fragment::check(audit).boxed_local())]),
+    (&dead_asset::RULE, &[Broken(dead_asset::covers, dead_asset::finding)]),
+    (&redirect_loop::RULE, &[Broken(redirect_loop::covers, redirect_loop::finding)]),
+    (&dead_sitemap_entry::RULE, &[Broken(dead_sitemap_entry::covers, dead_sitemap_entry::finding)]),
+    (&unreadable_sitemap::RULE, &[Surveyed(|audit| unreadable_sitemap::check(audit).boxed_local())]),
+    (&closed_to_crawlers::RULE, &[Surveyed(|audit| closed_to_crawlers::check(audit).boxed_local())]),
+    (&noindex::RULE, &[Surveyed(|audit| noindex::check(audit).boxed_local())]),
+    (&placeholder_metadata::RULE, &[Surveyed(|audit| placeholder_metadata::check(audit).boxed_local())]),
+    (&missing_metadata::RULE, &[Surveyed(|audit| missing_metadata::check(audit).boxed_local())]),
+    (&duplicate_metadata::RULE, &[Surveyed(|audit| duplicate_metadata::check(audit).boxed_local())]),
+    (
+        &dead_metadata_target::RULE,
+        &[
+            Broken(dead_metadata_target::covers, dead_metadata_target::finding),
+            Surveyed(|audit| dead_metadata_target::check(audit).boxed_local()),
+        ],
+    ),
+    (
+        &missing_favicon::RULE,
+        &[
+            Broken(missing_favicon::covers, missing_favicon::finding),
+            Surveyed(|audit| missing_favicon::check(audit).boxed_local()),
+        ],
+    ),
+    (&dead_outside_link::RULE, &[Visited(|audit| dead_outside_link::check(audit).boxed_local())]),
 ];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    CHECKS.iter().map(|(rule, _)| *rule)
+}
+
+fn checks() -> impl Iterator<Item = &'static LinkCheck> {
+    CHECKS.iter().flat_map(|(_, checks)| *checks)
+}
 
 /// What every rule of this layer reads.
 #[derive(Clone, Copy)]
@@ -59,37 +92,31 @@ struct Audit<'a> {
 pub async fn run(context: &Context, live: Live<'_>) -> Outcome {
     let audit = Audit { context, live, graph: &live.survey.graph };
     let mut outcome = audit.coverage();
-    let (own, fragments, outside) =
-        tokio::join!(audit.own_findings(), dead_fragment::check(audit), dead_outside_link::check(audit));
+    let visits = checks().filter_map(|check| match check {
+        Visited(check) => Some(check(audit)),
+        Broken(..) | Surveyed(_) => None,
+    });
+    let (own, visited) = tokio::join!(audit.own_findings(), future::join_all(visits));
     outcome.findings = own;
-    outcome.absorb(fragments);
-    outcome.absorb(outside);
+    visited.into_iter().for_each(|part| outcome.absorb(part));
     outcome
 }
 
 impl<'a> Audit<'a> {
     async fn own_findings(self) -> Vec<Finding> {
+        let faults = fault::all(self).await;
         let mut findings = Vec::new();
-        for fault in fault::all(self).await {
-            findings.push(match fault.reference.link.kind {
-                _ if fault.is_loop() => redirect_loop::finding(&fault),
-                Kind::Link | Kind::Frame => dead_link::finding(self, &fault),
-                Kind::SitemapEntry | Kind::Sitemap => dead_sitemap_entry::finding(self, &fault),
-                Kind::Canonical | Kind::Social => dead_metadata_target::finding(self, &fault),
-                Kind::Icon => missing_favicon::finding(self, &fault),
-                Kind::Image | Kind::Script | Kind::Style | Kind::Font | Kind::Media | Kind::Hint => {
-                    dead_asset::finding(self, &fault)
+        for check in checks() {
+            match check {
+                Broken(covers, finding) => {
+                    let covered =
+                        faults.iter().filter(|fault| covers(Breakage::of(fault.reference, fault.end)));
+                    findings.extend(covered.map(|fault| finding(self, fault)));
                 }
-            });
+                Surveyed(check) => findings.extend(check(self).await),
+                Visited(_) => {}
+            }
         }
-        findings.extend(unreadable_sitemap::check(self).await);
-        findings.extend(closed_to_crawlers::check(self).await);
-        findings.extend(noindex::check(self).await);
-        findings.extend(placeholder_metadata::check(self).await);
-        findings.extend(missing_metadata::check(self).await);
-        findings.extend(duplicate_metadata::check(self).await);
-        findings.extend(dead_metadata_target::check_canonicals(self).await);
-        findings.extend(missing_favicon::check(self).await);
         findings
     }
 

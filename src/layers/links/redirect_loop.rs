@@ -1,5 +1,5 @@
-use super::Rule;
-use super::fault::Fault;
+use super::fault::{Breakage, Fault};
+use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
 use crate::site::http::Failure;
@@ -15,7 +15,11 @@ pub const RULE: Rule = Rule {
         arrives stays quiet.\n\nThe evidence shows the way; remove or narrow one of the rules on it.",
 };
 
-pub(super) fn finding(fault: &Fault) -> Finding {
+pub(super) fn covers(breakage: Breakage) -> bool {
+    breakage == Breakage::Loop
+}
+
+pub(super) fn finding(_: Audit, fault: &Fault) -> Finding {
     let finding =
         fault.finding(&RULE, format!("{} redirects without end, so browsers show an error.", fault.address));
     let Answer::Failed(Failure::Loop(chain)) = &fault.end.answer else { return finding };

@@ -9,22 +9,9 @@ pub use reading::{RULE as MODEL_RULE, is_gone};
 use super::syntax::analyse;
 use super::{Context, Outcome, Rule};
 
-pub const RULES: &[&Rule] = &[
-    &failed_build::RULE,
-    &wiring::unconnected_function::RULE,
-    &wiring::missed_update::RULE,
-    &wiring::unread_choice::RULE,
-    &wiring::frozen_state::RULE,
-    &wiring::missing_handler::RULE,
-    &wiring::missing_element::RULE,
-    &wiring::unresolved_import::RULE,
-    &wiring::unlisted_package::RULE,
-    &wiring::missing_export::RULE,
-    &wiring::called_handler::RULE,
-    &wiring::uncalled_handler::RULE,
-    &wiring::missing_await::RULE,
-    &reading::RULE,
-];
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    [&failed_build::RULE].into_iter().chain(wiring::rules()).chain([&MODEL_RULE])
+}
 
 pub async fn run(context: &Context) -> Outcome {
     if context.tree.files().is_empty() {

@@ -14,41 +14,40 @@ mod storage_gate;
 mod trusted_price;
 mod unchecked_input;
 
+use futures_util::FutureExt;
+use futures_util::future::LocalBoxFuture;
 use rayon::prelude::*;
 
-use super::syntax::{Check, Project, analyse};
+use super::syntax::{Project, analyse};
 use super::{Context, Live, Outcome, Rule};
 use crate::record::Finding;
 use crate::text;
+use secrets::{public_prefix, served};
 
-pub const RULES: &[&Rule] = &[
-    &secrets::hard_coded::RULE,
-    &secrets::env_file::RULE,
-    &secrets::public_prefix::RULE,
-    &secrets::served::RULE,
-    &sql_injection::RULE,
-    &html_injection::RULE,
-    &browser_password::RULE,
-    &open_login::RULE,
-    &storage_gate::RULE,
-    &trusted_price::RULE,
-    &unchecked_input::RULE,
-    &open_table::RULE,
-    &open_firebase_rules::RULE,
+/// A rule's check, by what it reads.
+enum SecurityCheck {
+    Source(fn(&Project) -> Vec<Finding>),
+    Served(for<'a> fn(&'a Context, Live<'a>) -> LocalBoxFuture<'a, Outcome>),
+}
+use SecurityCheck::{Served, Source};
+
+const CHECKS: &[(&Rule, SecurityCheck)] = &[
+    (&public_prefix::RULE, Source(public_prefix::check)),
+    (&served::RULE, Served(|context, live| served::check(context, live).boxed_local())),
+    (&sql_injection::RULE, Source(sql_injection::check)),
+    (&html_injection::RULE, Source(html_injection::check)),
+    (&browser_password::RULE, Source(browser_password::check)),
+    (&open_login::RULE, Source(open_login::check)),
+    (&storage_gate::RULE, Source(storage_gate::check)),
+    (&trusted_price::RULE, Source(trusted_price::check)),
+    (&unchecked_input::RULE, Source(unchecked_input::check)),
+    (&open_table::RULE, Source(open_table::check)),
+    (&open_firebase_rules::RULE, Source(open_firebase_rules::check)),
 ];
 
-const CHECKS: &[Check] = &[
-    secrets::public_prefix::check,
-    sql_injection::check,
-    html_injection::check,
-    browser_password::check,
-    open_login::check,
-    storage_gate::check,
-    trusted_price::check,
-    unchecked_input::check,
-    open_table::check,
-    open_firebase_rules::check,
-];
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    secrets::rules().chain(CHECKS.iter().map(|(rule, _)| *rule))
+}
 
 /// The part that reads the project's files.
 pub async fn run(context: &Context) -> Outcome {
@@ -60,14 +59,22 @@ pub async fn run(context: &Context) -> Outcome {
 
 /// The part that reads what the site serves. It runs whenever there is a site.
 pub async fn run_served(context: &Context, live: Live<'_>) -> Outcome {
-    secrets::served::check(context, live).await
+    let mut outcome = Outcome::default();
+    for (_, check) in CHECKS {
+        if let Served(check) = check {
+            outcome.absorb(check(context, live).await);
+        }
+    }
+    outcome
 }
 
 fn audit(project: &Project) -> Outcome {
-    let (mut outcome, findings): (_, Vec<Finding>) = rayon::join(
-        || secrets::scan(project),
-        || CHECKS.par_iter().flat_map(|check| check(project)).collect(),
-    );
+    let checks = CHECKS.par_iter().filter_map(|(_, check)| match check {
+        Source(check) => Some(check),
+        Served(_) => None,
+    });
+    let (mut outcome, findings): (_, Vec<Finding>) =
+        rayon::join(|| secrets::scan(project), || checks.flat_map(|check| check(project)).collect());
     outcome
         .findings
         .retain(|credential| !findings.iter().any(|other| browser_password::explains(other, credential)));

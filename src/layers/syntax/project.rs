@@ -9,15 +9,11 @@ use regex::Regex;
 use super::{Code, Kind, Node, among, markup, pattern};
 use crate::layers::{Context, Outcome};
 use crate::process::Deadline;
-use crate::record::Finding;
 use crate::repo::{Source, Tree, Unreadable};
 use crate::text;
 
 /// Nobody writes more than this by hand.
 const LARGEST_CODE: usize = 1 << 20;
-
-/// One rule's search.
-pub type Check = fn(&Project) -> Vec<Finding>;
 
 pub struct Project {
     pub tree: Arc<Tree>,

@@ -1,8 +1,8 @@
 //! A model reads the change; the program checks each claim, and a second conversation tries to refute it.
 
-mod claim;
 mod judge;
 mod pieces;
+mod reviewed_fault;
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
@@ -10,26 +10,16 @@ use std::sync::{Mutex, PoisonError};
 use futures_util::{StreamExt, future, stream};
 
 pub use judge::is_gone;
+pub use reviewed_fault::RULE;
 
 use crate::config::Role;
-use crate::layers::{Context, Outcome, Rule};
+use crate::layers::{Context, Outcome};
 use crate::model::{Model, ModelError};
-use crate::record::{Finding, Layer, Severity};
+use crate::record::Finding;
 use crate::text;
-use claim::Claims;
 use judge::Verdict;
 use pieces::Piece;
-
-pub const RULE: Rule = Rule {
-    id: "reviewed-fault",
-    layer: Layer::Review,
-    severity: Severity::Error,
-    summary: "A model found a fault that survived every check.",
-    explanation: "A model read the code without its author's claims, and named a line, a trigger and a \
-        wrong result. The quoted line is in the file, and a second conversation could not refute the claim. \
-        If the claim came with a script, the script also failed in the browser.\n\nA claim that the judge \
-        is unsure of is undecided. If the code is right, dismiss the finding in the config file.",
-};
+use reviewed_fault::Claims;
 
 const LISTED_PATHS: usize = 200;
 

@@ -20,7 +20,11 @@ pub fn is_env_file(path: &str) -> bool {
         && !pattern!(r"(?i)(?:example|sample|template|dist)[^/]*$").is_match(path)
 }
 
-pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
+pub fn check(path: &str, source: &Source, credential: &Credential) -> Option<Finding> {
+    is_env_file(path).then(|| finding(path, source, credential))
+}
+
+fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
     let line = source.line_of(credential.start());
     let variable = source.line(line).and_then(|line| pattern!(r"(\w+) *=").captures(line));
     let variable = variable.as_ref().map_or("a variable", |variable| &variable[1]);

@@ -1,3 +1,4 @@
+use super::env_file::is_env_file;
 use super::judge::Credential;
 use crate::layers::Rule;
 use crate::record::{Finding, Layer, Location, Severity};
@@ -17,7 +18,11 @@ pub const RULE: Rule = Rule {
         git's history keeps it, and read the new one from the environment on a server.",
 };
 
-pub fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
+pub fn check(path: &str, source: &Source, credential: &Credential) -> Option<Finding> {
+    (!is_env_file(path)).then(|| finding(path, source, credential))
+}
+
+fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
     let Credential { what, name, is_fallback, .. } = credential;
     // A password can be guessed from its hash, so it must not decide the finding's id.
     let cause = match name {

@@ -10,11 +10,22 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use crate::layers::Outcome;
 use crate::layers::syntax::{Project, Standing, pattern};
+use crate::layers::{Outcome, Rule};
 use crate::record::Finding;
 use crate::repo::{Source, Unreadable};
 use crate::text;
+use judge::Credential;
+
+/// Judges one credential, given the path and the text of the file that holds it.
+type CredentialCheck = fn(&str, &Source, &Credential) -> Option<Finding>;
+
+const CHECKS: &[(&Rule, CredentialCheck)] =
+    &[(&hard_coded::RULE, hard_coded::check), (&env_file::RULE, env_file::check)];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    CHECKS.iter().map(|(rule, _)| *rule)
+}
 
 /// Searches every text file.
 pub fn scan(project: &Project) -> Outcome {
@@ -61,6 +72,6 @@ fn in_file(path: &str, source: &Source) -> Vec<Finding> {
     for credential in &credentials {
         credential.conceal(source.text());
     }
-    let finding = if env_file::is_env_file(path) { env_file::finding } else { hard_coded::finding };
-    credentials.iter().map(|credential| finding(path, source, credential)).collect()
+    let findings = |credential| CHECKS.iter().filter_map(move |(_, check)| check(path, source, credential));
+    credentials.iter().flat_map(findings).collect()
 }

@@ -3,12 +3,23 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::RULE;
+use crate::layers::Rule;
 use crate::layers::syntax::pattern;
 use crate::record::script::Step;
-use crate::record::{Finding, Location, Script};
+use crate::record::{Finding, Layer, Location, Script, Severity};
 use crate::repo::{Source, Tree};
 use crate::{redact, text};
+
+pub const RULE: Rule = Rule {
+    id: "reviewed-fault",
+    layer: Layer::Review,
+    severity: Severity::Error,
+    summary: "A model found a fault that survived every check.",
+    explanation: "A model read the code without its author's claims, and named a line, a trigger and a \
+        wrong result. The quoted line is in the file, and a second conversation could not refute the claim. \
+        If the claim came with a script, the script also failed in the browser.\n\nA claim that the judge \
+        is unsure of is undecided. If the code is right, dismiss the finding in the config file.",
+};
 
 /// A shorter quote, such as a brace, is in every file.
 const SHORTEST_QUOTE: usize = 5;
