@@ -80,10 +80,12 @@ impl<'a> Difference<'a> {
 }
 
 pub fn finished(record: &Record, layer: Layer) -> bool {
-    record
-        .layers
-        .iter()
-        .any(|it| it.name == layer && matches!(it.status, LayerStatus::Passed | LayerStatus::Failed))
+    record.layers.iter().filter(|it| it.name == layer).any(|it| match it.status {
+        LayerStatus::Passed | LayerStatus::Failed => true,
+        // Review reports a failed build even with no source to read, and is skipped once that is mended.
+        LayerStatus::Skipped => layer == Layer::Review,
+        LayerStatus::Incomplete => false,
+    })
 }
 
 /// A suspicion whose script failed.
@@ -104,4 +106,25 @@ pub fn describe(findings: &[&Finding]) -> String {
         .map(|it| format!("{} ({})", it.failure.trim_end_matches('.'), it.location()))
         .collect();
     text::list(&each, 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::LayerRecord;
+
+    #[test]
+    fn a_skipped_review_can_prove_a_mended_build_and_no_other_skipped_layer_proves_anything() {
+        let skipped = |name| LayerRecord {
+            name,
+            status: LayerStatus::Skipped,
+            reason: None,
+            seconds: 0.0,
+            covered: Vec::new(),
+            not_covered: Vec::new(),
+        };
+        let record = Record { layers: Layer::ALL.map(skipped).into(), ..Record::default() };
+        let proving: Vec<_> = Layer::ALL.into_iter().filter(|layer| finished(&record, *layer)).collect();
+        assert_eq!(proving, [Layer::Review]);
+    }
 }

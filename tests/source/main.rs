@@ -3,6 +3,7 @@
 mod cases;
 #[path = "../support/model.rs"]
 mod model;
+mod nothing_to_read;
 mod reading;
 mod secrets;
 #[path = "../support/mod.rs"]

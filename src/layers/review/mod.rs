@@ -14,12 +14,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub async fn run(context: &Context) -> Outcome {
-    if context.tree.files().is_empty() {
-        return Outcome::skipped("The project has no files to read.");
-    }
     let mut outcome = analyse(context, wiring::check).await;
     match &context.model {
-        Some(model) => outcome.absorb(reading::review(context, model, &outcome.findings).await),
+        Some(model) => {
+            let reading = reading::review(context, model, &outcome.findings).await;
+            // The model also reads languages that analysis does not, so the layer is skipped only if both are.
+            let skipped = outcome.skipped.take().filter(|_| reading.skipped.is_some());
+            outcome.absorb(Outcome { skipped, ..reading });
+        }
         None => {
             outcome.not_covered.push("The model's review did not run, because no `model` is set.".to_owned())
         }

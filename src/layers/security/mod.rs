@@ -51,9 +51,6 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 /// The part that reads the project's files.
 pub async fn run(context: &Context) -> Outcome {
-    if context.tree.files().is_empty() {
-        return Outcome::skipped("The project has no files to read.");
-    }
     analyse(context, audit).await
 }
 
@@ -79,7 +76,9 @@ fn audit(project: &Project) -> Outcome {
         .findings
         .retain(|credential| !findings.iter().any(|other| browser_password::explains(other, credential)));
     outcome.findings.extend(findings);
-    let files = text::count(project.own_files().count(), "source file");
-    outcome.covered.push(format!("{files} checked for injection and for trust in the browser"));
+    if outcome.skipped.is_none() {
+        let files = text::count(project.own_files().count(), "source file");
+        outcome.covered.push(format!("{files} checked for injection and for trust in the browser"));
+    }
     outcome
 }

@@ -46,6 +46,7 @@ pub async fn review(context: &Context, model: &Model, proven: &[Finding]) -> Out
         stream::iter(readings).buffered(context.settings.model_options.concurrency).collect().await;
 
     let mut outcome = Outcome { not_covered: left_out, ..Outcome::default() };
+    outcome.skipped = pieces.is_empty().then(|| "No file can be shown to the model.".to_owned());
     let (mut read, mut unread) = (Vec::new(), Vec::new());
     for (piece, reading) in pieces.iter().zip(readings) {
         let paths = if reading.is_ok() { &mut read } else { &mut unread };

@@ -46,6 +46,9 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn check(project: &Project) -> Outcome {
+    if project.own_files().next().is_none() {
+        return Outcome::skipped("The project has no source file that this layer can read.");
+    }
     let reach = Reach::of(project);
     let findings = CHECKS.par_iter().flat_map(|(_, check)| check(project, &reach));
     let weigh = |finding: Finding| match reach.is_orphan(&finding.file) {

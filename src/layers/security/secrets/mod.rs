@@ -27,7 +27,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     CHECKS.iter().map(|(rule, _)| *rule)
 }
 
-/// Searches every text file.
+/// Searches every text file, and is skipped if there is none.
 pub fn scan(project: &Project) -> Outcome {
     let is_media = pattern!(
         r"(?i)\.(?:png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip",
@@ -56,8 +56,12 @@ pub fn scan(project: &Project) -> Outcome {
     // A key is mended where it was written, not in the bundle that was built from it.
     let written: HashSet<_> = outcome.findings.iter().map(|finding| finding.id.clone()).collect();
     outcome.findings.extend(copies.into_iter().filter(|copy| !written.contains(&copy.id)));
-    let searched = text::count(results.len() - binary.len() - unread.len(), "text file");
-    outcome.covered.push(format!("{searched} searched for credentials"));
+    match results.len() - binary.len() - unread.len() {
+        0 => outcome.skipped = Some("The project has no text file to read.".to_owned()),
+        searched => {
+            outcome.covered.push(format!("{} searched for credentials", text::count(searched, "text file")))
+        }
+    }
     for (noun, paths) in
         [("binary file", binary), ("file", unread)].iter().filter(|(_, paths)| !paths.is_empty())
     {

@@ -50,7 +50,9 @@ pub async fn check(context: &Context, live: Live<'_>) -> Outcome {
             }
         }
     }
-    outcome.covered.push(format!("{} searched for secret keys", text::count(read, "served file")));
+    if read > 0 {
+        outcome.covered.push(format!("{} searched for secret keys", text::count(read, "served file")));
+    }
     if !unread.is_empty() {
         outcome.not_covered.push(format!("Served files that could not be read: {}", text::list(&unread, 8)));
     }
