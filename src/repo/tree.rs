@@ -58,6 +58,17 @@ impl Tree {
         Ok(Self { root, files, git, cache: Mutex::default() })
     }
 
+    /// Paths and their texts, with nothing on disk.
+    #[cfg(test)]
+    pub fn in_memory(files: &[(&str, &str)]) -> Self {
+        let source =
+            |(path, text): &(&str, &str)| (path.to_string(), Arc::new(Source::new(text.to_string())));
+        let sources: HashMap<_, _> = files.iter().map(source).collect();
+        let mut files: Vec<String> = sources.keys().cloned().collect();
+        files.sort();
+        Self { root: PathBuf::new(), files, git: None, cache: Mutex::new((0, sources)) }
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

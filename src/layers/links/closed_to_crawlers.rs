@@ -66,3 +66,24 @@ fn widest_disallow<'a>(lines: &[&'a str]) -> Option<(usize, &'a str)> {
     }
     closing.into_iter().min().map(|(_, index, line)| (index, line))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn closing(robots: &str) -> Option<usize> {
+        let pages = ["https://shop.test/", "https://shop.test/admin/"];
+        line_that_closes(&Source::new(robots.to_owned()), pages.into_iter()).map(|(index, _)| index)
+    }
+
+    #[test]
+    fn fires_on_the_line_that_closes_everything() {
+        assert_eq!(closing("User-agent: *\nDisallow: /admin/\nDisallow: /"), Some(2));
+    }
+
+    #[test]
+    fn is_quiet_on_one_closed_folder_and_on_another_crawler() {
+        assert_eq!(closing("User-agent: *\nDisallow: /admin/"), None);
+        assert_eq!(closing("User-agent: GPTBot\nDisallow: /"), None);
+    }
+}

@@ -101,3 +101,29 @@ fn may_match(graph: &Graph, selector: &str) -> bool {
     };
     ASIDE.replace_all(selector, "").split(',').any(|alternative| NAME.captures_iter(alternative).all(exists))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{fires, referring, site};
+
+    #[test]
+    fn fires_on_a_page_served_in_place_of_a_script() {
+        assert!(fires(covers, &referring(Kind::Script, Answer::PageInstead)));
+    }
+
+    #[test]
+    fn is_quiet_on_a_script_that_loads() {
+        assert!(!fires(covers, &referring(Kind::Script, Answer::File)));
+    }
+
+    #[test]
+    fn a_background_is_harmless_if_its_style_rule_matches_nothing() {
+        let is_harmless = |class: &str| {
+            let html = format!("<style>.hero {{ background: url(/gone.png) }}</style><p class={class}>");
+            let graph = site(&[("/", &html)]);
+            harmless(&graph, &graph.references[0]).is_some()
+        };
+        assert!(is_harmless("footer") && !is_harmless("hero"));
+    }
+}

@@ -7,7 +7,7 @@ use super::{Audit, Outcome, Rule, fault, near_match};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
 use crate::site::html::{Kind, LinkContext};
-use crate::site::survey::graph::{Id, Reference};
+use crate::site::survey::graph::{Graph, Id, Reference};
 use crate::text;
 
 pub const RULE: Rule = Rule {
@@ -25,14 +25,7 @@ const TRIAL_LIMIT: usize = 24;
 
 pub(super) async fn check(audit: Audit<'_>) -> Outcome {
     let graph = audit.graph;
-    let mut suspects: BTreeMap<(Id, String), Vec<&Reference>> = BTreeMap::new();
-    for reference in graph.references.iter().filter(|reference| reference.link.kind == Kind::Link) {
-        let id = graph.end(reference.to);
-        let Some((page, fragment)) = graph.page(id).zip(reference.fragment()) else { continue };
-        if !page.has_anchor(&fragment) && !page.in_doubt && !page.head.refreshes {
-            suspects.entry((id, address::decoded(&fragment))).or_default().push(reference);
-        }
-    }
+    let suspects = without_anchor(graph);
     let scripted =
         suspects.iter().filter(|((id, _), _)| graph.page(*id).is_some_and(|page| page.has_scripts));
     let trials = scripted.take(TRIAL_LIMIT).map(async |(suspect, references)| {
@@ -69,6 +62,19 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
         outcome.incomplete = Some(audit.context.deadline.reason());
     }
     outcome
+}
+
+/// The links to each page and fragment for which the page has no element.
+fn without_anchor(graph: &Graph) -> BTreeMap<(Id, String), Vec<&Reference>> {
+    let mut suspects: BTreeMap<(Id, String), Vec<&Reference>> = BTreeMap::new();
+    for reference in graph.references.iter().filter(|reference| reference.link.kind == Kind::Link) {
+        let id = graph.end(reference.to);
+        let Some((page, fragment)) = graph.page(id).zip(reference.fragment()) else { continue };
+        if !page.has_anchor(&fragment) && !page.in_doubt && !page.head.refreshes {
+            suspects.entry((id, address::decoded(&fragment))).or_default().push(reference);
+        }
+    }
+    suspects
 }
 
 /// Whether anything suggests that a script is meant to act on the fragment.
@@ -131,4 +137,26 @@ async fn findings(
         findings.push(finding);
     }
     findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::site;
+
+    fn missing(link: &str) -> Vec<String> {
+        let graph = site(&[("/", &format!("<a href='{link}'>Go</a>")), ("/faq", "<h2 id=café>Café</h2>")]);
+        without_anchor(&graph).into_keys().map(|(_, fragment)| fragment).collect()
+    }
+
+    #[test]
+    fn fires_on_an_id_that_the_page_lacks() {
+        assert_eq!(missing("/faq#cafe"), ["cafe"]);
+    }
+
+    #[test]
+    fn is_quiet_on_an_encoded_id_and_on_the_top() {
+        assert!(missing("/faq#caf%C3%A9").is_empty());
+        assert!(missing("#top").is_empty());
+    }
 }

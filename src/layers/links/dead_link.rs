@@ -52,3 +52,19 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
         _ => fault.finding_with_remedy(audit, &RULE, failure),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{fires, referring, site};
+
+    #[test]
+    fn fires_on_a_link_to_a_missing_page() {
+        assert!(fires(covers, &site(&[("/", "<a href=/teams>Team</a>"), ("/team", "")])));
+    }
+
+    #[test]
+    fn is_quiet_on_a_page_behind_a_sign_in() {
+        assert!(!fires(covers, &referring(Kind::Link, Answer::SignIn)));
+    }
+}

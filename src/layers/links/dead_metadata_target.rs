@@ -1,3 +1,5 @@
+use url::Url;
+
 use super::fault::{self, Breakage, Fault};
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
@@ -31,14 +33,7 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for reference in audit.graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical)
     {
-        let written = reference.link.written.to_ascii_lowercase();
-        // A server that we started may name itself, and will name its real host in production.
-        let is_own = written.starts_with(&audit.live.site.home.origin().ascii_serialization());
-        let Some(kind) =
-            ["file:", "http://localhost"].into_iter().find(|start| written.starts_with(start) && !is_own)
-        else {
-            continue;
-        };
+        let Some(kind) = local_prefix(&reference.link.written, &audit.live.site.home) else { continue };
         let failure = format!(
             "The canonical address is {}, which no search engine can reach.",
             crate::text::clip(&reference.link.written, 120)
@@ -47,4 +42,31 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
         findings.push(finding.severity(Severity::Warning).on_page(audit.url(reference.from).as_str()));
     }
     findings
+}
+
+fn local_prefix(canonical: &str, home: &Url) -> Option<&'static str> {
+    let written = canonical.to_ascii_lowercase();
+    // A server that we started may name itself, and will name its real host in production.
+    let is_own = written.starts_with(&home.origin().ascii_serialization());
+    ["file:", "http://localhost"].into_iter().find(|start| written.starts_with(start) && !is_own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{fires, referring};
+    use crate::site::survey::graph::Answer;
+
+    #[test]
+    fn fires_on_a_missing_share_picture_and_not_on_one_that_loads() {
+        assert!(fires(covers, &referring(Kind::Social, Answer::Status(404))));
+        assert!(!fires(covers, &referring(Kind::Social, Answer::File)));
+    }
+
+    #[test]
+    fn fires_on_a_localhost_canonical_unless_it_is_the_server_under_test() {
+        let home = Url::parse("http://localhost:4000/").unwrap();
+        assert_eq!(local_prefix("http://localhost:3000/about", &home), Some("http://localhost"));
+        assert_eq!(local_prefix("http://localhost:4000/about", &home), None);
+    }
 }

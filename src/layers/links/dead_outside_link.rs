@@ -8,7 +8,7 @@ use super::outside::{self, Health, Visitor};
 use super::{Audit, Outcome, Rule, fault};
 use crate::driver::trackers;
 use crate::process::Deadline;
-use crate::record::{Layer, Severity};
+use crate::record::{Finding, Layer, Location, Severity};
 use crate::site::address;
 use crate::site::html::Kind;
 use crate::site::survey::graph::{Answer, Id, Reference};
@@ -50,26 +50,33 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
     };
     results.extend(others.into_iter().map(|id| (id, Health::Dead(what(id).to_owned()))));
     for (id, health) in results {
-        let url = audit.url(id);
-        let (Health::Dead(what) | Health::Doubtful(what)) = &health else { continue };
+        // Tracing a link to its source may cost a request.
+        if matches!(health, Health::Alive | Health::Private) {
+            continue;
+        }
         for reference in &targets[&id] {
-            let address =
-                if url.as_str() == address::INVALID { &reference.link.written } else { url.as_str() };
-            let failure = format!("The outside address {} {what}.", text::clip(address, 150));
-            // A host that turns us away does so for all of its addresses.
-            let cause =
-                if matches!(health, Health::Dead(_)) { address } else { url.host_str().unwrap_or_default() };
-            let finding = RULE.finding(cause, fault::place_of(audit, reference).await, failure);
-            let finding =
-                finding.on_page(audit.url(reference.from).as_str()).detail(&*reference.link.written);
-            outcome.findings.push(match health {
-                Health::Dead(_) => finding,
-                _ => finding
-                    .undecided("The host may turn crawlers away, or be busy, and still answer a visitor."),
-            });
+            let at = fault::place_of(audit, reference).await;
+            let finding = finding(audit.url(id), &reference.link.written, &health, at);
+            outcome
+                .findings
+                .extend(finding.map(|finding| finding.on_page(audit.url(reference.from).as_str())));
         }
     }
     outcome
+}
+
+fn finding(url: &Url, written: &str, health: &Health, at: Location) -> Option<Finding> {
+    let address = if url.as_str() == address::INVALID { written } else { url.as_str() };
+    let failure = |what| format!("The outside address {} {what}.", text::clip(address, 150));
+    let finding = match health {
+        Health::Alive | Health::Private => return None,
+        Health::Dead(what) => RULE.finding(address, at, failure(what)),
+        // A host that turns us away does so for all of its addresses.
+        Health::Doubtful(what) => RULE
+            .finding(url.host_str().unwrap_or_default(), at, failure(what))
+            .undecided("The host may turn crawlers away, or be busy, and still answer a visitor."),
+    };
+    Some(finding.detail(written))
 }
 
 async fn visit(audit: Audit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, Health)> {
@@ -117,4 +124,26 @@ async fn visit_host(visitor: &Visitor, addresses: Vec<(Id, &Url)>, deadline: Dea
         results.push((id, health));
     }
     results
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::State;
+
+    fn state(health: Health) -> Option<State> {
+        let url = Url::parse("https://partner.test/offer").unwrap();
+        finding(&url, url.as_str(), &health, Location::file("index.html")).map(|finding| finding.state)
+    }
+
+    #[test]
+    fn fires_on_a_dead_address() {
+        assert_eq!(state(Health::Dead("does not exist (404)".to_owned())), Some(State::Open));
+    }
+
+    #[test]
+    fn leaves_a_refusal_undecided_and_is_quiet_on_an_address_that_was_not_contacted() {
+        assert_eq!(state(Health::Doubtful("answers with status 403".to_owned())), Some(State::Undecided));
+        assert_eq!(state(Health::Private), None);
+    }
 }

@@ -61,3 +61,19 @@ fn removal(audit: Audit, fault: &Fault) -> Option<Edit> {
         new: String::new(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{HOME, fires, referring};
+
+    #[test]
+    fn fires_on_an_entry_that_is_gone() {
+        assert!(fires(covers, &referring(Kind::SitemapEntry, Answer::Status(410))));
+    }
+
+    #[test]
+    fn is_quiet_on_an_entry_that_redirects_to_a_page() {
+        assert!(!fires(covers, &referring(Kind::SitemapEntry, Answer::Moved(HOME))));
+    }
+}

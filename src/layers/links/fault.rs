@@ -8,7 +8,7 @@ use crate::record::{Finding, Location};
 use crate::site::html::Kind;
 use crate::site::http::Failure;
 use crate::site::survey::graph::{Answer, Id, Reference, Target};
-use crate::site::{Found, address};
+use crate::site::{Folder, Found, address};
 
 /// Looking for a near match costs a pass over the whole site.
 const NEAR_MATCH_LIMIT: usize = 300;
@@ -47,9 +47,9 @@ impl Breakage {
 }
 
 pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
-    let graph = audit.graph;
+    let (graph, folder) = (audit.graph, audit.live.site.folder());
     let is_troubled =
-        |reference: &&Reference| trouble(audit, &graph.targets[graph.end(reference.to)]).is_some();
+        |reference: &&Reference| trouble(folder, &graph.targets[graph.end(reference.to)]).is_some();
     let troubled: Vec<&Reference> = graph.references.iter().filter(is_troubled).collect();
     audit.prepare_to_trace(troubled.iter().map(|reference| reference.from)).await;
     let mut known = None;
@@ -58,7 +58,7 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     let mut faults = Vec::new();
     for reference in troubled {
         let end = &graph.targets[graph.end(reference.to)];
-        let Some((mut what, doubt)) = trouble(audit, end) else { continue };
+        let Some((mut what, doubt)) = trouble(folder, end) else { continue };
         if audit.live.survey.went_down && end.answer.may_mean_the_site_is_down() {
             continue;
         }
@@ -100,8 +100,8 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
     faults
 }
 
-fn trouble(audit: Audit, target: &Target) -> Option<(String, Option<&'static str>)> {
-    let folder = audit.live.site.folder();
+/// What went wrong, and why that may be no fault. `folder` is the one that we serve, if any.
+pub(super) fn trouble(folder: Option<&Folder>, target: &Target) -> Option<(String, Option<&'static str>)> {
     let path = target.url.path();
     let (what, doubt) = match &target.answer {
         Answer::Status(_) if folder.is_some_and(|folder| folder.find(path, true) == Found::OutsideRoot) => (

@@ -38,3 +38,23 @@ fn lacks_icon(graph: &Graph, home: Id) -> bool {
         |id| !matches!(graph.targets[graph.end(id)].answer, Answer::Status(_) | Answer::PageInstead);
     graph.page(home).is_some_and(|page| !page.head.has_icon) && !defaults.any(may_exist)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{HOME, answering, site};
+
+    #[test]
+    fn fires_when_no_icon_is_named_or_served() {
+        let mut graph = site(&[("/", "<title>Shop</title>")]);
+        answering(&mut graph, "/favicon.ico", Answer::PageInstead);
+        assert!(lacks_icon(&graph, HOME));
+    }
+
+    #[test]
+    fn is_quiet_on_a_default_icon_that_no_page_names() {
+        let mut graph = site(&[("/", "<title>Shop</title>")]);
+        answering(&mut graph, "/favicon.ico", Answer::File);
+        assert!(!lacks_icon(&graph, HOME));
+    }
+}

@@ -1,5 +1,6 @@
 use super::{Audit, Rule, noindex};
 use crate::record::{Finding, Layer, Severity};
+use crate::site::html::{Head, Meta};
 
 pub const RULE: Rule = Rule {
     id: "missing-metadata",
@@ -16,15 +17,7 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
     audit.prepare_to_trace(undescribed.map(|(id, _)| id)).await;
     let mut findings = Vec::new();
     for (id, page) in audit.pages() {
-        let is_searchable = noindex::directive(&page.head).is_none();
-        let fields = [
-            ("title", page.head.title.as_ref(), true),
-            ("description", page.head.meta("description"), is_searchable),
-        ];
-        for (field, meta, _) in fields
-            .into_iter()
-            .filter(|(_, meta, is_needed)| *is_needed && meta.is_none_or(|meta| meta.value.is_empty()))
-        {
+        for (field, meta) in missing_fields(&page.head) {
             let at = match meta {
                 Some(empty) => audit.place_of(id, empty).await,
                 None => audit.live.tracer.file(audit.url(id)).await,
@@ -35,4 +28,32 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Each needed field that is absent, or is there but empty.
+fn missing_fields(head: &Head) -> Vec<(&'static str, Option<&Meta>)> {
+    let is_searchable = noindex::directive(head).is_none();
+    let description = is_searchable.then(|| ("description", head.meta("description")));
+    let needed = [("title", head.title.as_ref())].into_iter().chain(description);
+    needed.filter(|(_, meta)| meta.is_none_or(|meta| meta.value.is_empty())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::html::Document;
+
+    fn missing(html: &str) -> Vec<&'static str> {
+        missing_fields(&Document::read(html).head).into_iter().map(|(field, _)| field).collect()
+    }
+
+    #[test]
+    fn fires_on_an_empty_title_and_an_absent_description() {
+        assert_eq!(missing("<title> </title>"), ["title", "description"]);
+    }
+
+    #[test]
+    fn is_quiet_on_an_undescribed_page_that_is_kept_out_of_search() {
+        assert!(missing("<title>Thanks</title><meta name=robots content=noindex>").is_empty());
+    }
 }

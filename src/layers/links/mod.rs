@@ -17,6 +17,8 @@ mod noindex;
 mod outside;
 mod placeholder_metadata;
 mod redirect_loop;
+#[cfg(test)]
+mod testing;
 mod unreadable_sitemap;
 
 use std::collections::BTreeSet;
@@ -161,9 +163,8 @@ impl<'a> Audit<'a> {
         Outcome { covered, not_covered, incomplete: survey.incomplete.clone(), ..Outcome::default() }
     }
 
-    /// The pages that are known to be real.
     fn pages(self) -> impl Iterator<Item = (Id, &'a PageFacts)> {
-        self.graph.pages().filter(|(_, page)| !page.in_doubt)
+        real_pages(self.graph)
     }
 
     fn url(self, id: Id) -> &'a Url {
@@ -171,7 +172,7 @@ impl<'a> Audit<'a> {
     }
 
     fn shown(self, id: Id) -> String {
-        text::clip(&address::shown(self.url(id)), 150)
+        shown(self.graph, id)
     }
 
     /// The same on every host, however the address is spelled and whatever its query.
@@ -191,5 +192,42 @@ impl<'a> Audit<'a> {
     /// Where a value of a page's head is written.
     async fn place_of(self, page: Id, meta: &Meta) -> Location {
         self.live.tracer.value(self.url(page), &meta.value, meta.line, None).await
+    }
+}
+
+fn real_pages(graph: &Graph) -> impl Iterator<Item = (Id, &PageFacts)> {
+    graph.pages().filter(|(_, page)| !page.in_doubt)
+}
+
+fn shown(graph: &Graph, id: Id) -> String {
+    text::clip(&address::shown(&graph.targets[id].url), 150)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_breakage_belongs_to_exactly_one_rule() {
+        use Kind::*;
+        let kinds = [
+            Link,
+            Frame,
+            Image,
+            Script,
+            Style,
+            Font,
+            Media,
+            Icon,
+            Hint,
+            Canonical,
+            Social,
+            SitemapEntry,
+            Sitemap,
+        ];
+        for breakage in kinds.map(Breakage::Dead).into_iter().chain([Breakage::Loop]) {
+            let owners = checks().filter(|check| matches!(check, Broken(covers, _) if covers(breakage)));
+            assert_eq!(owners.count(), 1, "{breakage:?}");
+        }
     }
 }

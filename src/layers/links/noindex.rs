@@ -3,9 +3,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Audit, Rule};
+use super::{Audit, Rule, real_pages, shown};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Head, Kind, Meta};
+use crate::site::survey::graph::{Graph, Id};
 
 pub const RULE: Rule = Rule {
     id: "noindex",
@@ -18,18 +19,29 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+    let (graph, home) = (audit.graph, audit.live.survey.home);
+    let on_home = graph.page(home).and_then(|home| directive(&home.head)).is_some();
+    let cause = if on_home { "home" } else { "other pages" };
+    let mut findings = Vec::new();
+    for (id, meta, severity, failure) in hidden_pages(graph, home) {
+        let finding = RULE.finding(cause, audit.place_of(id, meta).await, failure);
+        findings.push(finding.severity(severity).on_page(audit.url(id).as_str()));
+    }
+    findings
+}
+
+/// Each page that is kept out of search and should not be, with its tag, the severity and the failure.
+fn hidden_pages(graph: &Graph, home: Id) -> Vec<(Id, &Meta, Severity, String)> {
     static PRIVATE: LazyLock<Regex> = LazyLock::new(|| {
         let names = "log.?in|sign.?(in|up)|register|admin|account|dashboard|settings|cart|checkout|thank|success|search|private|draft|preview";
         Regex::new(&format!("(?i){names}")).expect("valid pattern")
     });
-    let graph = audit.graph;
     let entries = graph.references.iter().filter(|reference| reference.link.kind == Kind::SitemapEntry);
     let listed: HashSet<_> = entries.map(|reference| graph.end(reference.to)).collect();
-    let on_home = graph.page(audit.live.survey.home).and_then(|home| directive(&home.head)).is_some();
-    let mut findings = Vec::new();
-    for (id, page) in audit.pages() {
-        let (Some(meta), name) = (directive(&page.head), audit.shown(id)) else { continue };
-        let (severity, failure) = match id == audit.live.survey.home {
+    let mut hidden = Vec::new();
+    for (id, page) in real_pages(graph) {
+        let (Some(meta), name) = (directive(&page.head), shown(graph, id)) else { continue };
+        let (severity, failure) = match id == home {
             true => (
                 Severity::Error,
                 "The home page is marked `noindex`, so search engines leave it out.".to_owned(),
@@ -43,14 +55,9 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
                 (Severity::Warning, format!("{name} is marked `noindex`, so search engines leave it out."))
             }
         };
-        let finding = RULE.finding(
-            if on_home { "home" } else { "other pages" },
-            audit.place_of(id, meta).await,
-            failure,
-        );
-        findings.push(finding.severity(severity).on_page(audit.url(id).as_str()));
+        hidden.push((id, meta, severity, failure));
     }
-    findings
+    hidden
 }
 
 pub(super) fn directive(head: &Head) -> Option<&Meta> {
@@ -61,4 +68,26 @@ pub(super) fn directive(head: &Head) -> Option<&Meta> {
         .iter()
         .find(|(name, meta)| matches!(name.as_str(), "robots" | "googlebot") && forbids(meta))
         .map(|(_, meta)| meta)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{HOME, site};
+
+    const TAG: &str = "<meta name=robots content='noindex, follow'>";
+
+    fn severities(pages: &[(&str, &str)]) -> Vec<Severity> {
+        hidden_pages(&site(pages), HOME).into_iter().map(|(_, _, severity, _)| severity).collect()
+    }
+
+    #[test]
+    fn fires_as_an_error_on_the_home_page_and_as_a_warning_elsewhere() {
+        assert_eq!(severities(&[("/", TAG), ("/menu", TAG)]), [Severity::Error, Severity::Warning]);
+    }
+
+    #[test]
+    fn is_quiet_on_nofollow_and_on_a_sign_in_page() {
+        assert!(severities(&[("/", "<meta name=robots content=nofollow>"), ("/login", TAG)]).is_empty());
+    }
 }

@@ -26,3 +26,23 @@ pub(super) fn finding(_: Audit, fault: &Fault) -> Finding {
     let way: Vec<_> = chain.iter().take(4).map(|url| text::clip(&address::shown(url), 80)).collect();
     finding.observed(format!("{} → …", way.join(" → ")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::{answering, fires, referring};
+    use crate::site::html::Kind;
+
+    #[test]
+    fn fires_on_redirects_without_end() {
+        assert!(fires(covers, &referring(Kind::Image, Answer::Failed(Failure::Loop(Vec::new())))));
+    }
+
+    #[test]
+    fn is_quiet_on_a_redirect_that_ends_on_a_missing_page() {
+        let mut graph = referring(Kind::Link, Answer::NotAsked);
+        let end = answering(&mut graph, "/gone", Answer::Status(404));
+        answering(&mut graph, "/target", Answer::Moved(end));
+        assert!(!fires(covers, &graph));
+    }
+}

@@ -1,6 +1,6 @@
 use super::{Audit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::survey::graph::Answer;
+use crate::site::survey::graph::{Answer, Graph, Id};
 
 pub const RULE: Rule = Rule {
     id: "unreadable-sitemap",
@@ -14,13 +14,38 @@ pub const RULE: Rule = Rule {
 
 pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (id, target) in audit.graph.targets.iter().enumerate() {
-        if let Answer::Unreadable(why) = &target.answer {
-            let (name, at) = (audit.shown(id), audit.live.tracer.file(&target.url).await);
-            let failure =
-                format!("The sitemap {name} {why}, so not all of its entries could be read or checked.");
-            findings.push(RULE.finding(&name, at, failure).on_page(target.url.as_str()));
-        }
+    for (id, why) in unreadable(audit.graph) {
+        let (name, url) = (audit.shown(id), audit.url(id));
+        let failure =
+            format!("The sitemap {name} {why}, so not all of its entries could be read or checked.");
+        findings.push(RULE.finding(&name, audit.live.tracer.file(url).await, failure).on_page(url.as_str()));
     }
     findings
+}
+
+fn unreadable(graph: &Graph) -> Vec<(Id, &str)> {
+    let targets = graph.targets.iter().enumerate();
+    let unreadable = targets.filter_map(|(id, target)| match &target.answer {
+        Answer::Unreadable(why) => Some((id, why.as_str())),
+        _ => None,
+    });
+    unreadable.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::links::testing::referring;
+    use crate::site::html::Kind;
+
+    #[test]
+    fn fires_on_a_damaged_sitemap() {
+        let graph = referring(Kind::Sitemap, Answer::Unreadable("is not XML".to_owned()));
+        assert_eq!(unreadable(&graph), [(graph.references[0].to, "is not XML")]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_sitemap_that_is_not_there() {
+        assert!(unreadable(&referring(Kind::Sitemap, Answer::Status(404))).is_empty());
+    }
 }

@@ -2,6 +2,8 @@
 
 pub mod failed_build;
 mod reading;
+#[cfg(test)]
+mod testing;
 mod wiring;
 
 pub use reading::{RULE as MODEL_RULE, is_gone};

@@ -130,3 +130,26 @@ fn finding(entered: Node<'_>, expected: Node<'_>) -> Finding {
     finding.evidence.trace = vec![expected.clue("This is what the browser expects.")];
     finding.suggest("Check the password on a server, and let the server guard what lies behind it.")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const PAGE: &str = r#"<input id="password" type="password">
+        <script>
+            const password = document.getElementById('password').value;
+            if (password === 'marzipan') reveal();
+        </script>"#;
+
+    #[test]
+    fn fires_on_a_comparison_with_a_constant() {
+        assert_eq!(reported(&RULE, &[("index.html", PAGE)]), ["index.html:4"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_comparison_with_the_confirmation() {
+        let page = PAGE.replace("'marzipan'", "confirmPassword");
+        assert!(reported(&RULE, &[("index.html", &page)]).is_empty());
+    }
+}

@@ -125,3 +125,23 @@ fn finding(flow: &Flow<'_>, written: Node<'_>) -> Finding {
     finding.evidence.trace = vec![flow.source.clue("The value enters here.")];
     finding.suggest("Write the value as text, or escape it first.")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const CODE: &str = "const guest = new URLSearchParams(location.search).get('guest');
+        banner.outerHTML = '<h1>' + guest + '</h1>';";
+
+    #[test]
+    fn fires_on_text_from_the_address() {
+        assert_eq!(reported(&RULE, &[("greet.js", CODE)]), ["greet.js:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_escaped_text() {
+        let code = CODE.replace("+ guest", "+ escapeHtml(guest)");
+        assert!(reported(&RULE, &[("greet.js", &code)]).is_empty());
+    }
+}

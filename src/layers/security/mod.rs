@@ -11,6 +11,8 @@ mod secrets;
 mod side;
 mod sql_injection;
 mod storage_gate;
+#[cfg(test)]
+mod testing;
 mod trusted_price;
 mod unchecked_input;
 

@@ -80,3 +80,28 @@ fn finding(path: &str, source: &Source, Open { at, scope, writes }: &Open<'_>) -
         RULE.finding(&format!("{path} {scope}"), Location::line(path, source.line_of(*at)), failure);
     finding.suggest("Require a signed-in visitor, and check that the data is theirs.")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const RULES: &str = "service firebase.storage {
+            match /b/{bucket}/o {
+                match /avatars/{name} {
+                    allow delete: if true;
+                }
+            }
+        }";
+
+    #[test]
+    fn fires_when_anyone_may_delete() {
+        assert_eq!(reported(&RULE, &[("storage.rules", RULES)]), ["storage.rules:4"]);
+    }
+
+    #[test]
+    fn is_quiet_when_anyone_may_read_one_folder() {
+        let rules = RULES.replace("delete", "get");
+        assert!(reported(&RULE, &[("storage.rules", &rules)]).is_empty());
+    }
+}

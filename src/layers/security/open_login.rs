@@ -179,3 +179,26 @@ fn finding(cause: &str, login: Node<'_>, grant: Node<'_>) -> Finding {
     finding.evidence.trace = vec![grant.clue("The visitor is let in here.")];
     finding.suggest("Verify the password on a server, and sign the visitor in only if it is right.")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const CODE: &str = "app.post('/signin', (req, res) => {
+            const { email, password } = req.body;
+            if (password.length < 8) return res.sendStatus(401);
+            req.session.user = email;
+        });";
+
+    #[test]
+    fn fires_when_only_the_length_is_checked() {
+        assert_eq!(reported(&RULE, &[("server.js", CODE)]), ["server.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_password_is_handed_on() {
+        let code = CODE.replace("password.length < 8", "!verify(email, password)");
+        assert!(reported(&RULE, &[("server.js", &code)]).is_empty());
+    }
+}

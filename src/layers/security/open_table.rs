@@ -154,3 +154,26 @@ fn open_table(table: &str, at: &Location) -> Finding {
     let finding = RULE.finding(table, at.clone(), failure);
     finding.suggest(format!("Run `alter table {table} enable row level security` and add policies."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const MIGRATION: &str = "create table invoices (id uuid);
+        -- alter table invoices enable row level security;";
+
+    #[test]
+    fn fires_on_a_table_without_row_level_security() {
+        assert_eq!(
+            reported(&RULE, &[("supabase/migrations/1.sql", MIGRATION)]),
+            ["supabase/migrations/1.sql:1"]
+        );
+    }
+
+    #[test]
+    fn is_quiet_once_it_is_enabled() {
+        let migration = MIGRATION.replace("-- ", "");
+        assert!(reported(&RULE, &[("supabase/migrations/1.sql", &migration)]).is_empty());
+    }
+}

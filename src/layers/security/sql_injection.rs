@@ -104,3 +104,25 @@ fn stands_as_value(splice: Node<'_>) -> bool {
         pattern!(r#"(?:'%s'|= ?%s|'\{\w*\}'|= ?\{\w*\})[^\n]*["'] ?(?:% ?\(?|\.format\((?:\w+=)?)$"#);
     (after_comparison.is_match(before) && before.contains(['"', '\'', '`'])) || is_formatted.is_match(before)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const CODE: &str = "app.get('/trips', (req, res) => {
+            const stop = req.query.stop;
+            db.query('SELECT * FROM trips WHERE stop = ' + stop);
+        });";
+
+    #[test]
+    fn fires_on_request_text_in_a_query() {
+        assert_eq!(reported(&RULE, &[("server.js", CODE)]), ["server.js:3"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_number() {
+        let code = CODE.replace("req.query.stop", "Number(req.query.stop)");
+        assert!(reported(&RULE, &[("server.js", &code)]).is_empty());
+    }
+}

@@ -127,3 +127,25 @@ fn is_guarded(project: &Project, route: &Route<'_>) -> bool {
         || route.mentions(pattern!(r"^(?:sendFile|render|render_template|send_from_directory)$"))
         || project.own_files().any(|file| guards_all(&file.path, file.text()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const GATE: (&str, &str) =
+        ("public/payroll.js", "if (localStorage.getItem('isAdmin')) fetch('/api/admin/payroll');");
+    const CODE: &str = "const express = require('express');
+        app.get('/api/admin/payroll', (req, res) => res.json(payroll));";
+
+    #[test]
+    fn fires_on_an_open_route_behind_the_gate() {
+        assert_eq!(reported(&RULE, &[GATE, ("server.js", CODE)]), ["public/payroll.js:1", "server.js:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_guarded_route() {
+        let code = CODE.replace("(req, res)", "requireAdmin, (req, res)");
+        assert!(reported(&RULE, &[GATE, ("server.js", &code)]).is_empty());
+    }
+}

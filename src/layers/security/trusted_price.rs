@@ -99,3 +99,24 @@ fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
     let finding = RULE.finding(&route.cause(), used.location(), failure);
     Some(finding.suggest("Work out the price on the server, from its own price list."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const CODE: &str = "app.post('/checkout', (req, res) => {
+            stripe.charges.create({ amount: req.body.total });
+        });";
+
+    #[test]
+    fn fires_on_a_total_from_the_request() {
+        assert_eq!(reported(&RULE, &[("server.js", CODE)]), ["server.js:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_price_that_the_server_looks_up() {
+        let code = CODE.replace("req.body.total", "FARES[req.body.zone]");
+        assert!(reported(&RULE, &[("server.js", &code)]).is_empty());
+    }
+}

@@ -200,3 +200,29 @@ fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> 
     finding.evidence.trace = vec![limit.at.clue("Only the browser enforces this.")];
     Some(finding.suggest("Repeat the form's checks in the route, and refuse what fails them."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const FORM: (&str, &str) = (
+        "public/index.html",
+        r#"<form method="post" action="/tables"><input name="guests" type="number" max="12"></form>"#,
+    );
+    const CODE: &str = "app.post('/tables', (req, res) => {
+            const guests = Number(req.body.guests);
+            tables.push({ guests });
+        });";
+
+    #[test]
+    fn fires_on_a_limit_that_only_the_form_has() {
+        assert_eq!(reported(&RULE, &[FORM, ("server.js", CODE)]), ["server.js:3"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_route_checks_it_too() {
+        let code = CODE.replace("tables.push", "if (guests >= 1 && guests <= 12) tables.push");
+        assert!(reported(&RULE, &[FORM, ("server.js", &code)]).is_empty());
+    }
+}

@@ -141,6 +141,11 @@ impl Project {
         Self { tree, files, deadline, unread, modules }
     }
 
+    #[cfg(test)]
+    pub fn in_memory(files: &[(&str, &str)]) -> Self {
+        Self::read(Arc::new(Tree::in_memory(files)), Deadline::after(std::time::Duration::MAX))
+    }
+
     pub fn file(&self, path: &str) -> Option<&File> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
     }

@@ -110,3 +110,32 @@ fn is_usable(script: &Script) -> bool {
         && script.steps.len() <= MOST_STEPS
         && script.steps.iter().all(is_safe)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn checked(quote: &str, wrong_result: &str) -> Result<String, &'static str> {
+        let tree = Tree::in_memory(&[("age.js", "// Ages\nconst isAdult = (age) => age > 18;")]);
+        let claim = Claim {
+            file: "age.js".to_owned(),
+            line: 1,
+            quote: quote.to_owned(),
+            trigger: "A visitor is 18.".to_owned(),
+            wrong_result: wrong_result.to_owned(),
+            script: None,
+        };
+        claim.check(&tree).map(|finding| finding.location().to_string())
+    }
+
+    #[test]
+    fn fires_at_the_line_that_is_quoted() {
+        assert_eq!(checked("age > 18", "They are turned away.").as_deref(), Ok("age.js:2"));
+    }
+
+    #[test]
+    fn is_quiet_on_a_misquote_and_on_advice() {
+        assert_eq!(checked("age > 21", "They are turned away."), Err("Its quote is not in the file."));
+        assert_eq!(checked("age > 18", "18 is a magic number."), Err("It is advice, not a failure."));
+    }
+}

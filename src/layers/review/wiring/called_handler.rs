@@ -80,3 +80,23 @@ fn returns_no_function(function: Node<'_>) -> bool {
     };
     function.is_async() || function.results().all(is_plain)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const CODE: &str = "function toggle() { menu.hidden = !menu.hidden; }
+        burger.addEventListener('pointerup', toggle());";
+
+    #[test]
+    fn fires_on_a_call_that_returns_nothing() {
+        assert_eq!(reported(&RULE, &[("menu.js", CODE)]), ["menu.js:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_call_that_returns_a_handler() {
+        let code = CODE.replace("menu.hidden = !menu.hidden;", "return () => menu.remove();");
+        assert!(reported(&RULE, &[("menu.js", &code)]).is_empty());
+    }
+}

@@ -41,3 +41,25 @@ fn finding((state, setter): (Node<'_>, Node<'_>)) -> Finding {
     finding.evidence.trace = setter.reads().take(3).map(|reset| reset.clue("It is reset here.")).collect();
     finding
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const CODE: &str = "export default function Darts() {
+            const [points, setPoints] = useState(0);
+            return <button onClick={() => setPoints(0)}>{points}</button>;
+        }";
+
+    #[test]
+    fn fires_on_points_that_are_only_reset() {
+        assert_eq!(reported(&RULE, &[("Darts.jsx", CODE)]), ["Darts.jsx:2"]);
+    }
+
+    #[test]
+    fn is_quiet_when_they_get_another_value() {
+        let code = CODE.replace("setPoints(0)", "setPoints(20)");
+        assert!(reported(&RULE, &[("Darts.jsx", &code)]).is_empty());
+    }
+}

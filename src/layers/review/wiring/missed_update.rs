@@ -173,3 +173,28 @@ fn finding(updater: Node<'_>, input: Node<'_>, change: Node<'_>, display: &Displ
         vec![updater.clue("Only this updates it."), display.shown.clue("It is shown here.")];
     finding.suggest(format!("Call `{name}` after this change."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const PAGE: &str = r#"<button id="add">Add</button><p id="fare">3</p>
+        <script>
+            let riders = 1;
+            function updateFare() { document.getElementById('fare').textContent = riders * 3; }
+            document.getElementById('add').addEventListener('click', () => { riders += 1; });
+            updateFare();
+        </script>"#;
+
+    #[test]
+    fn fires_on_a_change_that_skips_the_update() {
+        assert_eq!(reported(&RULE, &[("index.html", PAGE)]), ["index.html:5"]);
+    }
+
+    #[test]
+    fn is_quiet_when_a_timer_catches_up() {
+        let page = PAGE.replace("updateFare();", "setInterval(updateFare, 100);");
+        assert!(reported(&RULE, &[("index.html", &page)]).is_empty());
+    }
+}

@@ -155,3 +155,26 @@ fn finding(call: Node<'_>, used: Node<'_>, result: &str) -> Finding {
     let can_await = call.function().is_some_and(Node::is_async);
     if can_await { finding.edit(call.replaced_by(&awaited)) } else { finding }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const CODE: &str = "async function countStock() { return { left: 3 }; }
+        async function show() {
+            const stock = countStock();
+            label.textContent = stock.left;
+        }";
+
+    #[test]
+    fn fires_on_a_field_read_from_a_promise() {
+        assert_eq!(reported(&RULE, &[("stock.js", CODE)]), ["stock.js:3"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_promise_is_awaited_later() {
+        let code = CODE.replace("stock.left", "(await stock).left");
+        assert!(reported(&RULE, &[("stock.js", &code)]).is_empty());
+    }
+}

@@ -142,3 +142,24 @@ fn finding(lookup: Node<'_>, id: &str, used: Node<'_>, pages: &[&Code]) -> Findi
         .map(|written| written.replaced_by(&written.text().replace(id, meant)));
     edit.into_iter().fold(finding.suggest(format!("Did you mean `{meant}`?")), Finding::edit)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const PAGE: (&str, &str) =
+        ("index.html", r#"<!doctype html><p id="clock"></p><script src="clock.js"></script>"#);
+    const CODE: &str = "document.getElementById('time').textContent = Date.now();";
+
+    #[test]
+    fn fires_on_an_id_that_the_page_lacks() {
+        assert_eq!(reported(&RULE, &[PAGE, ("clock.js", CODE)]), ["clock.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_lookup_is_checked() {
+        let code = CODE.replace(").textContent = Date.now()", ")?.append(Date.now())");
+        assert!(reported(&RULE, &[PAGE, ("clock.js", &code)]).is_empty());
+    }
+}

@@ -94,3 +94,28 @@ fn finding(local: Node<'_>, name: &str, module: &Code) -> Finding {
         _ => finding,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const DATES: (&str, &str) = (
+        "dates.js",
+        "export function formatDate() {}
+        function parseDate() {}",
+    );
+    const CODE: &str = "import { parseDate } from './dates.js';
+        console.log(parseDate('today'));";
+
+    #[test]
+    fn fires_on_a_name_that_the_module_keeps_to_itself() {
+        assert_eq!(reported(&RULE, &[DATES, ("main.js", CODE)]), ["main.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_on_an_export_under_another_name() {
+        let code = CODE.replace("{ parseDate }", "{ formatDate as parseDate }");
+        assert!(reported(&RULE, &[DATES, ("main.js", &code)]).is_empty());
+    }
+}

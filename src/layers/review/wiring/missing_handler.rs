@@ -213,3 +213,23 @@ fn meant<'a>(project: &'a Project, code: &'a Code, name: &str) -> Option<&'a str
     let distance = |other: &&str| strsim::damerau_levenshtein(&other.to_lowercase(), &name.to_lowercase());
     names.filter(|other| distance(other) <= name.len() / 4).min_by_key(distance)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const PAGE: &str = r#"<!doctype html>
+        <button onclick="printTicket()">Print</button>"#;
+
+    #[test]
+    fn fires_on_a_function_that_nothing_defines() {
+        assert_eq!(reported(&RULE, &[("index.html", PAGE)]), ["index.html:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_function_of_the_browser() {
+        let page = PAGE.replace("printTicket", "print");
+        assert!(reported(&RULE, &[("index.html", &page)]).is_empty());
+    }
+}

@@ -45,3 +45,23 @@ fn finding(name: Node<'_>) -> Finding {
     let finding = RULE.finding(&format!("{} {}", name.code.path, name.text()), name.location(), failure);
     finding.edit(name.replaced_by(&format!("{}()", name.text())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const CODE: &str = "function toggle() { menu.hidden = !menu.hidden; }
+        burger.addEventListener('click', () => { toggle; });";
+
+    #[test]
+    fn fires_on_a_wrapper_that_only_names_the_function() {
+        assert_eq!(reported(&RULE, &[("menu.js", CODE)]), ["menu.js:2"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_function_itself_is_passed() {
+        let code = CODE.replace("() => { toggle; }", "toggle");
+        assert!(reported(&RULE, &[("menu.js", &code)]).is_empty());
+    }
+}

@@ -141,3 +141,27 @@ fn label(button: Node<'_>) -> String {
         after.find(&format!("</{}", button.name())).filter(|_| !button.text().ends_with("/>")).unwrap_or(0);
     text::one_line(&pattern!(r"<[^>]*>|\{[^}]*\}+").replace_all(&after[..end], " "))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const PAGE: &str = r#"<button id="add">Add</button><p id="fare">3</p>
+        <script>
+            let riders = 1;
+            function updateFare() { document.getElementById('fare').textContent = riders * 3; }
+            document.getElementById('add').addEventListener('click', () => { riders += 1; });
+        </script>"#;
+
+    #[test]
+    fn fires_on_the_only_function_that_updates_a_shown_value() {
+        assert_eq!(reported(&RULE, &[("index.html", PAGE)]), ["index.html:4"]);
+    }
+
+    #[test]
+    fn is_quiet_on_an_unused_helper() {
+        let page = PAGE.replace("document.getElementById('fare').textContent =", "return");
+        assert!(reported(&RULE, &[("index.html", &page)]).is_empty());
+    }
+}

@@ -104,3 +104,24 @@ fn finding(project: &Project, settings: &[&str], import: &Import<'_>, package: &
         finding.undecided("Without a lock file, another package may bring it in.")
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const MANIFEST: (&str, &str) = ("package.json", r#"{ "dependencies": { "vue": "3" } }"#);
+    const CODE: &str = "import paths from 'path-browserify';
+        console.log(paths.sep);";
+
+    #[test]
+    fn fires_on_a_package_that_is_not_listed() {
+        assert_eq!(reported(&RULE, &[MANIFEST, ("main.js", CODE)]), ["main.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_module_of_node() {
+        let code = CODE.replace("path-browserify", "path");
+        assert!(reported(&RULE, &[MANIFEST, ("main.js", &code)]).is_empty());
+    }
+}

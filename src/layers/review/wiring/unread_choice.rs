@@ -45,3 +45,28 @@ fn finding((tag, state): (Node<'_>, Node<'_>)) -> Finding {
     finding.evidence.trace = vec![state.clue("The state is declared here.")];
     finding
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const CODE: &str = "export default function Books({ books }) {
+            const [category, setCategory] = useState('all');
+            return <div>
+                <select value={category} onChange={(event) => setCategory(event.target.value)} />
+                <Shelf books={books} />
+            </div>;
+        }";
+
+    #[test]
+    fn fires_on_a_choice_that_only_its_control_reads() {
+        assert_eq!(reported(&RULE, &[("Books.jsx", CODE)]), ["Books.jsx:4"]);
+    }
+
+    #[test]
+    fn is_quiet_when_the_choice_is_handed_on() {
+        let code = CODE.replace("<Shelf", "<Shelf only={category}");
+        assert!(reported(&RULE, &[("Books.jsx", &code)]).is_empty());
+    }
+}

@@ -97,3 +97,24 @@ fn missing(project: &Project, import: &Import<'_>, place: &str) -> Option<Findin
     );
     (!is_generated && !is_ignored && !import.specifier.contains('!')).then(|| finding(import, failure))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::review::testing::reported;
+
+    const ZONES: (&str, &str) = ("zones.js", "export const zones = [];");
+    const CODE: &str = "import { zones } from './Zones.js';
+        console.log(zones);";
+
+    #[test]
+    fn fires_on_another_letter_case() {
+        assert_eq!(reported(&RULE, &[ZONES, ("main.js", CODE)]), ["main.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_when_only_the_extension_is_left_out() {
+        let code = CODE.replace("./Zones.js", "./zones");
+        assert!(reported(&RULE, &[ZONES, ("main.js", &code)]).is_empty());
+    }
+}

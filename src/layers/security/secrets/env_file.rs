@@ -42,3 +42,23 @@ fn finding(path: &str, source: &Source, credential: &Credential) -> Finding {
 pub fn snippet(line: u32, variable: &str) -> Snippet {
     Snippet { first_line: line, text: format!("{variable}={MASK_START}]") }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::{reported, stripe_key};
+
+    fn in_env_file(key: &str) -> Vec<String> {
+        reported(&RULE, &[("api/.env.staging", &format!("PORT=80\nSTRIPE_KEY={key}"))])
+    }
+
+    #[test]
+    fn fires_on_a_secret_key() {
+        assert_eq!(in_env_file(&stripe_key("sk")), ["api/.env.staging:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_public_values() {
+        assert!(in_env_file(&stripe_key("pk")).is_empty());
+    }
+}

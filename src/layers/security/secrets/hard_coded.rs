@@ -54,3 +54,23 @@ pub fn conceal(text: &str, start: usize, secret: &str) {
     let lead = &text[text.floor_char_boundary(start.saturating_sub(8))..start];
     redact::register_after(lead.rsplit('\n').next().unwrap_or(lead), secret);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::{reported, stripe_key};
+
+    fn in_source(key: &str) -> Vec<String> {
+        reported(&RULE, &[("pay.py", &format!("import stripe\nstripe.api_key = '{key}'"))])
+    }
+
+    #[test]
+    fn fires_on_a_secret_key() {
+        assert_eq!(in_source(&stripe_key("sk")), ["pay.py:2"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_publishable_key() {
+        assert!(in_source(&stripe_key("pk")).is_empty());
+    }
+}

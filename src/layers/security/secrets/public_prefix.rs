@@ -90,3 +90,22 @@ fn finding(name: &str, at: Location) -> Finding {
         "Keep the secret on a server, under a name without the public prefix, and make the call from there.",
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::security::testing::reported;
+
+    const CODE: &str = "const mail = new Resend(import.meta.env.VITE_RESEND_API_KEY);";
+
+    #[test]
+    fn fires_on_a_secret_behind_a_public_prefix() {
+        assert_eq!(reported(&RULE, &[("src/mail.js", CODE)]), ["src/mail.js:1"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_value_that_is_no_secret() {
+        let code = CODE.replace("RESEND_API_KEY", "RESEND_AUDIENCE_ID");
+        assert!(reported(&RULE, &[("src/mail.js", &code)]).is_empty());
+    }
+}

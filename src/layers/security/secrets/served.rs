@@ -89,3 +89,25 @@ fn as_written(tree: &Tree, secret: &str) -> Option<Finding> {
     });
     holders.min_by_key(|(is_copy, _)| *is_copy).map(|(_, finding)| finding)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::security::testing::stripe_key;
+
+    fn in_bundle(key: &str) -> Vec<String> {
+        let (tree, url) = (Arc::new(Tree::in_memory(&[])), Url::parse("https://shop.test/main.js").unwrap());
+        let findings = search(&tree, &url, &Source::new(format!("fetch(u,{{headers:{{k:'{key}'}}}})")));
+        findings.iter().map(|finding| format!("{} {}", finding.rule, finding.file)).collect()
+    }
+
+    #[test]
+    fn fires_on_a_secret_key_that_no_file_holds() {
+        assert_eq!(in_bundle(&stripe_key("sk")), ["served-secret /main.js"]);
+    }
+
+    #[test]
+    fn is_quiet_on_a_publishable_key() {
+        assert!(in_bundle(&stripe_key("pk")).is_empty());
+    }
+}
