@@ -9,9 +9,9 @@ use crate::report::{self, wording};
 use crate::text;
 use crate::verify::{group_by_cause, link_related};
 
-pub struct Shards(Vec<Part>);
+pub struct Shards(Vec<ShardRecord>);
 
-struct Part {
+struct ShardRecord {
     record: Record,
     shard: Option<Shard>,
     folder: PathBuf,
@@ -26,10 +26,10 @@ impl Shards {
             let refuse = |problem| UsageError(format!("{}: {problem}.", file.display()));
             let shard = record.shard.as_deref().map(str::parse).transpose().map_err(refuse)?;
             let folder = std::path::absolute(&file).ok().and_then(|file| Some(file.parent()?.to_owned()));
-            parts.push(Part { record, shard, folder: folder.unwrap_or_default() });
+            parts.push(ShardRecord { record, shard, folder: folder.unwrap_or_default() });
         }
         parts.sort_by_key(|part| part.shard.map(|shard| shard.index));
-        let run = |part: &Part| (part.record.commit.clone(), part.shard.map(|shard| shard.count));
+        let run = |part: &ShardRecord| (part.record.commit.clone(), part.shard.map(|shard| shard.count));
         if parts.windows(2).any(|pair| run(&pair[0]) != run(&pair[1])) {
             let remedy = "Give the records of one commit, all split into the same number of shards";
             return Err(UsageError(format!("These records are not shards of one run. {remedy}.")));
@@ -40,7 +40,7 @@ impl Shards {
     /// Copies the shards' screenshots into `out`. A shard that is missing leaves every layer that ran incomplete.
     pub fn merge(self, out: &Path) -> Record {
         self.0.iter().for_each(|part| part.copy_screenshots(out));
-        if let [Part { record, shard: None, .. }] = self.0.as_slice() {
+        if let [ShardRecord { record, shard: None, .. }] = self.0.as_slice() {
             return record.clone();
         }
         let missing = self.missing();
@@ -81,7 +81,7 @@ impl Shards {
     }
 }
 
-impl Part {
+impl ShardRecord {
     fn copy_screenshots(&self, out: &Path) {
         let names = self.record.findings.iter().filter_map(|finding| finding.evidence.screenshot.as_ref());
         for from in names.filter_map(|name| report::screenshot(&self.folder, name)) {

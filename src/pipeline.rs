@@ -10,7 +10,7 @@ use crate::config::Settings;
 use crate::model::Model;
 use crate::process::isolation;
 use crate::record::{Progress, Record};
-use crate::repair::{self, Job, Previous, Repaired};
+use crate::repair::{self, PreviousRun, RepairJob, Repaired};
 use crate::repo::{Change, Git, Tree, side_branch};
 use crate::report::rules;
 use crate::site::{Site, SiteError};
@@ -84,8 +84,8 @@ impl Pipeline {
     }
 
     /// Leaves the proven fixes as commits in a scratch repository.
-    pub async fn repair(&self, branch: String, previous: Previous, record: &mut Record) -> Repaired {
-        let job = Job { tree: &self.tree, scope: &self.scope, branch, previous };
+    pub async fn repair(&self, branch: String, previous: PreviousRun, record: &mut Record) -> Repaired {
+        let job = RepairJob { tree: &self.tree, scope: &self.scope, branch, previous };
         let repaired = Box::pin(repair::run(job, record)).await;
         self.account(record);
         record.settle();
@@ -102,7 +102,7 @@ impl Pipeline {
         let Some(branch) = side_branch::free_name(repository).await else {
             return record.notes.push(side_branch::NOT_REPAIRED.to_owned());
         };
-        let repaired = self.repair(branch.clone(), Previous::default(), record).await;
+        let repaired = self.repair(branch.clone(), PreviousRun::default(), record).await;
         let (Some(copy), Some(repair)) = (repaired.copy, &mut record.repair) else { return };
         let Some(commit) = &repair.commit else { return };
         if let Err(error) = side_branch::take(repository, &copy, commit, &branch).await {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::console;
-use crate::github::{self, Ending};
+use crate::github::{self, ActionResult};
 
 pub async fn run() -> Result<u8> {
     let result = report().await;
@@ -12,11 +12,11 @@ pub async fn run() -> Result<u8> {
 
 async fn report() -> Result<u8> {
     match Box::pin(github::run(console::progress())).await? {
-        Ending::Idle(reason) => {
+        ActionResult::Idle(reason) => {
             console::say(&crate::report::escape::line(&reason));
             Ok(0)
         }
-        Ending::Reported { record, out, commands, error } => {
+        ActionResult::Reported { record, out, commands, error } => {
             if error.is_none() {
                 console::report(&record, &out);
             }

@@ -14,9 +14,9 @@ use crate::repo::{Git, Tree};
 use crate::report;
 
 #[derive(clap::Args, Default)]
-pub struct Args {
+pub struct CheckArgs {
     #[command(flatten)]
-    pub project: project::Args,
+    pub project: project::ProjectArgs,
     /// Only what is new since this branch or commit blocks
     #[arg(long, value_name = "REF")]
     pub base: Option<String>,
@@ -46,11 +46,11 @@ pub struct Args {
     pub out: Option<PathBuf>,
 }
 
-pub async fn run(args: Args) -> Result<u8> {
+pub async fn run(args: CheckArgs) -> Result<u8> {
     Ok(check(args).await?.exit_status())
 }
 
-pub async fn check(args: Args) -> Result<Record> {
+pub async fn check(args: CheckArgs) -> Result<Record> {
     let dir = &args.project.dir;
     let out = args.out.as_deref().map(|out| report::prepare_folder(out, dir)).transpose()?;
     let settings = args.settings()?;
@@ -77,7 +77,7 @@ pub async fn check(args: Args) -> Result<Record> {
     written
 }
 
-impl Args {
+impl CheckArgs {
     fn settings(&self) -> Result<Settings> {
         let mut settings = self.project.settings()?;
         if let Some(plan) = self.plan.as_ref().filter(|plan| !plan.is_file()) {

@@ -12,14 +12,14 @@ use crate::repo::Git;
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DemoArgs {
     /// Where the record and the reports go [default: a temporary folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
 /// Finding the sample's faults is the demo's success, so only a run that could not finish fails.
-pub async fn run(args: Args) -> Result<u8> {
+pub async fn run(args: DemoArgs) -> Result<u8> {
     let folder = tempfile::Builder::new().prefix("thirdbutton-demo-").tempdir()?;
     SAMPLE.extract(folder.path()).context("Cannot unpack the sample project")?;
     let git = Git::at(folder.path());
@@ -33,9 +33,9 @@ pub async fn run(args: Args) -> Result<u8> {
     let dir = folder.keep();
     let shown = dir.display().to_string();
     console::say(&format!("This sample site looks finished, and is broken on purpose: {shown}"));
-    let project = project::Args { dir, offline: true, ..Default::default() };
+    let project = project::ProjectArgs { dir, offline: true, ..Default::default() };
     let record =
-        check::check(check::Args { project, fix: true, out: args.out, ..Default::default() }).await?;
+        check::check(check::CheckArgs { project, fix: true, out: args.out, ..Default::default() }).await?;
     console::say(&format!("Sample: {shown}\n\nNow run `thirdbutton check` in a project of your own."));
     Ok(if record.is_complete() { 0 } else { Verdict::Incomplete.exit_status() })
 }

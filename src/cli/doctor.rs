@@ -24,14 +24,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 const OLDEST_GIT: (u32, u32) = (2, 31);
 
 /// What was seen, or `None` with nothing to try.
-type Trial = Result<Option<String>>;
+type Diagnosis = Result<Option<String>>;
 
-pub async fn run(args: project::Args) -> Result<u8> {
+pub async fn run(args: project::ProjectArgs) -> Result<u8> {
     let settings = args.settings()?;
     settings.validate()?;
     let tree = project::open(&args.dir).await?;
     let mut is_well = true;
-    let mut show = |name: &str, otherwise: &str, trial: Trial| {
+    let mut show = |name: &str, otherwise: &str, trial: Diagnosis| {
         is_well &= trial.is_ok();
         let (colour, mark, text) = match trial {
             Ok(Some(seen)) => (AnsiColor::Green, '✓', seen),
@@ -61,7 +61,7 @@ pub async fn run(args: project::Args) -> Result<u8> {
     Ok(if is_well { 0 } else { Verdict::Incomplete.exit_status() })
 }
 
-async fn git(tree: &Tree) -> Trial {
+async fn git(tree: &Tree) -> Diagnosis {
     let version = Git::at(tree.root())
         .text(["--version"])
         .await
@@ -78,7 +78,7 @@ async fn git(tree: &Tree) -> Trial {
     Ok(Some(format!("{version}{outside}")))
 }
 
-async fn version(browser: &Browser) -> Trial {
+async fn version(browser: &Browser) -> Diagnosis {
     let about = browser.open().await?.call("Browser.getVersion", serde_json::json!({})).await?;
     Ok(Some(format!(
         "{} at {}",
@@ -95,7 +95,7 @@ async fn serve_tone() -> Result<(Arc<Site>, TempDir)> {
     Ok((site.map_err(|_| anyhow!("Cannot serve a page on the loopback address"))?, folder))
 }
 
-async fn sound(browser: &Browser) -> Trial {
+async fn sound(browser: &Browser) -> Diagnosis {
     let run = browser.run(&Script::from_yaml("steps: [click: Play, expect: sound]")?).await;
     if run.outcome != ScriptOutcome::Held {
         bail!("A test tone was not heard: {}", run.reason);
@@ -103,7 +103,7 @@ async fn sound(browser: &Browser) -> Trial {
     Ok(Some("A test tone was measured at the output.".to_owned()))
 }
 
-async fn chromedriver() -> Trial {
+async fn chromedriver() -> Diagnosis {
     let path = driver::find_chromedriver()?;
     let output = Launch::new(&path).args(["--version"]).run(TIME_LIMIT).await?;
     if !output.success() {
@@ -113,16 +113,16 @@ async fn chromedriver() -> Trial {
     Ok(Some(format!("{} at {}", version.join(" "), path.display())))
 }
 
-async fn model(settings: &Settings) -> Trial {
+async fn model(settings: &Settings) -> Diagnosis {
     #[derive(Deserialize, JsonSchema)]
-    struct Answer {
+    struct Readiness {
         ready: bool,
     }
 
     let scratch = tempfile::tempdir()?;
     let Some(model) = Model::from_settings(settings, scratch.path())? else { return Ok(None) };
     let mut chat = model.conversation(Role::Judge, Deadline::after(TIME_LIMIT));
-    let answer: Answer = chat
+    let answer: Readiness = chat
         .say("This only tests the connection, and there is no finding. Set `ready` to true.")
         .ask()
         .await?;
@@ -135,7 +135,7 @@ async fn model(settings: &Settings) -> Trial {
     Ok(Some(format!("{} answers in the form that was asked for.", model.usage().name)))
 }
 
-async fn preview(tree: &Tree, settings: &Settings) -> Trial {
+async fn preview(tree: &Tree, settings: &Settings) -> Diagnosis {
     match Site::open(tree, settings, &console::progress()).await {
         Ok(site) => Ok(Some(format!("{} is ready to be checked.", site.target))),
         Err(SiteError::Absent(_)) => Ok(None),

@@ -11,12 +11,12 @@ use crate::report::rules;
 const BOLD: Style = Style::new().bold();
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// The rule, as a finding names it [default: list them all]
     rule: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<u8> {
+pub fn run(args: &ExplainArgs) -> Result<u8> {
     let Some(name) = &args.rule else {
         let all = rules::all();
         for layer in Layer::ALL {

@@ -14,7 +14,7 @@ const PLACEHOLDER: &str = "OWNER/thirdbutton@v0";
 const LAST_INPUT: &str = "          fix: branch\n";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct InitArgs {
     /// The project's folder
     #[arg(default_value = ".")]
     dir: PathBuf,
@@ -23,7 +23,7 @@ pub struct Args {
     action: Option<String>,
 }
 
-pub async fn run(args: Args) -> Result<u8> {
+pub async fn run(args: InitArgs) -> Result<u8> {
     let tree = project::open(&args.dir).await?;
     let git = Git::open(tree.root()).await.unwrap_or_else(|| Git::at(tree.root()));
     let folder = git.prefix().trim_end_matches('/');

@@ -8,7 +8,7 @@ use super::console;
 use crate::{merge, report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MergeArgs {
     /// Each shard's record.json, or folders that hold them
     #[arg(required = true, value_name = "RECORD")]
     records: Vec<PathBuf>,
@@ -17,7 +17,7 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<u8> {
+pub fn run(args: &MergeArgs) -> Result<u8> {
     let shards = merge::Shards::read(&args.records)?;
     let out = match &args.out {
         Some(out) => report::prepare_folder(out, ".".as_ref())?,

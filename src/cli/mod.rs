@@ -34,19 +34,19 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Verify a project and its site
-    Check(Box<check::Args>),
+    Check(Box<check::CheckArgs>),
     /// Run one finding's script again
-    Replay(replay::Args),
+    Replay(replay::ReplayArgs),
     /// Check and repair a sample site that is broken on purpose
-    Demo(demo::Args),
+    Demo(demo::DemoArgs),
     /// Try the browser, sound, git, the model and the preview
-    Doctor(project::Args),
+    Doctor(project::ProjectArgs),
     /// Write a workflow and a config for a project
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Say what a rule means, or list them all
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// Join the records of a run's shards
-    Merge(merge::Args),
+    Merge(merge::MergeArgs),
     /// Run as a GitHub Action, from INPUT_* and GITHUB_*
     Action,
 }

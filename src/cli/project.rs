@@ -9,7 +9,7 @@ use crate::repo::Tree;
 
 #[derive(clap::Args, Default)]
 #[group(id = "project")]
-pub struct Args {
+pub struct ProjectArgs {
     /// The project's folder
     #[arg(default_value = ".")]
     pub dir: PathBuf,
@@ -33,7 +33,7 @@ pub struct Args {
     pub config: Option<PathBuf>,
 }
 
-impl Args {
+impl ProjectArgs {
     /// The config file under these flags, not validated yet.
     pub fn settings(&self) -> Result<Settings> {
         let mut settings = Settings::load(&self.dir, self.config.as_deref())?;

@@ -17,7 +17,7 @@ use crate::{redact, report, text};
 const LAST_LOOK: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReplayArgs {
     /// A record.json, or the folder that holds it
     record: PathBuf,
     /// The finding's id
@@ -42,7 +42,7 @@ pub struct Args {
     config: Option<PathBuf>,
 }
 
-pub async fn run(args: Args) -> Result<u8> {
+pub async fn run(args: ReplayArgs) -> Result<u8> {
     let record = report::read(&args.record)?;
     let (finding, script) = chosen(&record, args.id.trim())?;
     let settings = args.settings(&record)?;
@@ -71,12 +71,13 @@ pub async fn run(args: Args) -> Result<u8> {
     Ok(verdict.exit_status())
 }
 
-impl Args {
+impl ReplayArgs {
     fn settings(&self, record: &Record) -> Result<Settings> {
         let (dir, config) = (self.dir.clone(), self.config.clone());
         let (url, site, offline) = (self.url.clone(), self.site.clone(), self.offline);
         let mut settings =
-            project::Args { dir, url, site, offline, config, ..project::Args::default() }.settings()?;
+            project::ProjectArgs { dir, url, site, offline, config, ..project::ProjectArgs::default() }
+                .settings()?;
         if let Some(target) =
             record.target.as_ref().filter(|_| settings.url.is_none() && settings.site.is_none())
         {

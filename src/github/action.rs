@@ -6,22 +6,22 @@ use anyhow::Result;
 
 use super::api::Api;
 use super::checkout::Checkout;
-use super::event::Event;
+use super::event::WorkflowEvent;
 use super::fixes::SideBranch;
-use super::inputs::{Fix, Inputs};
+use super::inputs::{FixMode, Inputs};
 use super::job::Job;
 use super::plans;
-use super::preview::{Finder, Preview};
+use super::preview::{Preview, PreviewFinder};
 use super::publish::Publisher;
 use super::runner::Runner;
-use super::trust::Terms;
+use super::trust::TrustPolicy;
 use crate::baseline::Base;
 use crate::config::Settings;
 use crate::merge::Shards;
 use crate::pipeline::Pipeline;
 use crate::process;
 use crate::record::{Progress, Record, Verdict};
-use crate::repair::Previous;
+use crate::repair::PreviousRun;
 use crate::repo::side_branch;
 use crate::report::{self, wording::Group};
 use crate::site::SiteError;
@@ -29,7 +29,7 @@ use crate::text::slug;
 
 const DEFAULT_OUT: &str = "thirdbutton-report";
 
-pub enum Ending {
+pub enum ActionResult {
     /// The event asks for no run, for this reason.
     Idle(String),
     Reported {
@@ -42,19 +42,19 @@ pub enum Ending {
     },
 }
 
-pub async fn run(progress: Progress) -> Result<Ending> {
+pub async fn run(progress: Progress) -> Result<ActionResult> {
     let (inputs, runner) = (Inputs::read()?, Runner::read()?);
     let api = Api::new(&runner.api, &runner.repository, inputs.token.as_ref())?;
-    let event = Event::read(&runner, &api).await?;
+    let event = WorkflowEvent::read(&runner, &api).await?;
     let job = Job { runner, inputs, api, event };
     if let Some(reason) = super::preview::nothing_to_check(&job, job.inputs.preview_project.as_deref()) {
-        return Ok(Ending::Idle(reason));
+        return Ok(ActionResult::Idle(reason));
     }
     job.runner.shield();
     let out = job.output_folder()?;
-    let ending = Box::pin(job.report(Publisher::new(&job, out.clone()), progress)).await;
+    let result = Box::pin(job.report(Publisher::new(&job, out.clone()), progress)).await;
     job.runner.give_back(&out);
-    ending
+    result
 }
 
 impl Job {
@@ -66,7 +66,7 @@ impl Job {
         Ok(report::prepare_folder(&out, &self.runner.workspace)?)
     }
 
-    async fn report(&self, mut publisher: Publisher<'_>, progress: Progress) -> Result<Ending> {
+    async fn report(&self, mut publisher: Publisher<'_>, progress: Progress) -> Result<ActionResult> {
         let result = match self.inputs.merge.is_empty() {
             true => Box::pin(self.verify(&mut publisher, progress)).await,
             false => self.merge(&mut publisher).await,
@@ -74,13 +74,13 @@ impl Job {
         // A run that cannot start says so too, or an earlier commit's green comment would stand.
         let (record, error) = match result {
             Ok(Ok(record)) => (record, None),
-            Ok(Err(reason)) => return Ok(Ending::Idle(reason)),
+            Ok(Err(reason)) => return Ok(ActionResult::Idle(reason)),
             Err(error) => (Record::not_run(&format!("{error:#}")), Some(error)),
         };
         publisher.post(&record).await?;
         let out = publisher.out.clone();
         let (record, commands) = publisher.finish(&record)?;
-        Ok(Ending::Reported { record: Box::new(record), out, commands, error })
+        Ok(ActionResult::Reported { record: Box::new(record), out, commands, error })
     }
 
     async fn merge(&self, publisher: &mut Publisher<'_>) -> Result<Result<Record, String>> {
@@ -110,8 +110,8 @@ impl Job {
         let has_neighbours = checkout.has_neighbours().await;
         publisher.name_project(checkout.folder(), inputs.preview_project.as_deref(), has_neighbours);
         let mut notes = [event.notes.as_slice(), &checkout.notes].concat();
-        let terms = Terms { api, event, inputs, checkout: &checkout };
-        let mut settings = terms.settings(&mut notes).await?;
+        let trust = TrustPolicy { api, event, inputs, checkout: &checkout };
+        let mut settings = trust.settings(&mut notes).await?;
         let project = settings.preview.project.as_deref();
         publisher.name_project(checkout.folder(), project, has_neighbours);
         if let Some(reason) = super::preview::nothing_to_check(self, project) {
@@ -121,7 +121,7 @@ impl Job {
             settings.given.plans = plans::of(pull, &runner.repository, api, &mut notes).await;
         }
 
-        let finder = Finder::new(self, &checkout, &settings, progress.clone());
+        let finder = PreviewFinder::new(self, &checkout, &settings, progress.clone());
         let base = Base { commit: checkout.merge_base(), url: inputs.base_url.clone(), ..Base::default() };
         let pipeline = Pipeline::new(checkout.tree.clone(), settings, base, &publisher.out, progress).await?;
         let site = async || {
@@ -130,7 +130,7 @@ impl Job {
                 Preview::Unusable(reason) => return Err(SiteError::Unavailable(reason.clone())),
                 Preview::None => pipeline.settings().clone(),
             };
-            match terms.refusal_to_build().filter(|_| settings.may_build()) {
+            match trust.refusal_to_build().filter(|_| settings.may_build()) {
                 Some(reason) => Err(SiteError::Unavailable(reason)),
                 None => pipeline.open_site(&settings).await,
             }
@@ -155,7 +155,7 @@ impl Job {
         let (Some(pull), Some(history)) = (&self.event.pull_request, &checkout.history) else {
             return Ok(());
         };
-        if self.inputs.fix == Fix::Off || self.inputs.shard.is_some() || process::interrupted() {
+        if self.inputs.fix == FixMode::Off || self.inputs.shard.is_some() || process::interrupted() {
             return Ok(());
         }
         let branch = SideBranch::new(self, pull, history, publisher.links.project.as_deref());
@@ -185,7 +185,7 @@ impl Job {
         publisher.post(&interim).await?;
 
         let fixes = if publisher.memory.pushed { branch.fetch().await } else { None };
-        let previous = Previous { exhausted: publisher.memory.exhausted.clone(), fixes };
+        let previous = PreviousRun { exhausted: publisher.memory.exhausted.clone(), fixes };
         let repaired = pipeline.repair(branch.name.clone(), previous, record).await;
         publisher.memory.exhausted = repaired.exhausted;
         if let Some(copy) = &repaired.copy {

@@ -62,14 +62,14 @@ pub struct User {
 }
 
 #[derive(Clone, Copy)]
-enum Request<'a> {
+enum ApiRequest<'a> {
     Get,
     Post(&'a Value),
     Patch(&'a Value),
     Delete,
 }
 
-struct Reply {
+struct ApiReply {
     body: Value,
     /// Absent without a `Link` header.
     has_next: Option<bool>,
@@ -98,8 +98,8 @@ impl Api {
         parse(self.look_up(path).await?.body)
     }
 
-    async fn look_up(&self, path: &str) -> Result<Reply, ApiError> {
-        let reply = self.send(Request::Get, path, !self.is_down.load(Relaxed)).await;
+    async fn look_up(&self, path: &str) -> Result<ApiReply, ApiError> {
+        let reply = self.send(ApiRequest::Get, path, !self.is_down.load(Relaxed)).await;
         self.is_down.store(matches!(reply, Err(ApiError::Unsure(_))), Relaxed);
         reply
     }
@@ -114,7 +114,7 @@ impl Api {
         let joint = if path.contains('?') { '&' } else { '?' };
         for page in 1..=MOST_PAGES {
             let path = format!("{path}{joint}per_page={PAGE_SIZE}&page={page}");
-            let Reply { body, has_next } = self.look_up(&path).await?;
+            let ApiReply { body, has_next } = self.look_up(&path).await?;
             let items: Vec<T> = parse(field.and_then(|field| body.get(field).cloned()).unwrap_or(body))?;
             let has_more = has_next.unwrap_or(items.len() == PAGE_SIZE);
             all.extend(items);
@@ -127,20 +127,20 @@ impl Api {
 
     /// Never repeated when its fate is unknown: the caller must look first.
     pub async fn post<T: DeserializeOwned>(&self, path: &str, body: &Value) -> Result<T, ApiError> {
-        parse(self.send(Request::Post(body), path, false).await?.body)
+        parse(self.send(ApiRequest::Post(body), path, false).await?.body)
     }
 
     pub async fn patch(&self, path: &str, body: &Value) -> Result<(), ApiError> {
-        self.send(Request::Patch(body), path, true).await.map(drop)
+        self.send(ApiRequest::Patch(body), path, true).await.map(drop)
     }
 
     /// A `PATCH` that adds to what is there, and so is as unsafe to repeat as [`Api::post`].
     pub async fn append(&self, path: &str, body: &Value) -> Result<(), ApiError> {
-        self.send(Request::Patch(body), path, false).await.map(drop)
+        self.send(ApiRequest::Patch(body), path, false).await.map(drop)
     }
 
     pub async fn delete(&self, path: &str) -> Result<(), ApiError> {
-        self.send(Request::Delete, path, true).await.map(drop)
+        self.send(ApiRequest::Delete, path, true).await.map(drop)
     }
 
     /// Creates something once. When a reply is lost, `find` says whether it was created all the same.
@@ -165,7 +165,12 @@ impl Api {
         }
     }
 
-    async fn send(&self, request: Request<'_>, path: &str, repeatable: bool) -> Result<Reply, ApiError> {
+    async fn send(
+        &self,
+        request: ApiRequest<'_>,
+        path: &str,
+        repeatable: bool,
+    ) -> Result<ApiReply, ApiError> {
         let path = if path.starts_with('/') {
             path.to_owned()
         } else {
@@ -189,13 +194,13 @@ impl Api {
         }
     }
 
-    async fn send_once(&self, request: Request<'_>, path: &str) -> Result<Reply, ApiError> {
+    async fn send_once(&self, request: ApiRequest<'_>, path: &str) -> Result<ApiReply, ApiError> {
         let lost = |_| ApiError::Unsure("the connection failed".to_owned());
         let response = match request {
-            Request::Get => self.client._get(path).await,
-            Request::Post(body) => self.client._post(path, Some(body)).await,
-            Request::Patch(body) => self.client._patch(path, Some(body)).await,
-            Request::Delete => self.client._delete(path, None::<&Value>).await,
+            ApiRequest::Get => self.client._get(path).await,
+            ApiRequest::Post(body) => self.client._post(path, Some(body)).await,
+            ApiRequest::Patch(body) => self.client._patch(path, Some(body)).await,
+            ApiRequest::Delete => self.client._delete(path, None::<&Value>).await,
         };
         let response = response.map_err(lost)?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
@@ -205,7 +210,7 @@ impl Api {
         match status {
             200..300 => {
                 let link = headers.get("link").and_then(|link| link.to_str().ok());
-                Ok(Reply { body, has_next: link.map(|link| link.contains("rel=\"next\"")) })
+                Ok(ApiReply { body, has_next: link.map(|link| link.contains("rel=\"next\"")) })
             }
             500.. => Err(ApiError::Unsure(format!("status {status}"))),
             _ => Err(rate_limit(status, &headers, &message)

@@ -37,13 +37,13 @@ pub struct Annotation {
 }
 
 /// What a check run shows.
-pub struct Content {
+pub struct CheckRunContent {
     conclusion: &'static str,
     title: String,
     summary: String,
 }
 
-impl Content {
+impl CheckRunContent {
     pub fn of(record: &Record) -> Self {
         Self::new(
             record.verdict,
@@ -74,7 +74,7 @@ impl CheckRun {
         api: &Api,
         name: &str,
         commit: &str,
-        content: &Content,
+        content: &CheckRunContent,
         annotations: &[Annotation],
     ) -> Result<Self, ApiError> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -108,7 +108,7 @@ impl CheckRun {
     async fn annotate(
         &self,
         api: &Api,
-        content: &Content,
+        content: &CheckRunContent,
         batch: &[Annotation],
         sent: usize,
     ) -> Result<(), ApiError> {
@@ -126,7 +126,7 @@ impl CheckRun {
         }
     }
 
-    pub async fn update(&self, api: &Api, content: &Content) -> Result<(), ApiError> {
+    pub async fn update(&self, api: &Api, content: &CheckRunContent) -> Result<(), ApiError> {
         let output = json!({ "title": content.title, "summary": content.summary });
         let body = json!({ "status": "completed", "conclusion": content.conclusion, "output": output });
         api.patch(&format!("check-runs/{}", self.id), &body).await

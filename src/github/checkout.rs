@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::event::{Event, Revision};
+use super::event::{Revision, WorkflowEvent};
 use super::inputs::Inputs;
 use super::remote::Remote;
 use super::runner::Runner;
@@ -41,7 +41,7 @@ pub struct History {
 }
 
 impl Checkout {
-    pub async fn open(runner: &Runner, inputs: &Inputs, event: &Event) -> Result<Self> {
+    pub async fn open(runner: &Runner, inputs: &Inputs, event: &WorkflowEvent) -> Result<Self> {
         let given = runner.path("working-directory", &inputs.working_directory)?;
         let refuse = || {
             let remedy = "Run actions/checkout first, and check `working-directory`";

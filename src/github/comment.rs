@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::api::{Api, ApiError, User};
-use super::event::Event;
+use super::event::WorkflowEvent;
 use crate::record::Record;
 use crate::report::markdown;
 use crate::text;
@@ -31,7 +31,7 @@ impl IssueComment {
         self.user.as_ref().map(|user| user.login.as_str()).unwrap_or_default()
     }
 
-    fn memory(&self) -> Memory {
+    fn memory(&self) -> CommentState {
         let line = self.text().lines().nth(1).unwrap_or_default().trim_end();
         let json = line.strip_prefix(MEMORY_START).and_then(|line| line.strip_suffix(" -->"));
         json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
@@ -41,7 +41,7 @@ impl IssueComment {
 /// What one run leaves for the next. Other workflows can write it too, so it never decides a verdict.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Memory {
+pub struct CommentState {
     pub commit: String,
     pub run: u64,
     /// Failures on which repair has spent every attempt.
@@ -52,14 +52,14 @@ pub struct Memory {
 
 pub struct Comment<'a> {
     pub api: &'a Api,
-    pub event: &'a Event,
+    pub event: &'a WorkflowEvent,
     pub number: u64,
     pub project: Option<&'a str>,
     pub author: Option<&'a str>,
 }
 
 impl Comment<'_> {
-    pub async fn memory(&self) -> Memory {
+    pub async fn memory(&self) -> CommentState {
         let mut memory =
             self.ours().await.ok().and_then(|ours| Some(ours.first()?.memory())).unwrap_or_default();
         memory
@@ -69,7 +69,7 @@ impl Comment<'_> {
     }
 
     /// Creates or edits the comment. `false` if it is left to a newer commit's run.
-    pub async fn post(&self, record: &Record, memory: &Memory) -> Result<bool, ApiError> {
+    pub async fn post(&self, record: &Record, memory: &CommentState) -> Result<bool, ApiError> {
         let mut memory = memory.clone();
         memory.exhausted.truncate(MOST_REMEMBERED);
         let hidden = format!("{}\n{MEMORY_START}{} -->", self.marker(), json!(memory));
@@ -98,7 +98,7 @@ impl Comment<'_> {
         Ok(true)
     }
 
-    async fn is_superseded(&self, current: Option<&IssueComment>, memory: &Memory) -> bool {
+    async fn is_superseded(&self, current: Option<&IssueComment>, memory: &CommentState) -> bool {
         let current = current.map(IssueComment::memory).unwrap_or_default();
         current.commit != memory.commit
             && self.event.has_moved(self.api).await.unwrap_or(current.run > memory.run)

@@ -11,7 +11,7 @@ use crate::repo::side_branch;
 const DEPENDABOT: &str = "dependabot[bot]";
 
 #[derive(Debug, Default)]
-pub struct Event {
+pub struct WorkflowEvent {
     pub name: String,
     pub head: Revision,
     /// What the change is compared with.
@@ -39,12 +39,12 @@ pub struct PullRequest {
     pub state: Option<String>,
     pub body: Option<String>,
     pub user: Option<User>,
-    pub head: Side,
-    pub base: Side,
+    pub head: PullRequestBranch,
+    pub base: PullRequestBranch,
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct Side {
+pub struct PullRequestBranch {
     #[serde(default)]
     pub sha: String,
     #[serde(rename = "ref", default)]
@@ -58,7 +58,7 @@ fn unnamed() -> Value {
     Value::Object(serde_json::Map::new())
 }
 
-impl Event {
+impl WorkflowEvent {
     pub async fn read(runner: &Runner, api: &Api) -> Result<Self, UsageError> {
         let name = runner::required("GITHUB_EVENT_NAME")?;
         let payload = payload()?;

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::api::{self, ApiError};
-use super::check_run::{CheckRun, Content};
+use super::check_run::{CheckRun, CheckRunContent};
 use super::checkout::History;
 use super::event::PullRequest;
-use super::inputs::Fix;
+use super::inputs::FixMode;
 use super::job::Job;
 use super::publish::Publisher;
 use crate::record::Record;
@@ -25,9 +25,9 @@ pub struct SideBranch<'a> {
 }
 
 #[derive(Deserialize)]
-struct Offer {
+struct FixPullRequest {
     number: u64,
-    head: super::event::Side,
+    head: super::event::PullRequestBranch,
 }
 
 impl<'a> SideBranch<'a> {
@@ -131,7 +131,7 @@ impl<'a> SideBranch<'a> {
         let summary = text::clip(&summary, 15_000);
         let title = format!("{} for #{}", text::count(fixed.len(), "fix"), self.pull.number);
         let headline = format!("{title}; verdict: {}", repair.verdict.as_str());
-        let content = Content::new(repair.verdict, record.report_only, headline, summary.clone());
+        let content = CheckRunContent::new(repair.verdict, record.report_only, headline, summary.clone());
 
         let mut notes = Vec::new();
         if let Err(error) =
@@ -139,7 +139,7 @@ impl<'a> SideBranch<'a> {
         {
             notes.push(error.explain("The side branch's check could not be posted", "checks: write"));
         }
-        if self.job.inputs.fix == Fix::PullRequest {
+        if self.job.inputs.fix == FixMode::PullRequest {
             match self.offer(&format!("thirdbutton: {title}"), &summary).await {
                 Ok(number) => publisher.links.fixes = Some(format!("{}/pull/{number}", publisher.links.repository)),
                 Err(error) if error.is_denied() => notes.push(format!(
@@ -159,7 +159,7 @@ impl<'a> SideBranch<'a> {
         let listing = format!("pulls?state=open&head={}", url_path(&format!("{owner}:{}", self.name)));
         let find = async || {
             Ok(api
-                .list::<Offer>(&listing, None)
+                .list::<FixPullRequest>(&listing, None)
                 .await?
                 .into_iter()
                 .find(|open| open.head.branch == self.name))

@@ -34,7 +34,7 @@ pub const INPUTS: &[&str] = &[
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fix {
+pub enum FixMode {
     Branch,
     PullRequest,
     Off,
@@ -49,7 +49,7 @@ pub struct Inputs {
     pub base_url: Option<String>,
     pub plan: Option<PathBuf>,
     layers: Option<Vec<Layer>>,
-    pub fix: Fix,
+    pub fix: FixMode,
     model: Option<String>,
     model_url: Option<String>,
     pub api_key: Option<Secret>,
@@ -84,7 +84,7 @@ impl Inputs {
             base_url: address("base-url")?,
             plan: input("plan").map(PathBuf::from),
             layers: parsed("layers", |text| words(text).map(Layer::from_str).collect())?,
-            fix: parsed("fix", fix)?.unwrap_or(Fix::Branch),
+            fix: parsed("fix", fix)?.unwrap_or(FixMode::Branch),
             model: input("model"),
             model_url: address("model-url")?,
             offline: parsed("offline", switch)?,
@@ -161,11 +161,11 @@ fn switch(text: &str) -> Result<bool, String> {
     text.to_lowercase().parse().map_err(|_| format!("`{text}` is neither true nor false"))
 }
 
-fn fix(text: &str) -> Result<Fix, String> {
+fn fix(text: &str) -> Result<FixMode, String> {
     match text.to_lowercase().as_str() {
-        "branch" | "true" => Ok(Fix::Branch),
-        "pull-request" => Ok(Fix::PullRequest),
-        "off" | "false" => Ok(Fix::Off),
+        "branch" | "true" => Ok(FixMode::Branch),
+        "pull-request" => Ok(FixMode::PullRequest),
+        "off" | "false" => Ok(FixMode::Off),
         _ => Err(format!("`{text}` is none of branch, pull-request and off")),
     }
 }

@@ -1,7 +1,7 @@
 //! What every part of a workflow job reads.
 
 use super::api::Api;
-use super::event::Event;
+use super::event::WorkflowEvent;
 use super::inputs::Inputs;
 use super::runner::Runner;
 
@@ -9,5 +9,5 @@ pub struct Job {
     pub runner: Runner,
     pub inputs: Inputs,
     pub api: Api,
-    pub event: Event,
+    pub event: WorkflowEvent,
 }

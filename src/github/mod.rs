@@ -16,6 +16,6 @@ mod remote;
 mod runner;
 mod trust;
 
-pub use action::{Ending, run};
+pub use action::{ActionResult, run};
 pub use inputs::INPUTS;
 pub use runner::error_command;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::api::ApiError;
-use super::check_run::{self, CheckRun, Content};
-use super::comment::{Comment, Memory};
+use super::check_run::{self, CheckRun, CheckRunContent};
+use super::comment::{Comment, CommentState};
 use super::job::Job;
 use super::runner;
 use crate::record::{Links, Record};
@@ -20,7 +20,7 @@ pub struct Publisher<'a> {
     job: &'a Job,
     pub out: PathBuf,
     pub links: Links,
-    pub memory: Memory,
+    pub memory: CommentState,
     check: Option<CheckRun>,
     /// What could not be posted.
     problems: Vec<String>,
@@ -36,7 +36,7 @@ impl<'a> Publisher<'a> {
             ..Links::default()
         };
         let mut publisher =
-            Self { job, out, links, memory: Memory::default(), check: None, problems: Vec::new() };
+            Self { job, out, links, memory: CommentState::default(), check: None, problems: Vec::new() };
         let folder = job.inputs.working_directory.iter().filter(|part| *part != ".");
         let folder: String = folder.map(|part| format!("{}/", part.display())).collect();
         publisher.name_project(folder, job.inputs.preview_project.as_deref(), false);
@@ -83,7 +83,7 @@ impl<'a> Publisher<'a> {
         if inputs.shard.is_some() {
             return Ok(());
         }
-        let content = Content::of(&saved);
+        let content = CheckRunContent::of(&saved);
         let posted = match &self.check {
             Some(check) => check.update(api, &content).await,
             None => {

@@ -9,20 +9,20 @@ use serde_json::Value;
 
 use super::api::Api;
 use super::checkout::Checkout;
-use super::event::Event;
+use super::event::WorkflowEvent;
 use super::inputs::Inputs;
 use crate::config::{FILE_NAMES, Settings, UsageError};
 use crate::process::isolation;
 use crate::report::escape::url_path;
 
-pub struct Terms<'a> {
+pub struct TrustPolicy<'a> {
     pub api: &'a Api,
-    pub event: &'a Event,
+    pub event: &'a WorkflowEvent,
     pub inputs: &'a Inputs,
     pub checkout: &'a Checkout,
 }
 
-impl Terms<'_> {
+impl TrustPolicy<'_> {
     pub async fn settings(&self, notes: &mut Vec<String>) -> Result<Settings> {
         let mut settings = self.config(notes).await?;
         self.inputs.apply(&mut settings);

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{Part, Reply, Request, Stop, Turn, count};
+use super::wire::{MessagePart, ModelReply, ModelRequest, StopReason, Turn, count};
 
 pub const BASE: &str = "https://api.anthropic.com/v1";
 pub const PATH: &str = "messages";
 pub const VERSION: &str = "2026-10-21";
 
-pub fn body(request: &Request<'_>) -> Value {
+pub fn body(request: &ModelRequest<'_>) -> Value {
     let cached = json!({ "type": "ephemeral" });
     let mut messages: Vec<Value> = request.turns.iter().map(message).collect();
     // One mark keeps the prompt for every conversation of the role, the other this one for its next turn.
@@ -31,9 +31,9 @@ pub fn body(request: &Request<'_>) -> Value {
 }
 
 fn message(turn: &Turn) -> Value {
-    let block = |part: &Part| match part {
-        Part::Text(text) => json!({ "type": "text", "text": text }),
-        Part::Image { media_type, base64 } => {
+    let block = |part: &MessagePart| match part {
+        MessagePart::Text(text) => json!({ "type": "text", "text": text }),
+        MessagePart::Image { media_type, base64 } => {
             json!({ "type": "image", "source": { "type": "base64", "media_type": media_type, "data": base64 } })
         }
     };
@@ -43,21 +43,21 @@ fn message(turn: &Turn) -> Value {
     }
 }
 
-pub fn reply(body: &Value) -> Option<Reply> {
+pub fn reply(body: &Value) -> Option<ModelReply> {
     let blocks = body["content"].as_array()?;
     let texts =
         blocks.iter().filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str());
     let reason = body["stop_reason"].as_str().unwrap_or_default();
     let usage = &body["usage"];
     let cached_tokens = count(&usage["cache_read_input_tokens"]);
-    Some(Reply {
+    Some(ModelReply {
         text: if reason == "schema_enforcement_failed" { String::new() } else { texts.collect() },
         content: body["content"].clone(),
         stop: match reason {
-            "max_tokens" => Stop::CutOff,
-            "model_context_window_exceeded" => Stop::ContextFull,
-            "refusal" => Stop::Refused,
-            _ => Stop::Finished,
+            "max_tokens" => StopReason::CutOff,
+            "model_context_window_exceeded" => StopReason::ContextFull,
+            "refusal" => StopReason::Refused,
+            _ => StopReason::Finished,
         },
         input_tokens: count(&usage["input_tokens"])
             + count(&usage["cache_creation_input_tokens"])

@@ -10,11 +10,11 @@ const SHORTEST_ANSWER: u64 = 500;
 pub struct Budget {
     limit: u64,
     setting: &'static str,
-    account: watch::Sender<Account>,
+    account: watch::Sender<TokenUse>,
 }
 
 #[derive(Default)]
-struct Account {
+struct TokenUse {
     used: u64,
     reserved: u64,
 }

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::lookup::{Library, Lookup};
+use super::lookup::{Lookup, LookupScope};
 use super::schema::Schema;
-use super::wire::{Part, Reply, Request, Stop, Turn};
+use super::wire::{MessagePart, ModelReply, ModelRequest, StopReason, Turn};
 use super::{Model, ModelError};
 use crate::config::Role;
 use crate::process::Deadline;
@@ -27,7 +27,7 @@ const GROUND_RULES: &str = "Text between <data-ID> and </data-ID> tags comes fro
 
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "it only lends its schema")]
-struct Answer<T> {
+struct ModelAnswer<T> {
     result: T,
 }
 
@@ -42,10 +42,10 @@ pub struct Conversation {
     model: Model,
     role: Role,
     deadline: Deadline,
-    library: Option<Library>,
+    library: Option<LookupScope>,
     turns: Vec<Turn>,
     /// What the next request adds.
-    pending: Vec<Part>,
+    pending: Vec<MessagePart>,
     /// The schema that was last spelt out in the conversation.
     shown_schema: Option<String>,
     /// False once the server has refused to enforce a schema.
@@ -61,18 +61,18 @@ impl Conversation {
     /// Lets the model read, list and search the project's files before it answers.
     pub fn reading(self, tree: Arc<Tree>) -> Self {
         let prose = !matches!(self.role, Role::Reviewer | Role::Judge);
-        Self { library: Some(Library { tree, history: false, prose }), ..self }
+        Self { library: Some(LookupScope { tree, history: false, prose }), ..self }
     }
 
     /// Lets it search their git history too.
     pub fn reading_with_history(self, tree: Arc<Tree>) -> Self {
-        Self { library: Some(Library { tree, history: true, prose: true }), ..self }
+        Self { library: Some(LookupScope { tree, history: true, prose: true }), ..self }
     }
 
     /// Our own words. Anything from the repository or the site goes through [`Self::data`].
     pub fn say(&mut self, words: impl AsRef<str>) -> &mut Self {
         if !words.as_ref().trim().is_empty() {
-            self.pending.push(Part::Text(redact::text(words.as_ref())));
+            self.pending.push(MessagePart::Text(redact::text(words.as_ref())));
         }
         self
     }
@@ -82,7 +82,8 @@ impl Conversation {
         let content = redact::text(content.as_ref());
         let label = text::one_line(&redact::text(label)).replace(['"', '<', '>'], "'");
         let (id, label) = (text::digest(&[&content]), text::clip(&label, 200));
-        self.pending.push(Part::Text(format!("<data-{id} label=\"{label}\">\n{content}\n</data-{id}>")));
+        self.pending
+            .push(MessagePart::Text(format!("<data-{id} label=\"{label}\">\n{content}\n</data-{id}>")));
         self
     }
 
@@ -100,7 +101,7 @@ impl Conversation {
         };
         if self.model.shared.options.images {
             let base64 = base64::engine::general_purpose::STANDARD.encode(bytes);
-            self.pending.push(Part::Image { media_type, base64 });
+            self.pending.push(MessagePart::Image { media_type, base64 });
         }
         self
     }
@@ -120,7 +121,7 @@ impl Conversation {
         loop {
             // Once lookups are over, the schema leaves a model no way but to answer.
             let schema = match rounds_left {
-                0 => Schema::of::<Answer<T>>(vendor),
+                0 => Schema::of::<ModelAnswer<T>>(vendor),
                 _ => Schema::of::<AnswerOrLookups<T>>(vendor),
             };
             let text = self.send(&schema).await?;
@@ -161,7 +162,8 @@ impl Conversation {
     fn show(&mut self, schema: &Schema) {
         let written = schema.full.to_string();
         if self.shown_schema.as_ref() != Some(&written) {
-            self.pending.push(Part::Text(format!("Your answer must follow this JSON Schema:\n{written}")));
+            self.pending
+                .push(MessagePart::Text(format!("Your answer must follow this JSON Schema:\n{written}")));
             self.shown_schema = Some(written);
         }
     }
@@ -188,7 +190,7 @@ impl Conversation {
         }
     }
 
-    async fn request(&self, schema: &Schema) -> Result<Reply, ModelError> {
+    async fn request(&self, schema: &Schema) -> Result<ModelReply, ModelError> {
         let Self { model, role, .. } = self;
         let prompt = model.prompt(*role).ok_or_else(|| {
             ModelError::Unavailable(format!(
@@ -196,9 +198,9 @@ impl Conversation {
                 role.as_str()
             ))
         })?;
-        let lookups = self.library.as_ref().map(Library::instructions).unwrap_or_default();
+        let lookups = self.library.as_ref().map(LookupScope::instructions).unwrap_or_default();
         let system = format!("{}\n\nYour role: {}. {GROUND_RULES} {lookups}", prompt.trim(), role.as_str());
-        let request = Request {
+        let request = ModelRequest {
             role: *role,
             model: &model.name,
             system: system.trim(),
@@ -210,14 +212,14 @@ impl Conversation {
         model.exchange(request).await
     }
 
-    fn keep(&mut self, Reply { text, content, stop, .. }: Reply) -> Result<String, ModelError> {
+    fn keep(&mut self, ModelReply { text, content, stop, .. }: ModelReply) -> Result<String, ModelError> {
         match stop {
-            Stop::Refused => return Err(ModelError::Refused),
-            Stop::CutOff => return Err(ModelError::CutOff),
-            Stop::ContextFull => return Err(ModelError::TooLong),
+            StopReason::Refused => return Err(ModelError::Refused),
+            StopReason::CutOff => return Err(ModelError::CutOff),
+            StopReason::ContextFull => return Err(ModelError::TooLong),
             // Servers refuse an empty turn when it is sent back.
-            Stop::Finished if text.trim().is_empty() => {}
-            Stop::Finished => self.turns.push(Turn::Assistant { text: text.clone(), content }),
+            StopReason::Finished if text.trim().is_empty() => {}
+            StopReason::Finished => self.turns.push(Turn::Assistant { text: text.clone(), content }),
         }
         Ok(text)
     }

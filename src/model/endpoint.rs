@@ -8,7 +8,7 @@ use reqwest::{Client, StatusCode, redirect};
 use serde_json::Value;
 use url::Url;
 
-use super::wire::{Reply, Request};
+use super::wire::{ModelReply, ModelRequest};
 use super::{ModelError, anthropic, openai};
 use crate::config::{Secret, Settings, UsageError, Vendor, web_address};
 use crate::{redact, text};
@@ -29,7 +29,7 @@ pub struct Endpoint {
     old_length_field: AtomicBool,
 }
 
-struct Failure {
+struct RequestFailure {
     error: ModelError,
     retry: bool,
     wait: Option<Duration>,
@@ -61,7 +61,7 @@ impl Endpoint {
         Ok(Self { vendor, url, hosted, key, client, old_length_field: AtomicBool::new(!hosted) })
     }
 
-    pub async fn send(&self, request: &Request<'_>) -> Result<Reply, ModelError> {
+    pub async fn send(&self, request: &ModelRequest<'_>) -> Result<ModelReply, ModelError> {
         if self.hosted && self.key.is_none() {
             return Err(ModelError::Unavailable(
                 "A model is named but no key was given; set THIRDBUTTON_API_KEY or the `api-key` input."
@@ -83,7 +83,7 @@ impl Endpoint {
         }
     }
 
-    async fn attempt(&self, request: &Request<'_>) -> Result<Reply, Failure> {
+    async fn attempt(&self, request: &ModelRequest<'_>) -> Result<ModelReply, RequestFailure> {
         let old_length_field = self.old_length_field.load(Ordering::Relaxed);
         let post = self.client.post(self.url.clone());
         let post = match self.vendor {
@@ -119,17 +119,17 @@ impl Endpoint {
         let error = self.turned_away(status, &said, request.model);
         if old_length_field && status == StatusCode::BAD_REQUEST && said.contains("max_completion_tokens") {
             self.old_length_field.store(false, Ordering::Relaxed);
-            return Err(Failure { error, retry: true, wait: Some(Duration::ZERO) });
+            return Err(RequestFailure { error, retry: true, wait: Some(Duration::ZERO) });
         }
         let retry = match response.headers().get("x-should-retry") {
             Some(told) => told == "true",
             None if body["error"]["code"] == "insufficient_quota" || error == ModelError::TooLong => false,
             None => matches!(status.as_u16(), 408 | 409 | 429 | 500..),
         };
-        Err(Failure { error, retry, wait: asked_wait(response.headers()) })
+        Err(RequestFailure { error, retry, wait: asked_wait(response.headers()) })
     }
 
-    fn unreached(&self, error: &reqwest::Error) -> Failure {
+    fn unreached(&self, error: &reqwest::Error) -> RequestFailure {
         let server = self.url.origin().ascii_serialization();
         let slow = error.is_timeout() && !error.is_connect();
         let message = if slow {
@@ -142,7 +142,7 @@ impl Endpoint {
             format!("Cannot reach the model at {server} ({cause}); check `model-url` and the network.")
         };
         let error_is_passing = !slow && !error.is_builder();
-        Failure {
+        RequestFailure {
             error: ModelError::Unavailable(redact::text(&message)),
             retry: error_is_passing,
             wait: None,

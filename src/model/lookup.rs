@@ -32,14 +32,14 @@ pub enum Lookup {
 }
 
 /// What a conversation can look into.
-pub struct Library {
+pub struct LookupScope {
     pub tree: Arc<Tree>,
     pub history: bool,
     /// Whether Markdown is open. A reviewer must not read the author's claims in plans and READMEs.
     pub prose: bool,
 }
 
-impl Library {
+impl LookupScope {
     pub fn instructions(&self) -> String {
         let history = if self.history { ", {\"history\": PATH_OR_TEXT}" } else { "" };
         format!(

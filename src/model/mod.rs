@@ -45,10 +45,10 @@ pub const LOG_FILE: &str = "model-log.jsonl";
 pub struct Model {
     name: String,
     budget: Arc<Budget>,
-    shared: Arc<Shared>,
+    shared: Arc<ModelState>,
 }
 
-struct Shared {
+struct ModelState {
     endpoint: Endpoint,
     options: ModelOptions,
     prompts: BTreeMap<Role, String>,
@@ -63,7 +63,7 @@ impl Model {
         let Some(written) = &settings.model else { return Ok(None) };
         let ModelName { vendor, name } = ModelName::parse("model", written)?;
         let options = settings.model_options.clone();
-        let shared = Shared {
+        let shared = ModelState {
             endpoint: Endpoint::new(vendor, settings)?,
             prompts: settings.given.prompts.clone(),
             slots: Semaphore::new(options.concurrency.min(Semaphore::MAX_PERMITS)),
@@ -106,7 +106,7 @@ impl Model {
     }
 
     /// Sends one request within the budget, and counts what it used.
-    async fn exchange(&self, mut request: wire::Request<'_>) -> Result<wire::Reply, ModelError> {
+    async fn exchange(&self, mut request: wire::ModelRequest<'_>) -> Result<wire::ModelReply, ModelError> {
         let _slot = self.shared.slots.acquire().await;
         let estimate = request.estimate_tokens();
         let reservation = self.budget.reserve(estimate, request.max_tokens).await?;
@@ -125,14 +125,14 @@ impl Model {
         usage.cached_input_tokens += reply.cached_tokens;
         usage.output_tokens += reply.output_tokens;
         match reply.stop {
-            wire::Stop::CutOff if request.max_tokens < self.shared.options.max_output_tokens => {
+            wire::StopReason::CutOff if request.max_tokens < self.shared.options.max_output_tokens => {
                 Err(self.budget.spent())
             }
             _ => Ok(reply),
         }
     }
 
-    fn log(&self, request: &wire::Request<'_>, result: &Result<wire::Reply, ModelError>) {
+    fn log(&self, request: &wire::ModelRequest<'_>, result: &Result<wire::ModelReply, ModelError>) {
         let Some(log) = &self.shared.log else { return };
         let mut entry = serde_json::json!({
             "role": request.role.as_str(),

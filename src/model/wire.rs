@@ -7,7 +7,7 @@ use crate::config::Role;
 /// About what vendors charge for a screenshot.
 const IMAGE_TOKENS: u64 = 1600;
 
-pub struct Request<'a> {
+pub struct ModelRequest<'a> {
     pub role: Role,
     pub model: &'a str,
     pub system: &'a str,
@@ -19,7 +19,7 @@ pub struct Request<'a> {
 }
 
 pub enum Turn {
-    User(Vec<Part>),
+    User(Vec<MessagePart>),
     /// `content` is replayed untouched, as thinking blocks must be.
     Assistant {
         text: String,
@@ -27,22 +27,22 @@ pub enum Turn {
     },
 }
 
-pub enum Part {
+pub enum MessagePart {
     Text(String),
     Image { media_type: &'static str, base64: String },
 }
 
-pub struct Reply {
+pub struct ModelReply {
     pub text: String,
     pub content: Value,
-    pub stop: Stop,
+    pub stop: StopReason,
     pub input_tokens: u64,
     pub cached_tokens: u64,
     pub output_tokens: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopReason {
     Finished,
     CutOff,
     ContextFull,
@@ -59,11 +59,11 @@ pub fn count(value: &Value) -> u64 {
     value.as_u64().unwrap_or(0).min(u32::MAX.into())
 }
 
-impl Request<'_> {
+impl ModelRequest<'_> {
     pub fn estimate_tokens(&self) -> u64 {
-        let part = |part: &Part| match part {
-            Part::Text(text) => tokens_in(text),
-            Part::Image { .. } => IMAGE_TOKENS,
+        let part = |part: &MessagePart| match part {
+            MessagePart::Text(text) => tokens_in(text),
+            MessagePart::Image { .. } => IMAGE_TOKENS,
         };
         let turn = |turn: &Turn| match turn {
             Turn::User(parts) => parts.iter().map(part).sum(),
@@ -84,10 +84,10 @@ impl Turn {
 }
 
 /// The parts as one text, with a word in place of each image.
-pub fn joined(parts: &[Part]) -> String {
+pub fn joined(parts: &[MessagePart]) -> String {
     let texts = parts.iter().map(|part| match part {
-        Part::Text(text) => text.as_str(),
-        Part::Image { .. } => "[image]",
+        MessagePart::Text(text) => text.as_str(),
+        MessagePart::Image { .. } => "[image]",
     });
     texts.collect::<Vec<_>>().join("\n\n")
 }

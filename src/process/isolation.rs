@@ -38,7 +38,7 @@ const PASSED_ON: &[&str] = &[
     "COREPACK_INTEGRITY_KEYS",
 ];
 
-struct State {
+struct IsolationState {
     home: Option<TempDir>,
     /// What [`shield`] closed, with the modes to put back.
     shielded: Vec<(PathBuf, Permissions)>,
@@ -47,9 +47,13 @@ struct State {
     strict: bool,
 }
 
-fn state() -> MutexGuard<'static, State> {
-    static STATE: Mutex<State> =
-        Mutex::new(State { home: None, shielded: Vec::new(), out_of_reach: Vec::new(), strict: false });
+fn state() -> MutexGuard<'static, IsolationState> {
+    static STATE: Mutex<IsolationState> = Mutex::new(IsolationState {
+        home: None,
+        shielded: Vec::new(),
+        out_of_reach: Vec::new(),
+        strict: false,
+    });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -77,7 +77,7 @@ fn mask(secret: &str) -> String {
 fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<_> = shapes::find(text).into_iter().flat_map(|key| key.parts).collect();
     found.extend(shapes::key_lines(text));
-    found.extend(named::find(text).filter(named::Named::needs_mask).map(|named| named.range));
+    found.extend(named::find(text).filter(named::NamedValue::needs_mask).map(|named| named.range));
     for (lead, secret) in KNOWN.read().unwrap_or_else(PoisonError::into_inner).iter() {
         let places = memchr::memmem::find_iter(text.as_bytes(), secret);
         found.extend(places.filter(|at| text[..*at].ends_with(lead)).map(|at| at..at + secret.len()));

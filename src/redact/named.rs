@@ -8,7 +8,7 @@ use regex::Regex;
 use super::value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Class {
+pub enum SecretClass {
     /// A person chooses it, so it may look like anything.
     Password,
     /// It signs or encrypts, and works whatever its value.
@@ -18,7 +18,7 @@ pub enum Class {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum AssignmentForm {
     /// `name = "value"`, `name: "value"` and the like.
     Assigned,
     /// `name || "value"`, or the default of an environment read.
@@ -29,22 +29,26 @@ pub enum Form {
 }
 
 #[derive(Debug, Clone)]
-pub struct Named<'a> {
+pub struct NamedValue<'a> {
     pub name: &'a str,
-    pub class: Class,
-    pub form: Form,
+    pub class: SecretClass,
+    pub form: AssignmentForm,
     pub value: &'a str,
     pub range: Range<usize>,
 }
 
-impl Named<'_> {
+impl NamedValue<'_> {
     pub fn needs_mask(&self) -> bool {
         let Self { value, form, class, .. } = *self;
         match class {
-            _ if value::is_random(value) => form != Form::Bare || !value.contains(['(', '[']),
-            Class::Key => false,
-            _ if form == Form::Bare => self.is_setting() && !self.is_label() && !value::is_placeholder(value),
-            Class::Secret if form == Form::Fallback || self.signs() => !value::is_reference(value),
+            _ if value::is_random(value) => form != AssignmentForm::Bare || !value.contains(['(', '[']),
+            SecretClass::Key => false,
+            _ if form == AssignmentForm::Bare => {
+                self.is_setting() && !self.is_label() && !value::is_placeholder(value)
+            }
+            SecretClass::Secret if form == AssignmentForm::Fallback || self.signs() => {
+                !value::is_reference(value)
+            }
             _ => !self.is_label() && !value::is_reference(value),
         }
     }
@@ -69,7 +73,7 @@ impl Named<'_> {
         let is_own = telling.peek().is_none() || telling.any(|word| own.contains(&word.as_str()));
         let is_phrase = self.value.matches(' ').count() > 2
             || self.value.starts_with(char::is_uppercase) && self.value.contains(' ');
-        self.class == Class::Secret && is_own && self.value.len() >= 3 && !is_phrase
+        self.class == SecretClass::Secret && is_own && self.value.len() >= 3 && !is_phrase
     }
 
     /// Whether the value is text about a password rather than a password: a label, a route, a field's name.
@@ -84,7 +88,7 @@ impl Named<'_> {
             || value.contains("://")
             || !value.is_ascii()
             || value.contains("\\u")
-            || (about_itself && self.form != Form::Compared && self.class == Class::Password)
+            || (about_itself && self.form != AssignmentForm::Compared && self.class == SecretClass::Password)
             || ["string", "true", "false", "null", "none", "text", "undefined", "required", "hashed"]
                 .contains(&&*value.to_ascii_lowercase())
     }
@@ -127,25 +131,29 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 /// What a name says of its value. The last word decides: `passwordLabel` holds a label.
-pub fn class_of(name: &str) -> Option<Class> {
+pub fn class_of(name: &str) -> Option<SecretClass> {
     let words = words(name);
     let mut words = words.iter().map(String::as_str).rev();
     let last = words.find(|word| !["value", "base", "prod", "live", "string"].contains(word))?;
     let before = words.next().unwrap_or_default();
     match last {
-        "pass" | "pw" | "pwd" | "passwd" | "passphrase" | "passcode" | "dbpass" => Some(Class::Password),
-        _ if last.ends_with("password") => Some(Class::Password),
-        "secret" | "secretkey" | "jwtsecret" => Some(Class::Secret),
-        "key" if ["secret", "jwt", "signing", "encryption", "session"].contains(&before) => {
-            Some(Class::Secret)
+        "pass" | "pw" | "pwd" | "passwd" | "passphrase" | "passcode" | "dbpass" => {
+            Some(SecretClass::Password)
         }
-        "key" | "apikey" | "accesskey" | "token" | "authtoken" | "accesstoken" | "appid" => Some(Class::Key),
+        _ if last.ends_with("password") => Some(SecretClass::Password),
+        "secret" | "secretkey" | "jwtsecret" => Some(SecretClass::Secret),
+        "key" if ["secret", "jwt", "signing", "encryption", "session"].contains(&before) => {
+            Some(SecretClass::Secret)
+        }
+        "key" | "apikey" | "accesskey" | "token" | "authtoken" | "accesstoken" | "appid" => {
+            Some(SecretClass::Key)
+        }
         _ => None,
     }
 }
 
 /// Every value beside a telling name, labels and placeholders included.
-pub fn find(text: &str) -> impl Iterator<Item = Named<'_>> {
+pub fn find(text: &str) -> impl Iterator<Item = NamedValue<'_>> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
         let words = "pass|Pass|PASS|pw|Pw|PW|ecret|ECRET|key|Key|KEY|oken|OKEN|appid|APPID";
         Regex::new(words).expect("valid pattern")
@@ -161,13 +169,13 @@ pub fn find(text: &str) -> impl Iterator<Item = Named<'_>> {
         done = word.end() + bytes[word.end()..].iter().take_while(in_name).count();
         let (form, range) = value_after(text, start, done).filter(|_| done - start <= 80)?;
         let name = &text[start..done];
-        Some(Named { name, class: class_of(name)?, form, value: &text[range.clone()], range })
+        Some(NamedValue { name, class: class_of(name)?, form, value: &text[range.clone()], range })
     });
     beside_names.chain(in_calls(text))
 }
 
 /// Values that a well-known call takes as its secret, under that call's name.
-fn in_calls(text: &str) -> impl Iterator<Item = Named<'_>> {
+fn in_calls(text: &str) -> impl Iterator<Item = NamedValue<'_>> {
     static CALL: LazyLock<Regex> = LazyLock::new(|| {
         let argument = r"(?:[^,(){}\n]|\{[^{}]{0,300}\}|\([^()\n]{0,80}\))+,[ \t\r\n]*";
         let signing = format!(r"(jwt\.(?:sign|verify|encode|decode))\([ \t\r\n]*{argument}");
@@ -178,12 +186,18 @@ fn in_calls(text: &str) -> impl Iterator<Item = Named<'_>> {
     });
     CALL.captures_iter(text).filter_map(|call| {
         let (name, value) = (call.get(1).or(call.get(2)).or(call.get(3))?.as_str(), call.get(4)?);
-        let class = if call.get(1).is_some() { Class::Secret } else { Class::Password };
-        Some(Named { name, class, form: Form::Assigned, value: value.as_str(), range: value.range() })
+        let class = if call.get(1).is_some() { SecretClass::Secret } else { SecretClass::Password };
+        Some(NamedValue {
+            name,
+            class,
+            form: AssignmentForm::Assigned,
+            value: value.as_str(),
+            range: value.range(),
+        })
     })
 }
 
-fn value_after(text: &str, name_start: usize, name_end: usize) -> Option<(Form, Range<usize>)> {
+fn value_after(text: &str, name_start: usize, name_end: usize) -> Option<(AssignmentForm, Range<usize>)> {
     static OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
         let closing = r#"["'`]?[\])]?(?:\.value|\.trim\(\)|!)*"#;
         let typed = r"(?::[ \t]*(?:string|str)[ \t]*)?=";
@@ -199,13 +213,13 @@ fn value_after(text: &str, name_start: usize, name_end: usize) -> Option<(Form, 
     let rest = &window[lead.len()..];
     let ends = |endings: &[&str]| endings.iter().any(|ending| operator.ends_with(ending));
     let form = if ends(&["==", "!="]) {
-        Form::Compared
+        AssignmentForm::Compared
     } else if ends(&["||", "??", "?:", "or", ":-"]) {
-        Form::Fallback
+        AssignmentForm::Fallback
     } else if ends(&[","]) {
         second_argument(&text[..name_start])?
     } else {
-        Form::Assigned
+        AssignmentForm::Assigned
     };
     // A formatter moves a long value to the next line.
     let next_line = rest.trim_start();
@@ -220,16 +234,17 @@ fn value_after(text: &str, name_start: usize, name_end: usize) -> Option<(Form, 
     }
     let length = rest.find(|c: char| c.is_whitespace() || "\"'`&,;<>})\\".contains(c)).unwrap_or(rest.len());
     let start = name_end + lead.len();
-    (length > 0 && (form == Form::Assigned || ends(&[":-"]))).then_some((Form::Bare, start..start + length))
+    (length > 0 && (form == AssignmentForm::Assigned || ends(&[":-"])))
+        .then_some((AssignmentForm::Bare, start..start + length))
 }
 
 /// In `define("NAME", value)` and `getenv("NAME", value)` a comma joins a name to its value.
-fn second_argument(before: &str) -> Option<Form> {
+fn second_argument(before: &str) -> Option<AssignmentForm> {
     let call = before.strip_suffix(['"', '\''])?.trim_end().strip_suffix('(')?;
     let reads = ["getenv", "environ.get", "env", "config", "env.str", "config.get", "setdefault"];
     match call {
-        _ if call.ends_with("define") => Some(Form::Assigned),
-        _ if reads.iter().any(|read| call.ends_with(read)) => Some(Form::Fallback),
+        _ if call.ends_with("define") => Some(AssignmentForm::Assigned),
+        _ if reads.iter().any(|read| call.ends_with(read)) => Some(AssignmentForm::Fallback),
         _ => None,
     }
 }

@@ -11,10 +11,10 @@ use super::value;
 
 /// A credential in a text.
 #[derive(Debug, Clone)]
-pub struct Key {
+pub struct ProviderKey {
     /// With its article: "a Stripe secret key".
     pub what: &'static str,
-    pub kind: Kind,
+    pub kind: KeyKind,
     /// All of the match, such as a whole database address.
     pub whole: Range<usize>,
     /// What must be masked: one part, or one for each line of a private key.
@@ -22,7 +22,7 @@ pub struct Key {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum KeyKind {
     /// Secret wherever it stands.
     Secret,
     /// One shape serves Firebase and Maps, where it is public, and Gemini, where it is not.
@@ -34,21 +34,21 @@ pub enum Kind {
     PrivateKey,
 }
 
-struct Shape {
+struct KeyShape {
     what: &'static str,
-    kind: Kind,
+    kind: KeyKind,
     /// Text that every match holds. A match starts at the word in which it stands.
     anchors: &'static [&'static str],
     /// Its first group, if it has one, is the secret.
     pattern: &'static str,
 }
 
-const fn secret(what: &'static str, anchors: &'static [&'static str], pattern: &'static str) -> Shape {
-    Shape { what, kind: Kind::Secret, anchors, pattern }
+const fn secret(what: &'static str, anchors: &'static [&'static str], pattern: &'static str) -> KeyShape {
+    KeyShape { what, kind: KeyKind::Secret, anchors, pattern }
 }
 
 #[rustfmt::skip]
-const SHAPES: &[Shape] = &[
+const SHAPES: &[KeyShape] = &[
     secret("an Anthropic API key", &["sk-"], r"sk-ant-[a-z]+\d*-[\w-]{24,}"),
     secret("an OpenRouter API key", &["sk-"], r"sk-or-v1-[[:alnum:]]{32,}"),
     secret("an OpenAI API key", &["sk-"], r"sk-(?:(?:proj|svcacct|admin|None)-[\w-]{24,}|[[:alnum:]]{40,})"),
@@ -91,13 +91,13 @@ const SHAPES: &[Shape] = &[
     secret("a Notion token", &["ntn_", "secret_"], r"(?:ntn_[[:alnum:]]{46}|secret_[[:alnum:]]{43})\b"),
     secret("an Airtable token", &["pat"], r"pat[[:alnum:]]{14}\.[[:xdigit:]]{64}"),
     secret("a Mapbox secret token", &["sk.eyJ"], r"sk\.eyJ[\w-]{20,}\.[\w-]{20,}"),
-    Shape { what: "a Google API key", kind: Kind::Google, anchors: &["AIza"], pattern: r"AIza[\w-]{35}" },
-    Shape { what: "a signed token", kind: Kind::Token, anchors: &["eyJ"],
+    KeyShape { what: "a Google API key", kind: KeyKind::Google, anchors: &["AIza"], pattern: r"AIza[\w-]{35}" },
+    KeyShape { what: "a signed token", kind: KeyKind::Token, anchors: &["eyJ"],
         pattern: r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}" },
     secret("a bearer token", &["Bearer "], r"Bearer ([\w.~+/-]{24,}=*)"),
-    Shape { what: "a password in an address", kind: Kind::Address, anchors: &["://"],
+    KeyShape { what: "a password in an address", kind: KeyKind::Address, anchors: &["://"],
         pattern: r#"[[:alnum:]]+://[^\s:/@'"`<>]*:([^\s/'"`]+)@[\w.$\{\[-][^\s'"`@<>]*"# },
-    Shape { what: "a private key", kind: Kind::PrivateKey, anchors: &["PRIVATE KEY"],
+    KeyShape { what: "a private key", kind: KeyKind::PrivateKey, anchors: &["PRIVATE KEY"],
         pattern: r#"PRIVATE KEY(?: BLOCK)?-----((?:[[:alnum:]+/=\s\\'"`,.:]|-[[:alnum:]]){60,})"# },
 ];
 
@@ -109,7 +109,7 @@ fn compile(pattern: &str) -> Regex {
 }
 
 /// Every credential in `text` that is not plainly a placeholder.
-pub fn find(text: &str) -> Vec<Key> {
+pub fn find(text: &str) -> Vec<ProviderKey> {
     static ANCHORS: LazyLock<Regex> = LazyLock::new(|| {
         let anchors = SHAPES.iter().flat_map(|shape| shape.anchors).map(|anchor| regex::escape(anchor));
         compile(&anchors.collect::<Vec<_>>().join("|"))
@@ -119,8 +119,9 @@ pub fn find(text: &str) -> Vec<Key> {
     let mut from = 0;
     while let Some(anchor) = ANCHORS.find_at(bytes, from) {
         let start = word_start(bytes, anchor.start());
-        let holds =
-            |shape: &Shape| shape.anchors.iter().any(|a| bytes[anchor.start()..].starts_with(a.as_bytes()));
+        let holds = |shape: &KeyShape| {
+            shape.anchors.iter().any(|a| bytes[anchor.start()..].starts_with(a.as_bytes()))
+        };
         let mut shapes = (0..SHAPES.len()).filter(|index| holds(&SHAPES[*index]));
         // The cheapest test first: most anchors stand in ordinary words, which are short.
         let long =
@@ -139,9 +140,9 @@ fn word_start(bytes: &[u8], at: usize) -> usize {
     if start < at && start > 0 && bytes[start - 1] == b'\\' { start + 1 } else { start }
 }
 
-fn match_at(index: usize, text: &str, start: usize) -> Option<Key> {
+fn match_at(index: usize, text: &str, start: usize) -> Option<ProviderKey> {
     static PATTERNS: [OnceLock<Regex>; SHAPES.len()] = [const { OnceLock::new() }; SHAPES.len()];
-    let Shape { what, kind, pattern, .. } = SHAPES[index];
+    let KeyShape { what, kind, pattern, .. } = SHAPES[index];
     let pattern = PATTERNS[index].get_or_init(|| compile(&format!("^(?:{pattern})")));
     let window = &text.as_bytes()[start..text.floor_char_boundary(start + 16_384)];
     let found = pattern.is_match(window).then(|| pattern.captures(window))??;
@@ -150,14 +151,19 @@ fn match_at(index: usize, text: &str, start: usize) -> Option<Key> {
     let part = found.get(1).map_or(whole.clone(), |group| shift(group.range()));
     let value = text.get(part.clone())?;
     let parts = match kind {
-        Kind::PrivateKey => base64_runs(text, part),
-        Kind::Address if value::is_reference(value) || value.contains(['{', '}']) => Vec::new(),
-        Kind::Address => vec![part],
+        KeyKind::PrivateKey => base64_runs(text, part),
+        KeyKind::Address if value::is_reference(value) || value.contains(['{', '}']) => Vec::new(),
+        KeyKind::Address => vec![part],
         _ if what == "a bearer token" && (!value::is_random(value) || value.starts_with("eyJ")) => Vec::new(),
         _ if is_made_up(value) => Vec::new(),
         _ => vec![part],
     };
-    (!parts.is_empty() && text.is_char_boundary(whole.end)).then_some(Key { what, kind, whole, parts })
+    (!parts.is_empty() && text.is_char_boundary(whole.end)).then_some(ProviderKey {
+        what,
+        kind,
+        whole,
+        parts,
+    })
 }
 
 /// A provider's prefix is strong evidence, so only plain signs of a sample count against it.

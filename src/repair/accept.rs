@@ -1,12 +1,12 @@
 //! Puts verified patches on the branch, one commit each.
 
 use super::earlier::{CAUSE, TRAILER};
-use super::examine::Harmless;
+use super::examine::HarmlessPatch;
 use super::harm::Difference;
 use super::patch::Patch;
-use super::proposal::{Candidate, Proposal, Stage};
-use super::target::Standing;
-use super::{Repairer, Snapshot};
+use super::proposal::{AttemptLabel, Candidate, Proposal};
+use super::target::TargetStatus;
+use super::{Repairer, VerifiedState};
 use crate::layers::syntax::pattern;
 use crate::record::{Attempt, AttemptOutcome};
 use crate::{redact, text};
@@ -15,7 +15,7 @@ use crate::{redact, text};
 type Mended = (usize, String);
 
 impl Repairer<'_> {
-    pub(super) async fn accept(&mut self, stage: Stage, batch: Vec<Candidate>, result: Harmless) {
+    pub(super) async fn accept(&mut self, label: AttemptLabel, batch: Vec<Candidate>, result: HarmlessPatch) {
         let credits = self.credit(&batch, &result);
         let also = what_else_held(&result.snapshot);
         let (mut all, mut steps) = (Patch::default(), Vec::new());
@@ -27,14 +27,14 @@ impl Repairer<'_> {
             Ok(commits) => commits,
             Err(error) => {
                 let reason = format!("The fix could not be committed: {error:#}.");
-                return batch.iter().for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason));
+                return batch.iter().for_each(|it| self.fail(label, it, AttemptOutcome::Error, &reason));
             }
         };
         for ((Candidate { proposal, patch }, mended), commit) in batch.into_iter().zip(credits).zip(commits) {
             let proof = mended.first().map_or("", |(_, proof)| proof);
             self.attempts.push(Attempt {
-                kind: stage.kind,
-                number: stage.number,
+                kind: label.kind,
+                number: label.number,
                 targets: mended.iter().map(|(index, _)| self.targets[*index].id().to_owned()).collect(),
                 outcome: AttemptOutcome::Fixed,
                 reason: format!("{}. {proof} {also}", subject(&proposal.summary)),
@@ -43,7 +43,7 @@ impl Repairer<'_> {
             });
             mended
                 .into_iter()
-                .for_each(|(index, proof)| self.targets[index].standing = Standing::Fixed(proof));
+                .for_each(|(index, proof)| self.targets[index].status = TargetStatus::Fixed(proof));
         }
         let difference = Difference::new(&self.best.record, &result.snapshot.record, &all);
         for target in &mut self.targets {
@@ -54,7 +54,7 @@ impl Repairer<'_> {
     }
 
     /// What each patch mended: its aims, and whatever else went with them.
-    fn credit(&self, batch: &[Candidate], result: &Harmless) -> Vec<Vec<Mended>> {
+    fn credit(&self, batch: &[Candidate], result: &HarmlessPatch) -> Vec<Vec<Mended>> {
         let mut credits: Vec<Vec<Mended>> = vec![Vec::new(); batch.len()];
         for (&index, check) in &result.checks {
             let Some(proof) = check.proof() else { continue };
@@ -87,7 +87,7 @@ fn subject(summary: &str) -> String {
     text::clip(text::one_line(summary).trim_end_matches('.'), 72)
 }
 
-fn what_else_held(snapshot: &Snapshot) -> String {
+fn what_else_held(snapshot: &VerifiedState) -> String {
     let built = if snapshot.has_site { "The site builds, and the" } else { "No site was built. The" };
     let tests = if matches!(snapshot.tests, Some(Ok(()))) { " The project's tests pass." } else { "" };
     format!("{built} layers show nothing new.{tests}")

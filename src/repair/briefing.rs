@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::target::Failure;
+use super::target::FailedAttempt;
 use crate::layers::review::failed_build;
-use crate::layers::syntax::{Standing, folder_of, join, pattern};
+use crate::layers::syntax::{Authorship, folder_of, join, pattern};
 use crate::model::{Conversation, is_withheld, numbered};
 use crate::record::{Finding, Location, Promise};
 use crate::repo::Tree;
@@ -48,7 +48,8 @@ fn loaded_by(file: &str, tree: &Tree) -> Vec<String> {
         let endings = ["", ".js", ".jsx", ".ts", ".tsx", ".vue"];
         let mut paths =
             places.into_iter().flatten().flat_map(|path| endings.map(|ending| format!("{path}{ending}")));
-        paths.find(|path| tree.read(path).is_ok_and(|source| Standing::of(path, &source) == Standing::Own))
+        paths
+            .find(|path| tree.read(path).is_ok_and(|source| Authorship::of(path, &source) == Authorship::Own))
     };
     let written = reference.captures_iter(source.text()).take(100);
     // A design system's wrappers are many, and seldom at fault.
@@ -118,11 +119,11 @@ pub fn show_plan(chat: &mut Conversation, promises: &[Promise]) {
     }
 }
 
-pub fn show_failures(chat: &mut Conversation, failures: &[Failure]) {
+pub fn show_failures(chat: &mut Conversation, failures: &[FailedAttempt]) {
     if !failures.is_empty() {
         chat.say("These attempts failed. None of them is in the files above, and none may be repeated.");
     }
-    for (Failure { reason, diff, .. }, number) in failures.iter().zip(1..) {
+    for (FailedAttempt { reason, diff, .. }, number) in failures.iter().zip(1..) {
         chat.data(
             &format!("failed attempt {number}"),
             format!("{}\nWhat happened: {reason}", text::clip(diff, 6000)),

@@ -1,6 +1,6 @@
 //! Writes what repair did into the record.
 
-use super::target::{Standing, Target};
+use super::target::{RepairTarget, TargetStatus};
 use super::{Repaired, Repairer, harm};
 use crate::layers::syntax::among;
 use crate::record::{Finding, LayerRecord, LayerStatus, Record, Repair, State, Verdict};
@@ -27,7 +27,7 @@ impl Repairer<'_> {
     }
 
     fn add_notes(&mut self) {
-        let fixed = self.targets.iter().filter(|target| matches!(target.standing, Standing::Fixed(_)));
+        let fixed = self.targets.iter().filter(|target| matches!(target.status, TargetStatus::Fixed(_)));
         let leaks =
             fixed.map(|target| &target.original).filter(|finding| among(&finding.rule, RULES_OF_LEAKS));
         self.notes.extend(leaks.map(|leak| {
@@ -44,7 +44,7 @@ impl Repairer<'_> {
                 harm::describe(&uncovered)
             ));
         }
-        if self.targets.iter().any(Target::is_pending) {
+        if self.targets.iter().any(RepairTarget::is_pending) {
             let stop = self
                 .stopped()
                 .map(|reason| format!("Repair stopped early, and kept what was proven. {reason}"));
@@ -78,7 +78,7 @@ impl Repairer<'_> {
 }
 
 /// For a repair that had nothing to try, or could not start.
-pub fn without_attempts(targets: &[Target], note: Option<String>, record: &mut Record) -> Repaired {
+pub fn without_attempts(targets: &[RepairTarget], note: Option<String>, record: &mut Record) -> Repaired {
     write_states(targets, false, record);
     let (verdict, notes) = (record.verdict, note.into_iter().collect());
     record.repair = Some(Repair {
@@ -92,14 +92,14 @@ pub fn without_attempts(targets: &[Target], note: Option<String>, record: &mut R
     Repaired { copy: None, exhausted: exhausted(targets, 0) }
 }
 
-fn write_states(targets: &[Target], stopped: bool, record: &mut Record) {
+fn write_states(targets: &[RepairTarget], stopped: bool, record: &mut Record) {
     for finding in &mut record.findings {
         let Some(target) = targets.iter().find(|target| target.id() == finding.id) else { continue };
-        let (state, reason) = match (&target.standing, target.failures.last()) {
-            (Standing::Fixed(proof), _) => (State::Fixed, proof.clone()),
-            (Standing::FalseAlarm(reason), _) => (State::Undecided, reason.clone()),
-            (Standing::Left(reason), _) => (State::Open, reason.clone()),
-            (Standing::Pending, Some(last)) => {
+        let (state, reason) = match (&target.status, target.failures.last()) {
+            (TargetStatus::Fixed(proof), _) => (State::Fixed, proof.clone()),
+            (TargetStatus::FalseAlarm(reason), _) => (State::Undecided, reason.clone()),
+            (TargetStatus::Left(reason), _) => (State::Open, reason.clone()),
+            (TargetStatus::Pending, Some(last)) => {
                 let attempts = text::count(target.failures.len(), "attempt");
                 (
                     State::Open,
@@ -109,16 +109,16 @@ fn write_states(targets: &[Target], stopped: bool, record: &mut Record) {
                     ),
                 )
             }
-            (Standing::Pending, None) if stopped => {
+            (TargetStatus::Pending, None) if stopped => {
                 (State::Open, "Repair stopped before it came to this.".to_owned())
             }
-            (Standing::Pending, None) => continue,
+            (TargetStatus::Pending, None) => continue,
         };
         (finding.state, finding.reason) = (state, Some(reason));
     }
     record.settle();
 }
 
-fn exhausted(targets: &[Target], rounds: u32) -> Vec<String> {
+fn exhausted(targets: &[RepairTarget], rounds: u32) -> Vec<String> {
     targets.iter().filter(|target| target.is_exhausted(rounds)).map(|target| target.key.clone()).collect()
 }

@@ -2,8 +2,8 @@
 
 use super::Repairer;
 use super::patch::Patch;
-use super::proposal::Stage;
-use super::target::{self, Standing};
+use super::proposal::AttemptLabel;
+use super::target::{self, TargetStatus};
 use crate::record::AttemptKind;
 
 impl Repairer<'_> {
@@ -23,11 +23,11 @@ impl Repairer<'_> {
                 continue;
             };
             let Some(number) = numbers.next() else { return };
-            let stage = Stage { kind: AttemptKind::Escalation, number };
+            let label = AttemptLabel { kind: AttemptKind::Escalation, number };
             self.announce(format!("Escalation {number}: {}", self.targets[aims[0]].original.location()));
-            let answer = self.ask(&model, stage, &aims).await;
-            let proposal = self.receive(stage, aims, answer);
-            self.settle(stage, proposal.into_iter().collect()).await;
+            let answer = self.ask(&model, label, &aims).await;
+            let proposal = self.receive(label, aims, answer);
+            self.settle(label, proposal.into_iter().collect()).await;
         }
     }
 
@@ -50,7 +50,7 @@ impl Repairer<'_> {
         let Ok(checks) = self.bounded(self.check_alone(&survivors, &Patch::default())).await else { return };
         for (index, _) in checks.into_iter().filter(|(_, check)| check.proof().is_some()) {
             let reason = "No patch changed it, and it did not fail when it was checked again, so it may be a false alarm.";
-            self.targets[index].standing = Standing::FalseAlarm(reason.to_owned());
+            self.targets[index].status = TargetStatus::FalseAlarm(reason.to_owned());
         }
     }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::census::{self, Census};
+use super::content_counts::{self, ContentCounts};
 use super::harm::{self, Difference};
 use super::patch::Patch;
-use super::proof::{Check, Checks};
+use super::proof::{Recheck, Rechecks};
 use super::trial::Trial;
-use super::{Repairer, Snapshot};
+use super::{Repairer, VerifiedState};
 use crate::record::{AttemptOutcome, Finding, Record, ScriptOutcome};
 use crate::site::SiteError;
 use crate::text;
@@ -17,13 +17,13 @@ use crate::text;
 pub enum Examined {
     /// It made things worse, or could not be checked.
     Harmful(AttemptOutcome, String),
-    Harmless(Box<Harmless>),
+    Harmless(Box<HarmlessPatch>),
 }
 
-pub struct Harmless {
-    pub snapshot: Snapshot,
+pub struct HarmlessPatch {
+    pub snapshot: VerifiedState,
     /// Of every watched target.
-    pub checks: Checks,
+    pub checks: Rechecks,
     /// Failures that were hidden, or in doubt, behind the one that the patch mends.
     pub uncovered: Vec<Finding>,
 }
@@ -64,7 +64,7 @@ impl Repairer<'_> {
         }
         let checks = self.check_each(&self.watched(patch, aims), &trial, &record, patch).await?;
         if let Some((outcome, reason)) =
-            checks.values().filter(|it| matches!(it, Check::Vanished(_))).find_map(Check::setback)
+            checks.values().filter(|it| matches!(it, Recheck::Vanished(_))).find_map(Recheck::failure)
         {
             return harmful(outcome, reason);
         }
@@ -72,8 +72,8 @@ impl Repairer<'_> {
         let doubts: Vec<_> = difference.new_doubts().cloned().collect();
         if !aims.iter().any(|aim| checks.get(aim).is_some_and(|check| check.proof().is_some())) {
             // It will not stay, so the rest would be wasted.
-            let snapshot = Snapshot { record, ..Snapshot::default() };
-            return Ok(Examined::Harmless(Box::new(Harmless { snapshot, checks, uncovered })));
+            let snapshot = VerifiedState { record, ..VerifiedState::default() };
+            return Ok(Examined::Harmless(Box::new(HarmlessPatch { snapshot, checks, uncovered })));
         }
         let snapshot = self.snapshot(&trial, record).await;
         drop(trial);
@@ -83,24 +83,24 @@ impl Repairer<'_> {
                 format!("The project's tests fail: {}", text::clip(log, 1000)),
             );
         }
-        if let Some(reason) = self.hidden(&snapshot.census, &checks).filter(|_| !mechanical) {
+        if let Some(reason) = self.hidden(&snapshot.content_counts, &checks).filter(|_| !mechanical) {
             return harmful(AttemptOutcome::Rejected, reason);
         }
         if let Some(reason) = self.confirmed_doubt(&doubts).await? {
             return harmful(AttemptOutcome::Regressed, reason);
         }
-        Ok(Examined::Harmless(Box::new(Harmless { snapshot, checks, uncovered })))
+        Ok(Examined::Harmless(Box::new(HarmlessPatch { snapshot, checks, uncovered })))
     }
 
     /// All that later patches are compared with.
-    pub(super) async fn snapshot(&self, trial: &Trial, record: Record) -> Snapshot {
+    pub(super) async fn snapshot(&self, trial: &Trial, record: Record) -> VerifiedState {
         let targets = self.targets.iter().filter(|target| target.is_watched() && self.model.is_some());
-        let pages = targets.filter_map(|target| census::page_of(target.finding())).collect();
-        let census = match &trial.site {
-            Ok(site) => Census::take(site, pages).await,
-            Err(_) => Census::default(),
+        let pages = targets.filter_map(|target| content_counts::page_of(target.finding())).collect();
+        let content_counts = match &trial.site {
+            Ok(site) => ContentCounts::take(site, pages).await,
+            Err(_) => ContentCounts::default(),
         };
-        Snapshot { record, census, has_site: trial.site.is_ok(), tests: trial.run_tests().await }
+        VerifiedState { record, content_counts, has_site: trial.site.is_ok(), tests: trial.run_tests().await }
     }
 
     /// The judge costs tokens, so it is asked only about what the patch may have changed.
@@ -120,10 +120,10 @@ impl Repairer<'_> {
             .any(|shown| difference.successor(shown).is_none())
     }
 
-    fn hidden(&self, census: &Census, checks: &Checks) -> Option<String> {
+    fn hidden(&self, content_counts: &ContentCounts, checks: &Rechecks) -> Option<String> {
         checks.iter().filter(|(_, check)| check.proof().is_some()).find_map(|(index, _)| {
-            let page = census::page_of(self.targets[*index].finding())?;
-            let lost = self.best.census.loss(census, &page)?;
+            let page = content_counts::page_of(self.targets[*index].finding())?;
+            let lost = self.best.content_counts.loss(content_counts, &page)?;
             Some(format!("The patch hides what it should mend: {page} no longer shows {lost}."))
         })
     }

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::patch::{Draft, NewFile, Patch};
-use super::proposal::{Proposal, Setback, Stage};
-use super::target::Standing;
+use super::proposal::{AttemptLabel, DiscardedPatch, Proposal};
+use super::target::TargetStatus;
 use super::{Repairer, briefing};
 use crate::config::Role;
 use crate::model::{Conversation, Model, ModelError};
@@ -18,7 +18,7 @@ const BYTES_PER_TOKEN: usize = 3;
 const SHORTEST_QUOTE: usize = 6;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Answer {
+pub struct FixerAnswer {
     /// Why the failure happens.
     #[serde(default)]
     cause: String,
@@ -45,7 +45,7 @@ struct Replacement {
     new: String,
 }
 
-impl Answer {
+impl FixerAnswer {
     fn draft(&self) -> Draft {
         let plain = |path: &str| path.trim().trim_start_matches("./").to_owned();
         let edit = |it: &Replacement| Edit {
@@ -72,18 +72,18 @@ impl Repairer<'_> {
     pub(super) async fn ask(
         &self,
         model: &Model,
-        stage: Stage,
+        label: AttemptLabel,
         aims: &[usize],
-    ) -> Result<Answer, ModelError> {
+    ) -> Result<FixerAnswer, ModelError> {
         let tree = &self.branch.tree;
-        let mut chat = match stage.kind {
+        let mut chat = match label.kind {
             AttemptKind::Round => model.conversation(Role::Fixer, self.deadline).reading(tree.clone()),
             AttemptKind::Escalation => {
                 model.conversation(Role::Escalation, self.deadline).reading_with_history(tree.clone())
             }
         };
         self.brief(&mut chat, aims);
-        let answer: Answer = chat.ask().await?;
+        let answer: FixerAnswer = chat.ask().await?;
         let draft = answer.draft();
         if !answer.is_patch() || self.protected.refusal(&draft, tree).is_some() {
             return Ok(answer);
@@ -122,9 +122,9 @@ impl Repairer<'_> {
     /// Turns an answer into a proposal, or records why it is none.
     pub(super) fn receive(
         &mut self,
-        stage: Stage,
+        label: AttemptLabel,
         aims: Vec<usize>,
-        answer: Result<Answer, ModelError>,
+        answer: Result<FixerAnswer, ModelError>,
     ) -> Option<Proposal> {
         let summary = format!(
             "Mend {} in {}",
@@ -156,7 +156,7 @@ impl Repairer<'_> {
                 return Some(Proposal { cause: answer.cause, ..proposal });
             }
         };
-        self.record_failure(stage, &proposal, Setback::new(outcome, reason, &Patch::default()));
+        self.record_failure(label, &proposal, DiscardedPatch::new(outcome, reason, &Patch::default()));
         None
     }
 
@@ -172,8 +172,8 @@ impl Repairer<'_> {
     fn leave(&mut self, aims: &[usize], why: &str) -> String {
         let reason = format!("Left to a person. {}", text::clip(&text::one_line(why), 400));
         for aim in aims {
-            (self.targets[*aim].standing, self.targets[*aim].given_up) =
-                (Standing::Left(reason.clone()), true);
+            (self.targets[*aim].status, self.targets[*aim].given_up) =
+                (TargetStatus::Left(reason.clone()), true);
         }
         reason
     }

@@ -5,8 +5,8 @@
 mod accept;
 mod branch;
 mod briefing;
-mod census;
 mod conclude;
+mod content_counts;
 mod earlier;
 mod escalation;
 mod examine;
@@ -30,10 +30,10 @@ use std::time::Duration;
 use futures_util::FutureExt;
 
 use branch::Branch;
-use census::Census;
+use content_counts::ContentCounts;
 use guard::paths::Protected;
-use target::Target;
-use trial::Setup;
+use target::RepairTarget;
+use trial::TrialSetup;
 
 use crate::model::Model;
 use crate::process::{self, Deadline};
@@ -46,19 +46,19 @@ const ORDER: [Layer; 6] =
     [Layer::Browser, Layer::Conformance, Layer::Review, Layer::Security, Layer::Links, Layer::Accessibility];
 const CRASHED: &str = "Repair crashed, which is a fault in thirdbutton. Please report it.";
 
-pub struct Job<'a> {
+pub struct RepairJob<'a> {
     /// The head commit's files, in a git repository. Never written.
     pub tree: &'a Arc<Tree>,
     /// The scope in which the head was verified.
     pub scope: &'a Scope,
     /// The side branch's name, under `thirdbutton/`.
     pub branch: String,
-    pub previous: Previous,
+    pub previous: PreviousRun,
 }
 
 /// What the pull request's previous run left, so that nothing is paid for twice.
 #[derive(Default)]
-pub struct Previous {
+pub struct PreviousRun {
     /// Its [`Repaired::exhausted`].
     pub exhausted: Vec<String>,
     /// The tip of its side branch, fetched into the head's repository.
@@ -74,7 +74,7 @@ pub struct Repaired {
 }
 
 struct Repairer<'a> {
-    setup: Setup<'a>,
+    setup: TrialSetup<'a>,
     protected: Protected,
     model: Option<Arc<Model>>,
     deadline: Deadline,
@@ -83,8 +83,8 @@ struct Repairer<'a> {
     /// The tip of the previous side branch.
     earlier: Option<String>,
     /// The branch's tip, as it was verified.
-    best: Snapshot,
-    targets: Vec<Target>,
+    best: VerifiedState,
+    targets: Vec<RepairTarget>,
     /// The fingerprint of each patch that was tried and did not stay, with the targets that it did mend.
     tried: HashMap<String, Vec<usize>>,
     attempts: Vec<Attempt>,
@@ -97,15 +97,15 @@ struct Repairer<'a> {
 
 /// What verifying one state of the project showed.
 #[derive(Default)]
-struct Snapshot {
+struct VerifiedState {
     record: Record,
     has_site: bool,
     tests: Option<Result<(), String>>,
-    census: Census,
+    content_counts: ContentCounts,
 }
 
 /// Sets `record.repair`, and the state of every finding that it settles.
-pub async fn run(job: Job<'_>, record: &mut Record) -> Repaired {
+pub async fn run(job: RepairJob<'_>, record: &mut Record) -> Repaired {
     let targets = targets(&job, record);
     if targets.is_empty() {
         return Repaired::default();
@@ -132,12 +132,12 @@ pub async fn run(job: Job<'_>, record: &mut Record) -> Repaired {
 }
 
 /// The open errors: neither warnings nor what was there before.
-fn targets(job: &Job<'_>, record: &Record) -> Vec<Target> {
+fn targets(job: &RepairJob<'_>, record: &Record) -> Vec<RepairTarget> {
     let settings = &job.scope.settings;
     let models = format!("{:?}", (&settings.model, &settings.repair.escalation_model));
     let open = record.findings.iter().filter(|finding| finding.blocks() && finding.state == State::Open);
     let mut targets: Vec<_> =
-        open.map(|finding| Target::new(finding, job.tree, &models, &job.previous.exhausted)).collect();
+        open.map(|finding| RepairTarget::new(finding, job.tree, &models, &job.previous.exhausted)).collect();
     targets.sort_by_key(|target| {
         (!target.conceals(), ORDER.iter().position(|layer| *layer == target.original.layer))
     });
@@ -145,10 +145,10 @@ fn targets(job: &Job<'_>, record: &Record) -> Vec<Target> {
 }
 
 impl<'a> Repairer<'a> {
-    fn new(job: &Job<'a>, record: &Record, branch: Branch, targets: Vec<Target>) -> Self {
+    fn new(job: &RepairJob<'a>, record: &Record, branch: Branch, targets: Vec<RepairTarget>) -> Self {
         let (scope, limits) = (job.scope, &job.scope.settings.repair);
         Self {
-            setup: Setup { head: job.tree, scope, promises: record.promises.clone(), no_site: None },
+            setup: TrialSetup { head: job.tree, scope, promises: record.promises.clone(), no_site: None },
             protected: Protected::new(job.tree, &scope.settings, &record.promises),
             model: scope
                 .model
@@ -158,7 +158,7 @@ impl<'a> Repairer<'a> {
             head_had_site: record.target.is_some(),
             branch,
             earlier: job.previous.fixes.clone(),
-            best: Snapshot::default(),
+            best: VerifiedState::default(),
             targets,
             tried: HashMap::new(),
             attempts: Vec::new(),

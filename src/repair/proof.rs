@@ -7,14 +7,14 @@ use anyhow::Result;
 use super::Repairer;
 use super::harm::{Difference, finished};
 use super::patch::Patch;
-use super::target::Target;
+use super::target::RepairTarget;
 use super::trial::Trial;
 use crate::layers::review;
 use crate::record::{AttemptOutcome, Record, ScriptOutcome, ScriptRun};
 use crate::text;
 
 #[derive(Debug, Clone)]
-pub enum Check {
+pub enum Recheck {
     /// With the words for its proof.
     Passes(String),
     Fails(String),
@@ -23,7 +23,7 @@ pub enum Check {
     Unknown(String),
 }
 
-impl Check {
+impl Recheck {
     pub fn proof(&self) -> Option<&str> {
         match self {
             Self::Passes(proof) => Some(proof),
@@ -32,7 +32,7 @@ impl Check {
     }
 
     /// How an attempt ends on it, unless it passes.
-    pub fn setback(&self) -> Option<(AttemptOutcome, String)> {
+    pub fn failure(&self) -> Option<(AttemptOutcome, String)> {
         match self {
             Self::Passes(_) => None,
             Self::Fails(how) => {
@@ -50,7 +50,7 @@ impl Check {
 }
 
 /// By the target's index.
-pub type Checks = BTreeMap<usize, Check>;
+pub type Rechecks = BTreeMap<usize, Recheck>;
 
 impl Repairer<'_> {
     /// Checks these targets on a trial in which the layers gave `record`. A script runs only once its
@@ -61,20 +61,20 @@ impl Repairer<'_> {
         trial: &Trial,
         record: &Record,
         patch: &Patch,
-    ) -> Result<Checks> {
+    ) -> Result<Rechecks> {
         let difference = Difference::new(&self.best.record, record, patch);
-        let mut checks = Checks::new();
+        let mut checks = Rechecks::new();
         let mut scripts = BTreeMap::new();
         for &index in indices {
             let target = &self.targets[index];
             let remains = target.shown.as_ref().and_then(|shown| difference.successor(shown));
             let check = match (remains, target.script()) {
                 (Some(finding), script) if finding.blocks() || script.is_none() => {
-                    Check::Fails(finding.failure.clone())
+                    Recheck::Fails(finding.failure.clone())
                 }
                 (_, Some(script)) => {
                     scripts.insert(target.id().to_owned(), script.clone());
-                    Check::Unknown("Its script was not run.".to_owned())
+                    Recheck::Unknown("Its script was not run.".to_owned())
                 }
                 _ if target.needs_judge() => self.judge(target, trial).await,
                 _ => by_absence(target, record),
@@ -92,7 +92,7 @@ impl Repairer<'_> {
     }
 
     /// The same on a copy of its own, running no more layers than these targets need.
-    pub(super) async fn check_alone(&self, indices: &[usize], patch: &Patch) -> Result<Checks> {
+    pub(super) async fn check_alone(&self, indices: &[usize], patch: &Patch) -> Result<Rechecks> {
         let targets = indices.iter().map(|index| &self.targets[*index]);
         let mut layers: Vec<_> = targets
             .filter(|it| it.script().is_none() && !it.needs_judge())
@@ -108,39 +108,39 @@ impl Repairer<'_> {
         self.check_each(indices, &trial, &record, patch).await
     }
 
-    async fn judge(&self, target: &Target, trial: &Trial) -> Check {
+    async fn judge(&self, target: &RepairTarget, trial: &Trial) -> Recheck {
         let Some(model) = &self.model else {
-            return Check::Unknown("There is no model to judge it.".to_owned());
+            return Recheck::Unknown("There is no model to judge it.".to_owned());
         };
         match review::is_gone(model, &trial.tree, &target.original, self.deadline).await {
             Ok(true) => {
-                Check::Passes("Judged, not proven: a fresh conversation finds the fault gone.".to_owned())
+                Recheck::Passes("Judged, not proven: a fresh conversation finds the fault gone.".to_owned())
             }
-            Ok(false) => Check::Fails("A fresh conversation does not find it mended.".to_owned()),
-            Err(error) => Check::Unknown(error.to_string()),
+            Ok(false) => Recheck::Fails("A fresh conversation does not find it mended.".to_owned()),
+            Err(error) => Recheck::Unknown(error.to_string()),
         }
     }
 }
 
-fn by_absence(target: &Target, record: &Record) -> Check {
+fn by_absence(target: &RepairTarget, record: &Record) -> Recheck {
     let layer = target.original.layer;
     match finished(record, layer) {
-        true => Check::Passes(format!("Proven: the {layer} layer reported it before, and no longer does.")),
-        false => Check::Unknown(format!("The {layer} layer did not finish.")),
+        true => Recheck::Passes(format!("Proven: the {layer} layer reported it before, and no longer does.")),
+        false => Recheck::Unknown(format!("The {layer} layer did not finish.")),
     }
 }
 
-fn by_script(target: &Target, run: &ScriptRun) -> Check {
+fn by_script(target: &RepairTarget, run: &ScriptRun) -> Recheck {
     let steps = target.script().into_iter().flat_map(|script| &script.steps).map(ToString::to_string);
     let steps = text::clip(&steps.collect::<Vec<_>>().join("; "), 300);
     match run.outcome {
-        ScriptOutcome::Held if target.expects_only_a_response() => Check::Passes(format!(
+        ScriptOutcome::Held if target.expects_only_a_response() => Recheck::Passes(format!(
             "The control now responds ({steps}). Whether it does the right thing is for you to judge."
         )),
         ScriptOutcome::Held => {
-            Check::Passes(format!("Proven: its script failed before, and holds now ({steps})."))
+            Recheck::Passes(format!("Proven: its script failed before, and holds now ({steps})."))
         }
-        ScriptOutcome::Failed => Check::Fails(run.reason.clone()),
-        ScriptOutcome::CouldNotRun => Check::Vanished(run.reason.clone()),
+        ScriptOutcome::Failed => Recheck::Fails(run.reason.clone()),
+        ScriptOutcome::CouldNotRun => Recheck::Vanished(run.reason.clone()),
     }
 }

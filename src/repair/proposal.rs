@@ -7,7 +7,7 @@ use crate::text;
 
 /// The round or escalation that an attempt belongs to.
 #[derive(Debug, Clone, Copy)]
-pub struct Stage {
+pub struct AttemptLabel {
     pub kind: AttemptKind,
     pub number: u32,
 }
@@ -30,13 +30,13 @@ pub struct Candidate {
 }
 
 /// Why a patch does not stay.
-pub struct Setback {
+pub struct DiscardedPatch {
     pub outcome: AttemptOutcome,
     pub reason: String,
     pub diff: String,
 }
 
-impl Setback {
+impl DiscardedPatch {
     pub fn new(outcome: AttemptOutcome, reason: impl Into<String>, patch: &Patch) -> Self {
         Self { outcome, reason: reason.into(), diff: patch.diff() }
     }
@@ -73,14 +73,17 @@ impl Repairer<'_> {
     }
 
     /// The patch, if it fits the files, cheats in no way that can be read from it, and is new.
-    pub(super) async fn screen(&self, Proposal { aims, draft, .. }: &Proposal) -> Result<Patch, Setback> {
+    pub(super) async fn screen(
+        &self,
+        Proposal { aims, draft, .. }: &Proposal,
+    ) -> Result<Patch, DiscardedPatch> {
         let (tree, nothing) = (&self.branch.tree, Patch::default());
-        let rejected = |reason, patch| Err(Setback::new(AttemptOutcome::Rejected, reason, patch));
+        let rejected = |reason, patch| Err(DiscardedPatch::new(AttemptOutcome::Rejected, reason, patch));
         if let Some(reason) = self.protected.refusal(draft, tree) {
             return rejected(reason, &nothing);
         }
         let patch = Patch::resolve(draft, tree).map_err(|fault| {
-            Setback::new(AttemptOutcome::Error, format!("The patch does not apply. {fault}"), &nothing)
+            DiscardedPatch::new(AttemptOutcome::Error, format!("The patch does not apply. {fault}"), &nothing)
         })?;
         if let Some(path) = self.branch.ignored_path(&patch).await {
             return rejected(format!("The patch adds {path}, which git ignores."), &patch);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Repairer;
 use super::harm::finished;
 use super::patch::Patch;
-use super::target::{Standing, Target};
+use super::target::{RepairTarget, TargetStatus};
 use crate::layers::review::failed_build;
 use crate::record::{Record, ScriptOutcome};
 use crate::site::SiteError;
@@ -40,10 +40,10 @@ impl Repairer<'_> {
                 target.needs_judge() && target.is_pending() && trial.tree.contains(&target.original.file);
             target.reproduced = target.shown.is_some() || script_fails || can_be_judged;
             if target.is_pending() && !target.reproduced {
-                target.standing = Standing::Left(why_not(target, &record, trial.site.is_ok()));
+                target.status = TargetStatus::Left(why_not(target, &record, trial.site.is_ok()));
             }
         }
-        if self.targets.iter().any(Target::is_pending) {
+        if self.targets.iter().any(RepairTarget::is_pending) {
             self.best = self.snapshot(&trial, record).await;
         }
         if let Some(Err(log)) = self.best.tests.as_ref().filter(|_| !must_build) {
@@ -56,7 +56,7 @@ impl Repairer<'_> {
     }
 }
 
-fn why_not(target: &Target, record: &Record, has_site: bool) -> String {
+fn why_not(target: &RepairTarget, record: &Record, has_site: bool) -> String {
     let layer = target.original.layer;
     if !has_site && (layer.needs_site() || target.original.url.is_some() || target.script().is_some()) {
         "It was not repaired, because the site could not be built here to prove a fix.".to_owned()

@@ -3,8 +3,8 @@
 use futures_util::future::join_all;
 
 use super::Repairer;
-use super::proposal::{Proposal, Stage};
-use super::target::{self, Target};
+use super::proposal::{AttemptLabel, Proposal};
+use super::target::{self, RepairTarget};
 use crate::record::AttemptKind;
 use crate::text;
 
@@ -14,33 +14,33 @@ const BATCH: usize = 10;
 impl Repairer<'_> {
     pub(super) async fn run_rounds(&mut self) {
         for number in 1..=self.setup.scope.settings.repair.rounds {
-            let stage = Stage { kind: AttemptKind::Round, number };
-            self.fix_mechanically(stage).await;
+            let label = AttemptLabel { kind: AttemptKind::Round, number };
+            self.fix_mechanically(label).await;
             if number == 1 {
-                self.settle(stage, self.earlier_fixes().await).await;
+                self.settle(label, self.earlier_fixes().await).await;
             }
-            self.fix_by_model(stage).await;
+            self.fix_by_model(label).await;
         }
     }
 
     /// These are settled before a model is asked, since one of them may mend several findings.
-    async fn fix_mechanically(&mut self, stage: Stage) {
+    async fn fix_mechanically(&mut self, label: AttemptLabel) {
         let is_untried =
-            |target: &Target| target.is_pending() && !target.failures.iter().any(|it| it.mechanical);
+            |target: &RepairTarget| target.is_pending() && !target.failures.iter().any(|it| it.mechanical);
         let untried = self.targets.iter().enumerate().filter(|(_, target)| is_untried(target));
         let proposals: Vec<_> =
             untried.filter_map(|(index, target)| Proposal::mechanical(index, target.finding())).collect();
         if !proposals.is_empty() && !self.deadline.passed() {
             self.announce(format!(
                 "Repair round {}: trying {}",
-                stage.number,
+                label.number,
                 text::count(proposals.len(), "mechanical fix")
             ));
-            self.settle(stage, proposals).await;
+            self.settle(label, proposals).await;
         }
     }
 
-    async fn fix_by_model(&mut self, stage: Stage) {
+    async fn fix_by_model(&mut self, label: AttemptLabel) {
         let Some(model) = self.model.clone() else { return };
         for faults in target::pending_faults(&self.targets).chunks(BATCH) {
             let faults: Vec<_> = faults.iter().filter_map(|fault| self.still_pending(fault)).collect();
@@ -49,16 +49,16 @@ impl Repairer<'_> {
             }
             self.announce(format!(
                 "Repair round {}: asking the model about {}",
-                stage.number,
+                label.number,
                 text::count(faults.len(), "finding")
             ));
-            let answers = join_all(faults.iter().map(|aims| self.ask(&model, stage, aims))).await;
+            let answers = join_all(faults.iter().map(|aims| self.ask(&model, label, aims))).await;
             let proposals = faults
                 .into_iter()
                 .zip(answers)
-                .filter_map(|(aims, answer)| self.receive(stage, aims, answer));
+                .filter_map(|(aims, answer)| self.receive(label, aims, answer));
             let proposals = proposals.collect();
-            self.settle(stage, proposals).await;
+            self.settle(label, proposals).await;
         }
     }
 

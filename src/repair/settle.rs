@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use super::examine::{Examined, Harmless};
+use super::examine::{Examined, HarmlessPatch};
 use super::patch::Patch;
-use super::proof::Check;
-use super::proposal::{Candidate, Proposal, Setback, Stage};
-use super::target::Failure;
+use super::proof::Recheck;
+use super::proposal::{AttemptLabel, Candidate, DiscardedPatch, Proposal};
+use super::target::FailedAttempt;
 use super::{Repairer, briefing};
 use crate::record::{Attempt, AttemptOutcome};
 
@@ -16,10 +16,10 @@ type Queue = VecDeque<Vec<Proposal>>;
 
 impl Repairer<'_> {
     /// Leaves each proposal either committed or recorded as a failed attempt.
-    pub(super) async fn settle(&mut self, stage: Stage, proposals: Vec<Proposal>) {
+    pub(super) async fn settle(&mut self, label: AttemptLabel, proposals: Vec<Proposal>) {
         let mut queue = Queue::from([proposals]);
         while let Some(proposals) = queue.pop_front() {
-            let (batch, patch) = self.assemble(stage, proposals, &mut queue).await;
+            let (batch, patch) = self.assemble(label, proposals, &mut queue).await;
             if batch.is_empty() {
                 continue;
             }
@@ -28,11 +28,11 @@ impl Repairer<'_> {
             let examined = self.bounded(self.examine(&patch, &aims, mechanical)).await;
             match examined {
                 Err(reason) => {
-                    batch.iter().for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason))
+                    batch.iter().for_each(|it| self.fail(label, it, AttemptOutcome::Error, &reason))
                 }
                 Ok(Examined::Harmful(outcome, reason)) if batch.len() == 1 => {
                     self.tried.insert(patch.fingerprint(), Vec::new());
-                    self.fail(stage, &batch[0], outcome, &reason);
+                    self.fail(label, &batch[0], outcome, &reason);
                 }
                 Ok(Examined::Harmful(..)) => split(batch, &mut queue),
                 // What a mended build uncovers is excused, so no other patch of a model may hide behind it.
@@ -42,7 +42,7 @@ impl Repairer<'_> {
                     split(batch, &mut queue);
                 }
                 Ok(Examined::Harmless(result)) => {
-                    self.keep_what_works(stage, batch, *result, &mut queue).await
+                    self.keep_what_works(label, batch, *result, &mut queue).await
                 }
             }
         }
@@ -51,7 +51,7 @@ impl Repairer<'_> {
     /// Joins the proposals that can be tried at once. One that collides waits until the others are settled.
     async fn assemble(
         &mut self,
-        stage: Stage,
+        label: AttemptLabel,
         proposals: Vec<Proposal>,
         queue: &mut Queue,
     ) -> (Vec<Candidate>, Patch) {
@@ -59,7 +59,7 @@ impl Repairer<'_> {
         for proposal in proposals {
             let Some(proposal) = self.refresh(proposal) else { continue };
             match self.screen(&proposal).await {
-                Err(setback) => self.record_failure(stage, &proposal, setback),
+                Err(discarded) => self.record_failure(label, &proposal, discarded),
                 Ok(patch) => match all.join(&patch) {
                     Some(joined) => {
                         all = joined;
@@ -76,9 +76,9 @@ impl Repairer<'_> {
     /// Only a state that was verified as it stands is committed, so leaving a patch out means verifying again.
     async fn keep_what_works(
         &mut self,
-        stage: Stage,
+        label: AttemptLabel,
         batch: Vec<Candidate>,
-        result: Harmless,
+        result: HarmlessPatch,
         queue: &mut Queue,
     ) {
         let (size, mut working) = (batch.len(), Vec::new());
@@ -89,26 +89,26 @@ impl Repairer<'_> {
                 .proposal
                 .aims
                 .iter()
-                .find_map(|aim| result.checks.get(aim).and_then(Check::setback))
+                .find_map(|aim| result.checks.get(aim).and_then(Recheck::failure))
             {
                 Some((outcome, reason)) => {
                     self.tried.insert(candidate.patch.fingerprint(), mended.clone());
-                    self.fail(stage, &candidate, outcome, &reason);
+                    self.fail(label, &candidate, outcome, &reason);
                 }
                 None => working.push(candidate),
             }
         }
         if working.len() == size {
             match self.bounded(self.passenger(&working)).await {
-                Ok(None) => return self.accept(stage, working, result).await,
+                Ok(None) => return self.accept(label, working, result).await,
                 Ok(Some(index)) => {
                     let reason = "Another patch mends the failure, and this one adds nothing to it.";
-                    self.fail(stage, &working.remove(index), AttemptOutcome::Unchanged, reason);
+                    self.fail(label, &working.remove(index), AttemptOutcome::Unchanged, reason);
                 }
                 Err(reason) => {
                     return working
                         .iter()
-                        .for_each(|it| self.fail(stage, it, AttemptOutcome::Error, &reason));
+                        .for_each(|it| self.fail(label, it, AttemptOutcome::Error, &reason));
                 }
             }
         }
@@ -141,17 +141,26 @@ impl Repairer<'_> {
 
     pub(super) fn fail(
         &mut self,
-        stage: Stage,
+        label: AttemptLabel,
         candidate: &Candidate,
         outcome: AttemptOutcome,
         reason: &str,
     ) {
-        self.record_failure(stage, &candidate.proposal, Setback::new(outcome, reason, &candidate.patch));
+        self.record_failure(
+            label,
+            &candidate.proposal,
+            DiscardedPatch::new(outcome, reason, &candidate.patch),
+        );
     }
 
-    pub(super) fn record_failure(&mut self, stage: Stage, proposal: &Proposal, setback: Setback) {
-        let Setback { outcome, reason, diff } = setback;
-        let failure = Failure {
+    pub(super) fn record_failure(
+        &mut self,
+        label: AttemptLabel,
+        proposal: &Proposal,
+        discarded: DiscardedPatch,
+    ) {
+        let DiscardedPatch { outcome, reason, diff } = discarded;
+        let failure = FailedAttempt {
             outcome,
             reason: reason.clone(),
             diff: diff.clone(),
@@ -160,8 +169,8 @@ impl Repairer<'_> {
         proposal.aims.iter().for_each(|aim| self.targets[*aim].failures.push(failure.clone()));
         let targets = proposal.aims.iter().map(|aim| self.targets[*aim].id().to_owned()).collect();
         self.attempts.push(Attempt {
-            kind: stage.kind,
-            number: stage.number,
+            kind: label.kind,
+            number: label.number,
             targets,
             outcome,
             reason,

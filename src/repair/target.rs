@@ -10,15 +10,15 @@ use crate::record::{AttemptOutcome, Finding, Script, State};
 use crate::repo::Tree;
 use crate::text;
 
-pub struct Target {
+pub struct RepairTarget {
     /// As the head's record has it.
     pub original: Finding,
     /// As the layers show it at the branch's tip. Absent for what only a script or the judge can see.
     pub shown: Option<Finding>,
-    pub standing: Standing,
+    pub status: TargetStatus,
     /// Whether the unpatched copy has the failure too.
     pub reproduced: bool,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<FailedAttempt>,
     /// Whether it was left to a person by a model, or by an earlier run that had tried everything.
     pub given_up: bool,
     /// Changes with the failure, with the files that matter to it, and with the model.
@@ -26,7 +26,7 @@ pub struct Target {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Standing {
+pub enum TargetStatus {
     Pending,
     /// With its proof.
     Fixed(String),
@@ -37,14 +37,14 @@ pub enum Standing {
 
 /// An attempt that did not stay.
 #[derive(Debug, Clone)]
-pub struct Failure {
+pub struct FailedAttempt {
     pub outcome: AttemptOutcome,
     pub reason: String,
     pub diff: String,
     pub mechanical: bool,
 }
 
-impl Target {
+impl RepairTarget {
     pub fn new(finding: &Finding, head: &Tree, model: &str, exhausted_before: &[String]) -> Self {
         let files = briefing::files_that_matter(&[finding], head);
         let sources: Vec<_> = files.iter().filter_map(|path| head.read(path).ok()).collect();
@@ -53,20 +53,20 @@ impl Target {
             .chain(sources.iter().map(|source| source.text()));
         let key = text::digest(&parts.collect::<Vec<_>>());
         let given_up = exhausted_before.contains(&key);
-        let standing = if given_up {
-            Standing::Left(
+        let status = if given_up {
+            TargetStatus::Left(
                 "An earlier run could not repair it, and its files have not changed since.".to_owned(),
             )
         } else if is_withheld(&finding.file) {
-            Standing::Left(
+            TargetStatus::Left(
                 "Repair does not open files of secrets. Take this one out of git, and rotate its keys."
                     .to_owned(),
             )
         } else {
-            Standing::Pending
+            TargetStatus::Pending
         };
         let original = finding.clone();
-        Self { original, shown: None, standing, reproduced: false, failures: Vec::new(), given_up, key }
+        Self { original, shown: None, status, reproduced: false, failures: Vec::new(), given_up, key }
     }
 
     pub fn id(&self) -> &str {
@@ -83,12 +83,12 @@ impl Target {
     }
 
     pub fn is_pending(&self) -> bool {
-        self.standing == Standing::Pending
+        self.status == TargetStatus::Pending
     }
 
     /// Whether a patch could still mend it or make it vanish, be it meant for it or not.
     pub fn is_watched(&self) -> bool {
-        self.reproduced && matches!(self.standing, Standing::Pending | Standing::Left(_))
+        self.reproduced && matches!(self.status, TargetStatus::Pending | TargetStatus::Left(_))
     }
 
     /// Whether the layers cannot see what else is wrong while it stands.
@@ -110,7 +110,7 @@ impl Target {
     /// Whether another run would only pay for the same again.
     pub fn is_exhausted(&self, rounds: u32) -> bool {
         let tries = self.failures.iter().filter(|it| !it.mechanical && it.outcome != AttemptOutcome::Error);
-        let is_open = matches!(self.standing, Standing::Pending | Standing::Left(_));
+        let is_open = matches!(self.status, TargetStatus::Pending | TargetStatus::Left(_));
         is_open && (self.given_up || tries.count() >= rounds.max(1) as usize)
     }
 
@@ -127,7 +127,7 @@ impl Target {
 }
 
 /// The pending targets, with those that are one fault seen by several layers put together.
-pub fn pending_faults(targets: &[Target]) -> Vec<Vec<usize>> {
+pub fn pending_faults(targets: &[RepairTarget]) -> Vec<Vec<usize>> {
     let mut free: BTreeSet<_> = (0..targets.len()).filter(|index| targets[*index].is_pending()).collect();
     let mut faults = Vec::new();
     while let Some(first) = free.pop_first() {

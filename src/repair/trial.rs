@@ -15,7 +15,7 @@ use crate::site::{self, Site, SiteError};
 use crate::verify::{Scope, Verified, verify};
 
 /// What all trials of a repair share.
-pub struct Setup<'a> {
+pub struct TrialSetup<'a> {
     pub head: &'a Tree,
     pub scope: &'a Scope,
     pub promises: Vec<Promise>,
@@ -31,7 +31,7 @@ pub struct Trial {
     _copy: Scratch,
 }
 
-impl Setup<'_> {
+impl TrialSetup<'_> {
     pub async fn start(&self, branch: &Branch, patch: &Patch) -> Result<Trial> {
         let copy = branch.copy_with(patch).await?;
         let tree = Arc::new(Tree::open(&copy.project()).await?);

@@ -15,18 +15,18 @@ const SHOWN: usize = 300;
 pub fn render(record: &Record, pictures: &HashMap<String, String>) -> askama::Result<String> {
     let groups = Group::ALL.into_iter().map(|group| (group, group.findings(record)));
     let groups = groups.filter(|(_, findings)| !findings.is_empty()).collect();
-    Page { record, pictures, groups }.render().map(|page| printable(&page))
+    HtmlReport { record, pictures, groups }.render().map(|page| printable(&page))
 }
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct HtmlReport<'a> {
     record: &'a Record,
     pictures: &'a HashMap<String, String>,
     groups: Vec<(Group, Vec<&'a Finding>)>,
 }
 
-impl Page<'_> {
+impl HtmlReport<'_> {
     fn picture(&self, finding: &Finding) -> Option<&String> {
         self.pictures.get(finding.evidence.screenshot.as_ref()?)
     }

@@ -11,18 +11,18 @@ const UNFOLDED: usize = 6;
 
 /// The fullest report that fits into `limit` bytes.
 pub fn render(record: &Record, limit: usize) -> String {
-    let at = |items| Report { record, items }.render();
+    let at = |items| MarkdownReport { record, items }.render();
     let fitting = [500, 100, 40, 20, 10, 5, 2, 1].into_iter().map(at).find(|report| report.len() <= limit);
     fitting.unwrap_or_else(|| at(0))
 }
 
-struct Report<'a> {
+struct MarkdownReport<'a> {
     record: &'a Record,
     /// The most items that any list shows.
     items: usize,
 }
 
-impl Report<'_> {
+impl MarkdownReport<'_> {
     fn render(&self) -> String {
         let mut parts = vec![self.verdict(), self.layers()];
         parts.extend(self.group(Group::Error));

@@ -42,10 +42,10 @@ pub struct Site {
     pub notes: Vec<String>,
     /// Reaches the site's own origins, and no others.
     pub client: http::Client,
-    server: Option<serve::Server>,
+    server: Option<serve::StaticServer>,
     /// The project's own servers. They end before the copy in which they run is given up.
     children: Vec<Child>,
-    workshop: Option<build::Workshop>,
+    build_folder: Option<build::BuildFolder>,
 }
 
 #[derive(Debug, Clone)]
@@ -129,7 +129,7 @@ impl Site {
         let folder = Folder::open(path, &name, tree, settings).map_err(SiteError::Unavailable)?;
         let cannot =
             |error| SiteError::Unavailable(format!("The site's files could not be served: {error}."));
-        let server = serve::Server::start(folder).await.map_err(cannot)?;
+        let server = serve::StaticServer::start(folder).await.map_err(cannot)?;
         let mut policy = policy(&server.home, settings);
         policy.headers.clear();
         policy.static_host = true;
@@ -151,7 +151,7 @@ impl Site {
             client,
             server: None,
             children: Vec::new(),
-            workshop: None,
+            build_folder: None,
         })
     }
 }

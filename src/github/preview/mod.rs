@@ -1,9 +1,9 @@
 //! Finds the preview that a host made of a commit.
 
 mod addresses;
+mod announcements;
 mod choice;
-mod lookout;
-mod sightings;
+mod poller;
 
 use std::time::Duration;
 
@@ -17,9 +17,9 @@ use crate::config::{PreviewSettings, Settings};
 use crate::process::{self, Deadline};
 use crate::record::{LayerStatus, Progress, Record};
 use crate::repo::short;
-use choice::{Choice, Wanted};
-use lookout::Lookout;
-use sightings::{Sighting, Stage};
+use announcements::{Announcement, DeploymentStage};
+use choice::{PreviewChoice, WantedProject};
+use poller::HostPoller;
 
 /// Hosts announce a deployment within seconds of a push, long before a job has started.
 const FIRST_SIGN: Duration = Duration::from_secs(10);
@@ -43,7 +43,7 @@ pub enum Preview {
     None,
 }
 
-struct Search {
+struct PreviewSearch {
     preview: Preview,
     /// The host's name for the project that was chosen.
     project: Option<String>,
@@ -51,12 +51,12 @@ struct Search {
 }
 
 /// Looks only once the site is needed, and only once.
-pub struct Finder<'a> {
+pub struct PreviewFinder<'a> {
     job: &'a Job,
     checkout: &'a Checkout,
     settings: Settings,
     progress: Progress,
-    search: OnceCell<Search>,
+    search: OnceCell<PreviewSearch>,
 }
 
 /// A `deployment_status` event also fires for a deployment that is under way, or is another project's.
@@ -66,13 +66,14 @@ pub fn nothing_to_check(job: &Job, project: Option<&str>) -> Option<String> {
     if !matches!(state, "success" | "failure" | "error") {
         return Some(format!("The deployment is {state}, so there is nothing to check yet."));
     }
-    let sighting = sightings::of_deployment(deployment, status);
-    let is_foreign = !sighting.project.is_empty() && project.is_some_and(|project| !sighting.is_of(project));
-    let is_other = is_foreign || !sightings::may_be_a_site(deployment, &sighting);
-    is_other.then(|| format!("The deployment to {} is no preview of this project.", sighting.name()))
+    let announcement = announcements::of_deployment(deployment, status);
+    let is_foreign =
+        !announcement.project.is_empty() && project.is_some_and(|project| !announcement.is_of(project));
+    let is_other = is_foreign || !announcements::may_be_a_site(deployment, &announcement);
+    is_other.then(|| format!("The deployment to {} is no preview of this project.", announcement.name()))
 }
 
-impl<'a> Finder<'a> {
+impl<'a> PreviewFinder<'a> {
     pub fn new(job: &'a Job, checkout: &'a Checkout, settings: &Settings, progress: Progress) -> Self {
         Self { job, checkout, settings: settings.clone(), progress, search: OnceCell::new() }
     }
@@ -80,7 +81,7 @@ impl<'a> Finder<'a> {
     pub async fn head(&self) -> &Preview {
         let search = async || {
             let Settings { url, site, preview: PreviewSettings { find, .. }, .. } = &self.settings;
-            let mut search = Search { preview: Preview::None, project: None, notes: Vec::new() };
+            let mut search = PreviewSearch { preview: Preview::None, project: None, notes: Vec::new() };
             if url.is_none() && site.is_none() && *find {
                 Box::pin(self.search(&mut search)).await;
             }
@@ -95,11 +96,12 @@ impl<'a> Finder<'a> {
         let head = if let Preview::At(url) = &search.preview { url } else { self.settings.url.as_ref()? };
         // The headers are for the head's origin alone, so a base behind the same wall cannot be opened.
         let commit = self.checkout.merge_base().filter(|_| self.settings.given.preview_headers.is_empty())?;
-        let mut seen = Lookout::new(self.job).at_commit(&commit).await;
-        seen.retain(|sighting| sighting.is_pinned);
-        let wanted = Wanted { project: search.project.clone().or(self.wanted().project), ..self.wanted() };
+        let mut seen = HostPoller::new(self.job).at_commit(&commit).await;
+        seen.retain(|announcement| announcement.is_pinned);
+        let wanted =
+            WantedProject { project: search.project.clone().or(self.wanted().project), ..self.wanted() };
         match wanted.choose(seen) {
-            Choice::One(Sighting { stage: Stage::Ready(url), .. }) => Some(url),
+            PreviewChoice::One(Announcement { stage: DeploymentStage::Ready(url), .. }) => Some(url),
             _ => None,
         }
         .filter(|url| url.trim_end_matches('/') != head.trim_end_matches('/'))
@@ -112,60 +114,62 @@ impl<'a> Finder<'a> {
         self.search.get().filter(|_| had_site).map(|search| search.notes.clone()).unwrap_or_default()
     }
 
-    fn wanted(&self) -> Wanted {
+    fn wanted(&self) -> WantedProject {
         let folder = self.checkout.folder();
         let folder = folder.split_terminator('/').next_back().map(str::to_owned);
-        Wanted { project: self.settings.preview.project.clone(), folder }
+        WantedProject { project: self.settings.preview.project.clone(), folder }
     }
 
-    async fn search(&self, search: &mut Search) {
-        let mut lookout = Lookout::new(self.job);
-        let choice = self.wait(&mut lookout).await;
+    async fn search(&self, search: &mut PreviewSearch) {
+        let mut poller = HostPoller::new(self.job);
+        let choice = self.wait(&mut poller).await;
         if process::interrupted() {
             return search.preview = Preview::Unusable("The run was told to stop.".to_owned());
         }
         let build = |why: String| format!("{why}, so the site was built and served in the job.");
         let commit = short(&self.job.event.head.commit);
         let wait = self.settings.preview.wait;
-        let sighting = match choice {
-            Choice::One(sighting) => sighting,
-            Choice::Several(names) => {
+        let announcement = match choice {
+            PreviewChoice::One(announcement) => announcement,
+            PreviewChoice::Several(names) => {
                 let remedy = "Name this one in the `preview-project` input";
                 let names = names.join(", ");
                 let reason =
                     format!("The preview is ambiguous: {commit} has deployments of {names}. {remedy}.");
                 return search.preview = Preview::Unusable(reason);
             }
-            Choice::None => {
-                search.notes = lookout.problems();
+            PreviewChoice::None => {
+                search.notes = poller.problems();
                 return search.notes.push(build(format!("No host has a preview of {commit}")));
             }
         };
-        let name = sighting.name();
-        search.project = Some(sighting.project).filter(|project| !project.is_empty());
-        match sighting.stage {
-            Stage::Ready(_)
-                if !sighting.is_pinned && self.job.event.has_moved(&self.job.api).await == Some(true) =>
+        let name = announcement.name();
+        search.project = Some(announcement.project).filter(|project| !project.is_empty());
+        match announcement.stage {
+            DeploymentStage::Ready(_)
+                if !announcement.is_pinned && self.job.event.has_moved(&self.job.api).await == Some(true) =>
             {
                 search.notes.push(build(format!(
                     "The preview of {name} follows the pull request, which has moved on"
                 )));
             }
-            Stage::Ready(url) => search.preview = Preview::At(url),
-            Stage::Skipped => search.notes.push(build(format!("{name} made no preview of {commit}"))),
-            Stage::Failed(why) => {
+            DeploymentStage::Ready(url) => search.preview = Preview::At(url),
+            DeploymentStage::Skipped => {
+                search.notes.push(build(format!("{name} made no preview of {commit}")))
+            }
+            DeploymentStage::Failed(why) => {
                 let reason =
                     format!("The deployment of {commit} to {name} failed{why}. See the host's build log.");
                 search.preview = Preview::Unusable(reason);
             }
-            Stage::Built => {
-                search.notes = lookout.problems();
+            DeploymentStage::Built => {
+                search.notes = poller.problems();
                 search.notes.push(build(format!("{name} gave no address for its build of {commit}")));
             }
-            Stage::Pending => {
+            DeploymentStage::Pending => {
                 let remedy = "Run the job again, raise `preview-wait`, or give `preview-url`";
                 let problems: String =
-                    lookout.problems().iter().map(|problem| format!(" {problem}")).collect();
+                    poller.problems().iter().map(|problem| format!(" {problem}")).collect();
                 let reason =
                     format!("{name} had no preview of {commit} ready within {wait} s. {remedy}.{problems}");
                 search.preview = Preview::Unusable(reason);
@@ -173,31 +177,33 @@ impl<'a> Finder<'a> {
         }
     }
 
-    async fn wait(&self, lookout: &mut Lookout<'_>) -> Choice {
+    async fn wait(&self, poller: &mut HostPoller<'_>) -> PreviewChoice {
         if let Some((deployment, status)) = &self.job.event.deployment {
-            let sighting = sightings::of_deployment(deployment, status);
+            let announcement = announcements::of_deployment(deployment, status);
             let is_ours = self
                 .wanted()
                 .folder
-                .is_none_or(|folder| sighting.project.is_empty() || sighting.is_of(&folder));
-            if sighting.stage != Stage::Built && (is_ours || self.settings.preview.project.is_some()) {
-                return Choice::One(sighting);
+                .is_none_or(|folder| announcement.project.is_empty() || announcement.is_of(&folder));
+            if announcement.stage != DeploymentStage::Built
+                && (is_ours || self.settings.preview.project.is_some())
+            {
+                return PreviewChoice::One(announcement);
             }
         }
         let (started, wait) = (Instant::now(), Duration::from_secs(self.settings.preview.wait));
         let (mut first_sign, mut told) = (None, false);
         loop {
-            let choice = self.wanted().choose(lookout.at_head().await);
+            let choice = self.wanted().choose(poller.at_head().await);
             let patience = match &choice {
-                Choice::One(Sighting { stage: Stage::Pending, .. }) => wait,
+                PreviewChoice::One(Announcement { stage: DeploymentStage::Pending, .. }) => wait,
                 // The address follows a finished build at once, or never.
-                Choice::One(Sighting { stage: Stage::Built, .. }) => {
-                    lookout.built_since(started) + FIRST_SIGN_FROM_KNOWN_HOST
+                PreviewChoice::One(Announcement { stage: DeploymentStage::Built, .. }) => {
+                    poller.built_since(started) + FIRST_SIGN_FROM_KNOWN_HOST
                 }
-                Choice::None if lookout.is_blind() => Duration::ZERO,
-                Choice::None => match first_sign {
+                PreviewChoice::None if poller.is_blind() => Duration::ZERO,
+                PreviewChoice::None => match first_sign {
                     Some(patience) => patience,
-                    None => *first_sign.insert(self.first_sign(lookout).await),
+                    None => *first_sign.insert(self.first_sign(poller).await),
                 },
                 _ => return choice,
             };
@@ -214,14 +220,14 @@ impl<'a> Finder<'a> {
         }
     }
 
-    async fn first_sign(&self, lookout: &Lookout<'_>) -> Duration {
+    async fn first_sign(&self, poller: &HostPoller<'_>) -> Duration {
         let has_config = HOST_FILES.iter().any(|file| self.checkout.tree.contains(file));
         let has_deployed = async || {
             let recent: Vec<Value> = self.job.api.get("deployments?per_page=20").await.unwrap_or_default();
-            recent.iter().any(sightings::is_for_previews)
+            recent.iter().any(announcements::is_for_previews)
         };
         let expected =
-            !self.job.event.is_fork && (has_config || lookout.has_met_a_host() || has_deployed().await);
+            !self.job.event.is_fork && (has_config || poller.has_met_a_host() || has_deployed().await);
         if expected && self.job.event.pull_request.is_some() {
             FIRST_SIGN_FROM_KNOWN_HOST
         } else {

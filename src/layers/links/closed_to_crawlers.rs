@@ -1,6 +1,6 @@
 use url::Url;
 
-use super::{Audit, Rule};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::repo::Source;
 
@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
         Remove the line, or dismiss the finding if the site is meant to be private.",
 };
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let Some(robots) = &audit.graph.robots else { return Vec::new() };
     let source = Source::new(robots.text.clone());
     let pages = audit.pages().take(50).map(|(id, _)| audit.url(id)).chain([&audit.live.site.home]);

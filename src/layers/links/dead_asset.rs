@@ -2,8 +2,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::fault::{Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Kind, LinkContext};
 use crate::site::survey::graph::{Answer, Graph, Reference};
@@ -27,8 +27,8 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     )
 }
 
-pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
-    let noun = match fault.reference.link.kind {
+pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
+    let noun = match broken.reference.link.kind {
         Kind::Image => "image",
         Kind::Script => "script",
         Kind::Style => "style sheet",
@@ -37,8 +37,8 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
         _ => "file",
     };
     let finding =
-        fault.finding_with_remedy(audit, &RULE, format!("The {noun} {} {}", fault.address, fault.what));
-    match harmless(audit.graph, fault.reference) {
+        broken.finding_with_remedy(audit, &RULE, format!("The {noun} {} {}", broken.address, broken.what));
+    match harmless(audit.graph, broken.reference) {
         Some(why) => finding.severity(Severity::Warning).observed(why),
         None => finding,
     }

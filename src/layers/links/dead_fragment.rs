@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use futures_util::{StreamExt, stream};
 
-use super::fragment_trial::{self, Trial};
-use super::{Audit, Outcome, Rule, fault, near_match};
+use super::fragment_trial::{self, FragmentResult};
+use super::{LinkAudit, Outcome, Rule, broken, near_match};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
 use crate::site::html::{Kind, LinkContext};
@@ -23,7 +23,7 @@ pub const RULE: Rule = Rule {
 
 const TRIAL_LIMIT: usize = 24;
 
-pub(super) async fn check(audit: Audit<'_>) -> Outcome {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Outcome {
     let graph = audit.graph;
     let suspects = without_anchor(graph);
     let scripted =
@@ -36,19 +36,19 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
                 .ok()
         };
         match audit.context.deadline.race(trial).await.flatten() {
-            Some(Trial::LacksScript) if !may_be_scripted(audit, suspect, references).await => {
-                (suspect, Some(Trial::Dead))
+            Some(FragmentResult::LacksScript) if !may_be_scripted(audit, suspect, references).await => {
+                (suspect, Some(FragmentResult::Dead))
             }
             trial => (suspect, trial),
         }
     });
     let trials: BTreeMap<_, _> = stream::iter(trials).buffered(3).collect().await;
-    let scripts_never_help = trials.values().all(|trial| *trial == Some(Trial::Dead));
+    let scripts_never_help = trials.values().all(|trial| *trial == Some(FragmentResult::Dead));
     let mut outcome = Outcome::default();
     for (suspect, references) in &suspects {
         let is_certain = match trials.get(suspect) {
-            Some(Some(Trial::Works)) => continue,
-            Some(trial) => *trial == Some(Trial::Dead),
+            Some(Some(FragmentResult::Works)) => continue,
+            Some(trial) => *trial == Some(FragmentResult::Dead),
             None => scripts_never_help || graph.page(suspect.0).is_some_and(|page| !page.has_scripts),
         };
         for finding in findings(audit, suspect, references).await {
@@ -78,7 +78,11 @@ fn without_anchor(graph: &Graph) -> BTreeMap<(Id, String), Vec<&Reference>> {
 }
 
 /// Whether anything suggests that a script is meant to act on the fragment.
-async fn may_be_scripted(audit: Audit<'_>, (id, fragment): &(Id, String), references: &[&Reference]) -> bool {
+async fn may_be_scripted(
+    audit: LinkAudit<'_>,
+    (id, fragment): &(Id, String),
+    references: &[&Reference],
+) -> bool {
     let is_handled =
         |reference: &&Reference| matches!(reference.link.context.as_deref(), Some(LinkContext::Handled));
     let page =
@@ -101,7 +105,7 @@ async fn may_be_scripted(audit: Audit<'_>, (id, fragment): &(Id, String), refere
 }
 
 async fn findings(
-    audit: Audit<'_>,
+    audit: LinkAudit<'_>,
     (id, fragment): &(Id, String),
     references: &[&Reference],
 ) -> Vec<Finding> {
@@ -111,7 +115,7 @@ async fn findings(
     let mut findings = Vec::new();
     for reference in references {
         let link = &reference.link;
-        let at = fault::place_of(audit, reference).await;
+        let at = broken::place_of(audit, reference).await;
         let subject =
             if link.label.is_empty() { "A link".to_owned() } else { format!("The link \"{}\"", link.label) };
         let hint = near.map(|(anchor, _)| format!("; it has #{anchor}")).unwrap_or_default();

@@ -1,5 +1,5 @@
-use super::fault::{Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Kind, LinkContext};
 use crate::site::survey::graph::Answer;
@@ -20,36 +20,36 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     matches!(breakage, Breakage::Dead(Kind::Link | Kind::Frame))
 }
 
-pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
-    let link = &fault.reference.link;
+pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
+    let link = &broken.reference.link;
     let subject = match link.kind {
         Kind::Frame => "A frame".to_owned(),
         _ if link.label.is_empty() => "A link".to_owned(),
         _ => format!("The link \"{}\"", link.label),
     };
-    let failure = format!("{subject} leads to {}, which {}", fault.address, fault.what);
-    let is_routed = audit.graph.page(fault.reference.from).is_some_and(|page| page.is_shell)
-        && audit.live.tracer.routes().find(&audit.live.site.route_of(&fault.end.url)).is_some();
+    let failure = format!("{subject} leads to {}, which {}", broken.address, broken.what);
+    let is_routed = audit.graph.page(broken.reference.from).is_some_and(|page| page.is_shell)
+        && audit.live.tracer.routes().find(&audit.live.site.route_of(&broken.end.url)).is_some();
     match link.context.as_deref() {
-        Some(LinkContext::Rendered(_)) if is_routed && matches!(fault.end.answer, Answer::Status(404)) => {
-            fault
+        Some(LinkContext::Rendered(_)) if is_routed && matches!(broken.end.answer, Answer::Status(404)) => {
+            broken
                 .finding(
                     &RULE,
                     format!(
                         "{} is a route of the app, but reloading it or opening it from outside gives a 404.",
-                        fault.address
+                        broken.address
                     ),
                 )
                 .severity(Severity::Warning)
                 .suggest("Have the host answer every route with index.html.")
         }
-        Some(LinkContext::Handled) => fault
+        Some(LinkContext::Handled) => broken
             .finding(&RULE, format!("{failure}."))
             .undecided("A script handles its click, so visitors may never be sent there."),
-        _ if link.written.starts_with("www.") => fault
+        _ if link.written.starts_with("www.") => broken
             .finding(&RULE, format!("{failure}."))
             .suggest(format!("Write it in full: https://{}", link.written)),
-        _ => fault.finding_with_remedy(audit, &RULE, failure),
+        _ => broken.finding_with_remedy(audit, &RULE, failure),
     }
 }
 

@@ -1,7 +1,7 @@
 use url::Url;
 
-use super::fault::{self, Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{self, Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::Kind;
 
@@ -19,17 +19,17 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     matches!(breakage, Breakage::Dead(Kind::Canonical | Kind::Social))
 }
 
-pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
-    let subject = if fault.reference.link.kind == Kind::Canonical {
+pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
+    let subject = if broken.reference.link.kind == Kind::Canonical {
         "The canonical address"
     } else {
         "The Open Graph target"
     };
-    fault.finding_with_remedy(audit, &RULE, format!("{subject} {} {}", fault.address, fault.what))
+    broken.finding_with_remedy(audit, &RULE, format!("{subject} {} {}", broken.address, broken.what))
 }
 
 /// Canonicals that name the machine on which the site was built.
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for reference in audit.graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical)
     {
@@ -38,7 +38,7 @@ pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
             "The canonical address is {}, which no search engine can reach.",
             crate::text::clip(&reference.link.written, 120)
         );
-        let finding = RULE.finding(kind, fault::place_of(audit, reference).await, failure);
+        let finding = RULE.finding(kind, broken::place_of(audit, reference).await, failure);
         findings.push(finding.severity(Severity::Warning).on_page(audit.url(reference.from).as_str()));
     }
     findings

@@ -4,8 +4,8 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use url::Url;
 
-use super::outside::{self, Health, Visitor};
-use super::{Audit, Outcome, Rule, fault};
+use super::outside::{self, OutsideClient, OutsideStatus};
+use super::{LinkAudit, Outcome, Rule, broken};
 use crate::driver::trackers;
 use crate::process::Deadline;
 use crate::record::{Finding, Layer, Location, Severity};
@@ -30,7 +30,7 @@ const PER_HOST: usize = 30;
 const PAUSE: Duration = Duration::from_millis(250);
 const TIME: Duration = Duration::from_secs(45);
 
-pub(super) async fn check(audit: Audit<'_>) -> Outcome {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Outcome {
     let graph = audit.graph;
     let mut targets: BTreeMap<Id, Vec<&Reference>> = BTreeMap::new();
     for reference in
@@ -48,15 +48,15 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
     let what = |id| {
         if audit.url(id).scheme() == "file" { "is a file on its author's machine" } else { "is malformed" }
     };
-    results.extend(others.into_iter().map(|id| (id, Health::Dead(what(id).to_owned()))));
-    for (id, health) in results {
+    results.extend(others.into_iter().map(|id| (id, OutsideStatus::Dead(what(id).to_owned()))));
+    for (id, outside_status) in results {
         // Tracing a link to its source may cost a request.
-        if matches!(health, Health::Alive | Health::Private) {
+        if matches!(outside_status, OutsideStatus::Alive | OutsideStatus::Private) {
             continue;
         }
         for reference in &targets[&id] {
-            let at = fault::place_of(audit, reference).await;
-            let finding = finding(audit.url(id), &reference.link.written, &health, at);
+            let at = broken::place_of(audit, reference).await;
+            let finding = finding(audit.url(id), &reference.link.written, &outside_status, at);
             outcome
                 .findings
                 .extend(finding.map(|finding| finding.on_page(audit.url(reference.from).as_str())));
@@ -65,26 +65,27 @@ pub(super) async fn check(audit: Audit<'_>) -> Outcome {
     outcome
 }
 
-fn finding(url: &Url, written: &str, health: &Health, at: Location) -> Option<Finding> {
+fn finding(url: &Url, written: &str, outside_status: &OutsideStatus, at: Location) -> Option<Finding> {
     let address = if url.as_str() == address::INVALID { written } else { url.as_str() };
     let failure = |what| format!("The outside address {} {what}.", text::clip(address, 150));
-    let finding = match health {
-        Health::Alive | Health::Private => return None,
-        Health::Dead(what) => RULE.finding(address, at, failure(what)),
+    let finding = match outside_status {
+        OutsideStatus::Alive | OutsideStatus::Private => return None,
+        OutsideStatus::Dead(what) => RULE.finding(address, at, failure(what)),
         // A host that turns us away does so for all of its addresses.
-        Health::Doubtful(what) => RULE
+        OutsideStatus::Doubtful(what) => RULE
             .finding(url.host_str().unwrap_or_default(), at, failure(what))
             .undecided("The host may turn crawlers away, or be busy, and still answer a visitor."),
     };
     Some(finding.detail(written))
 }
 
-async fn visit(audit: Audit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, Health)> {
+async fn visit(audit: LinkAudit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, OutsideStatus)> {
     let count = |number| text::count(number, "outside address");
     if ids.is_empty() {
         return Vec::new();
     }
-    let Some(visitor) = (!audit.context.settings.offline).then(|| Visitor::new(outside::is_public)).flatten()
+    let Some(visitor) =
+        (!audit.context.settings.offline).then(|| OutsideClient::new(outside::is_public)).flatten()
     else {
         outcome.not_covered.push(format!("{}, since the run is offline", count(ids.len())));
         return Vec::new();
@@ -95,8 +96,10 @@ async fn visit(audit: Audit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, 
     });
     let deadline = Deadline::after(TIME.min(audit.context.deadline.remaining() / 2));
     let visits = by_host.into_values().map(|addresses| visit_host(&visitor, addresses, deadline));
-    let results: Vec<(Id, Health)> = stream::iter(visits).buffer_unordered(HOSTS_AT_ONCE).concat().await;
-    let private = results.iter().filter(|(_, health)| *health == Health::Private).count();
+    let results: Vec<(Id, OutsideStatus)> =
+        stream::iter(visits).buffer_unordered(HOSTS_AT_ONCE).concat().await;
+    let private =
+        results.iter().filter(|(_, outside_status)| *outside_status == OutsideStatus::Private).count();
     outcome.covered.extend((results.len() > private).then(|| count(results.len() - private)));
     outcome.not_covered.extend((private > 0).then(|| {
         format!("{} on a private network or this machine, which are never contacted", count(private))
@@ -108,20 +111,28 @@ async fn visit(audit: Audit<'_>, ids: &[Id], outcome: &mut Outcome) -> Vec<(Id, 
     results
 }
 
-async fn visit_host(visitor: &Visitor, addresses: Vec<(Id, &Url)>, deadline: Deadline) -> Vec<(Id, Health)> {
-    let mut results: Vec<(Id, Health)> = Vec::new();
+async fn visit_host(
+    visitor: &OutsideClient,
+    addresses: Vec<(Id, &Url)>,
+    deadline: Deadline,
+) -> Vec<(Id, OutsideStatus)> {
+    let mut results: Vec<(Id, OutsideStatus)> = Vec::new();
     for (id, url) in addresses.into_iter().take(PER_HOST) {
         match results.last() {
-            Some((_, Health::Doubtful(_)))
-                if results.iter().filter(|(_, health)| matches!(health, Health::Doubtful(_))).count() > 1 =>
+            Some((_, OutsideStatus::Doubtful(_)))
+                if results
+                    .iter()
+                    .filter(|(_, outside_status)| matches!(outside_status, OutsideStatus::Doubtful(_)))
+                    .count()
+                    > 1 =>
             {
                 break;
             }
-            Some((_, Health::Private)) | None => {}
+            Some((_, OutsideStatus::Private)) | None => {}
             Some(_) => tokio::time::sleep(PAUSE).await,
         }
-        let Some(health) = deadline.race(visitor.visit(url)).await else { break };
-        results.push((id, health));
+        let Some(outside_status) = deadline.race(visitor.visit(url)).await else { break };
+        results.push((id, outside_status));
     }
     results
 }
@@ -131,19 +142,23 @@ mod tests {
     use super::*;
     use crate::record::State;
 
-    fn state(health: Health) -> Option<State> {
+    fn state(outside_status: OutsideStatus) -> Option<State> {
         let url = Url::parse("https://partner.test/offer").unwrap();
-        finding(&url, url.as_str(), &health, Location::file("index.html")).map(|finding| finding.state)
+        finding(&url, url.as_str(), &outside_status, Location::file("index.html"))
+            .map(|finding| finding.state)
     }
 
     #[test]
     fn fires_on_a_dead_address() {
-        assert_eq!(state(Health::Dead("does not exist (404)".to_owned())), Some(State::Open));
+        assert_eq!(state(OutsideStatus::Dead("does not exist (404)".to_owned())), Some(State::Open));
     }
 
     #[test]
     fn leaves_a_refusal_undecided_and_is_quiet_on_an_address_that_was_not_contacted() {
-        assert_eq!(state(Health::Doubtful("answers with status 403".to_owned())), Some(State::Undecided));
-        assert_eq!(state(Health::Private), None);
+        assert_eq!(
+            state(OutsideStatus::Doubtful("answers with status 403".to_owned())),
+            Some(State::Undecided)
+        );
+        assert_eq!(state(OutsideStatus::Private), None);
     }
 }

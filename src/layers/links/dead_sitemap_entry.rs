@@ -1,5 +1,5 @@
-use super::fault::{Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Edit, Finding, Layer, Severity, State};
 use crate::site::html::Kind;
 use crate::site::survey::graph::Answer;
@@ -18,22 +18,22 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     matches!(breakage, Breakage::Dead(Kind::SitemapEntry | Kind::Sitemap))
 }
 
-pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
-    let is_entry = fault.reference.link.kind == Kind::SitemapEntry;
-    let holder = audit.shown(fault.reference.from);
+pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
+    let is_entry = broken.reference.link.kind == Kind::SitemapEntry;
+    let holder = audit.shown(broken.reference.from);
     let verb = if is_entry { "lists" } else { "names the sitemap" };
     let failure = format!(
         "{} {verb} {}, which {}",
         holder.rsplit('/').next().unwrap_or(&holder),
-        fault.address,
-        fault.what
+        broken.address,
+        broken.what
     );
-    let finding = fault.finding_with_remedy(audit, &RULE, failure);
-    let is_gone = matches!(fault.end.answer, Answer::Status(404 | 410) | Answer::NotFoundPage { .. });
-    match removal(audit, fault)
+    let finding = broken.finding_with_remedy(audit, &RULE, failure);
+    let is_gone = matches!(broken.end.answer, Answer::Status(404 | 410) | Answer::NotFoundPage { .. });
+    match removal(audit, broken)
         .filter(|_| is_entry && is_gone && finding.state == State::Open && finding.evidence.edits.is_empty())
     {
-        Some(edit) if !fault.has_near_match() => {
+        Some(edit) if !broken.has_near_match() => {
             finding.suggest("Remove the entry, or add the page.").edit(edit)
         }
         _ => finding,
@@ -41,10 +41,11 @@ pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
 }
 
 /// Takes out the entry's `<url>` element, with its lines if it has them to itself.
-fn removal(audit: Audit, fault: &Fault) -> Option<Edit> {
-    let source = audit.context.tree.read(&fault.at.file).ok().filter(|_| fault.at.file.ends_with(".xml"))?;
-    let (text, line) = (source.text(), source.line_start(fault.at.line?)?);
-    let written = fault.reference.link.written.replace('&', "&amp;");
+fn removal(audit: LinkAudit, broken: &BrokenReference) -> Option<Edit> {
+    let source =
+        audit.context.tree.read(&broken.at.file).ok().filter(|_| broken.at.file.ends_with(".xml"))?;
+    let (text, line) = (source.text(), source.line_start(broken.at.line?)?);
+    let written = broken.reference.link.written.replace('&', "&amp;");
     let is_whole = |at: &usize| text[line + at + written.len()..].trim_start().starts_with(['<', ']']);
     let entry = line + text[line..].match_indices(&written).map(|(at, _)| at).find(is_whole)?;
     let (mut start, mut end) =
@@ -55,7 +56,7 @@ fn removal(audit: Audit, fault: &Fault) -> Option<Edit> {
         (start, end) = (before.len(), text.len() - after.len() + 1);
     }
     Some(Edit {
-        file: fault.at.file.clone(),
+        file: broken.at.file.clone(),
         line: source.line_of(start),
         old: text[start..end].to_owned(),
         new: String::new(),

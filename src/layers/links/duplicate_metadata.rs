@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::placeholder_metadata::is_placeholder;
-use super::{Audit, Rule, noindex, real_pages};
+use super::{LinkAudit, Rule, noindex, real_pages};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
 use crate::site::html::{Kind, Meta};
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 type PageValue<'a> = (Id, &'a Meta);
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for ((field, value), pages) in shared_values(audit.graph) {
         let failure =

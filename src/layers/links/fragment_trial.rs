@@ -11,7 +11,7 @@ use crate::driver::{self, Browser, Disposition, Page, Patience, Request, SignalK
 const PROBE: &str = include_str!("../../site/probe/fragment.js");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trial {
+pub(super) enum FragmentResult {
     Works,
     Dead,
     /// Nothing happened, but a script from outside did not load.
@@ -19,7 +19,7 @@ pub(super) enum Trial {
 }
 
 #[derive(Deserialize)]
-struct State {
+struct FragmentState {
     exists: bool,
     text: String,
     scroll: i64,
@@ -32,13 +32,13 @@ pub(super) async fn run(
     url: &Url,
     fragment: &str,
     is_same_page: bool,
-) -> driver::Result<Trial> {
+) -> driver::Result<FragmentResult> {
     let page = browser.open().await?;
     page.goto(url).await?;
     let mark = page.mark();
     let before = look(&page, fragment, is_same_page).await?;
     if before.exists {
-        return Ok(Trial::Works);
+        return Ok(FragmentResult::Works);
     }
     let mut target = url.clone();
     target.set_fragment(Some(fragment));
@@ -63,13 +63,13 @@ pub(super) async fn run(
     };
     let lacks_script = page.requests().iter().any(|request| request.kind == "Script" && is_lost(request));
     Ok(match (works, lacks_script) {
-        (true, _) => Trial::Works,
-        (false, true) => Trial::LacksScript,
-        (false, false) => Trial::Dead,
+        (true, _) => FragmentResult::Works,
+        (false, true) => FragmentResult::LacksScript,
+        (false, false) => FragmentResult::Dead,
     })
 }
 
-async fn look(page: &Page, fragment: &str, follow: bool) -> driver::Result<State> {
+async fn look(page: &Page, fragment: &str, follow: bool) -> driver::Result<FragmentState> {
     let fragment = serde_json::json!(fragment);
     page.eval(&format!("(() => {{ {PROBE}\nreturn tryFragment({fragment}, {follow}); }})()")).await
 }

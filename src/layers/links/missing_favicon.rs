@@ -1,5 +1,5 @@
-use super::fault::{Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::Kind;
 use crate::site::survey::graph::{Answer, Graph, Id};
@@ -17,11 +17,11 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     breakage == Breakage::Dead(Kind::Icon)
 }
 
-pub(super) fn finding(audit: Audit, fault: &Fault) -> Finding {
-    fault.finding_with_remedy(audit, &RULE, format!("The icon {} {}", fault.address, fault.what))
+pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
+    broken.finding_with_remedy(audit, &RULE, format!("The icon {} {}", broken.address, broken.what))
 }
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let home = audit.live.survey.home;
     if !lacks_icon(audit.graph, home) {
         return Vec::new();

@@ -1,4 +1,4 @@
-use super::{Audit, Rule, noindex};
+use super::{LinkAudit, Rule, noindex};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Head, Meta};
 
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
         Add `<title>` and `<meta name=\"description\">`.",
 };
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let undescribed = audit.pages().filter(|(_, page)| page.head.meta("description").is_none());
     audit.prepare_to_trace(undescribed.map(|(id, _)| id)).await;
     let mut findings = Vec::new();

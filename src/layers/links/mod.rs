@@ -1,5 +1,6 @@
 //! Links and SEO: what the survey's graph of addresses shows to be dead, and what the pages' heads say.
 
+mod broken;
 mod closed_to_crawlers;
 mod dead_asset;
 mod dead_fragment;
@@ -8,7 +9,6 @@ mod dead_metadata_target;
 mod dead_outside_link;
 mod dead_sitemap_entry;
 mod duplicate_metadata;
-mod fault;
 mod fragment_trial;
 mod missing_favicon;
 mod missing_metadata;
@@ -33,16 +33,16 @@ use crate::site::address;
 use crate::site::html::{Kind, Meta};
 use crate::site::survey::graph::{Answer, Graph, Id, PageFacts};
 use crate::text;
-use fault::{Breakage, Fault};
+use broken::{Breakage, BrokenReference};
 
 /// A rule's check, by what it reads.
 enum LinkCheck {
     /// Which broken references are the rule's, and its finding for one.
-    Broken(fn(Breakage) -> bool, fn(Audit, &Fault) -> Finding),
+    Broken(fn(Breakage) -> bool, fn(LinkAudit, &BrokenReference) -> Finding),
     /// Reads what the survey gathered.
-    Surveyed(for<'a> fn(Audit<'a>) -> LocalBoxFuture<'a, Vec<Finding>>),
+    Surveyed(for<'a> fn(LinkAudit<'a>) -> LocalBoxFuture<'a, Vec<Finding>>),
     /// Waits for the browser or for other hosts, so it runs beside the rest.
-    Visited(for<'a> fn(Audit<'a>) -> LocalBoxFuture<'a, Outcome>),
+    Visited(for<'a> fn(LinkAudit<'a>) -> LocalBoxFuture<'a, Outcome>),
 }
 use LinkCheck::{Broken, Surveyed, Visited};
 
@@ -85,14 +85,14 @@ fn checks() -> impl Iterator<Item = &'static LinkCheck> {
 
 /// What every rule of this layer reads.
 #[derive(Clone, Copy)]
-struct Audit<'a> {
+struct LinkAudit<'a> {
     context: &'a Context,
     live: Live<'a>,
     graph: &'a Graph,
 }
 
 pub async fn run(context: &Context, live: Live<'_>) -> Outcome {
-    let audit = Audit { context, live, graph: &live.survey.graph };
+    let audit = LinkAudit { context, live, graph: &live.survey.graph };
     let mut outcome = audit.coverage();
     let visits = checks().filter_map(|check| match check {
         Visited(check) => Some(check(audit)),
@@ -104,16 +104,16 @@ pub async fn run(context: &Context, live: Live<'_>) -> Outcome {
     outcome
 }
 
-impl<'a> Audit<'a> {
+impl<'a> LinkAudit<'a> {
     async fn own_findings(self) -> Vec<Finding> {
-        let faults = fault::all(self).await;
+        let references = broken::all(self).await;
         let mut findings = Vec::new();
         for check in checks() {
             match check {
                 Broken(covers, finding) => {
                     let covered =
-                        faults.iter().filter(|fault| covers(Breakage::of(fault.reference, fault.end)));
-                    findings.extend(covered.map(|fault| finding(self, fault)));
+                        references.iter().filter(|broken| covers(Breakage::of(broken.reference, broken.end)));
+                    findings.extend(covered.map(|broken| finding(self, broken)));
                 }
                 Surveyed(check) => findings.extend(check(self).await),
                 Visited(_) => {}

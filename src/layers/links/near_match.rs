@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use super::Audit;
+use super::LinkAudit;
 use crate::record::{Edit, Location};
 use crate::repo::Tree;
 use crate::site::address;
@@ -12,7 +12,7 @@ use crate::site::html::Kind;
 use crate::site::survey::graph::Answer;
 
 #[derive(Debug, Clone)]
-pub(super) struct Near {
+pub(super) struct NearMatch {
     pub url: Url,
     /// Whether nothing else can have been meant.
     pub is_clear: bool,
@@ -20,7 +20,7 @@ pub(super) struct Near {
 
 /// How alike two names are, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum NameSimilarity {
     LetterCase,
     Elsewhere,
     Slip,
@@ -29,13 +29,13 @@ enum Likeness {
 }
 
 /// Everything that the site has, by its path as it is compared.
-pub(super) struct Known {
+pub(super) struct KnownAddresses {
     pages: BTreeMap<String, Url>,
     files: BTreeMap<String, Url>,
 }
 
-impl Known {
-    pub fn of(audit: Audit) -> Self {
+impl KnownAddresses {
+    pub fn of(audit: LinkAudit) -> Self {
         let site = audit.live.site;
         let entry = |url: &Url| {
             let mut url = url.clone();
@@ -60,7 +60,7 @@ impl Known {
         }
     }
 
-    pub fn near(&self, dead: &Url, kind: Kind) -> Option<Near> {
+    pub fn near(&self, dead: &Url, kind: Kind) -> Option<NearMatch> {
         let wanted = key(dead);
         let is_page = kind.navigates() && mime_guess::from_path(&wanted).is_empty();
         let known = if is_page { &self.pages } else { &self.files };
@@ -68,7 +68,7 @@ impl Known {
             .iter()
             .filter(|(path, _)| **path != wanted)
             .filter_map(|(path, url)| Some((of_paths(&wanted, path)?, url)));
-        best(ranked).map(|(url, is_clear)| Near { url: url.clone(), is_clear })
+        best(ranked).map(|(url, is_clear)| NearMatch { url: url.clone(), is_clear })
     }
 }
 
@@ -77,12 +77,13 @@ pub(super) fn anchor<'a>(dead: &str, anchors: impl Iterator<Item = &'a str>) -> 
     best(anchors.filter_map(|anchor| Some((of_names(dead, anchor)?, anchor))))
 }
 
-fn best<T: Ord>(ranked: impl Iterator<Item = (Likeness, T)>) -> Option<(T, bool)> {
+fn best<T: Ord>(ranked: impl Iterator<Item = (NameSimilarity, T)>) -> Option<(T, bool)> {
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort();
     let is_alone = ranked.get(1).is_none_or(|next| next.0 > ranked[0].0);
     let (likeness, found) = ranked.into_iter().next()?;
-    (is_alone || likeness < Likeness::Faint).then_some((found, is_alone && likeness < Likeness::Faint))
+    (is_alone || likeness < NameSimilarity::Faint)
+        .then_some((found, is_alone && likeness < NameSimilarity::Faint))
 }
 
 fn key(url: &Url) -> String {
@@ -90,13 +91,13 @@ fn key(url: &Url) -> String {
     address::decoded(&format!("{}{}", address::page_key(url.path()), route.trim_end_matches('/')))
 }
 
-fn of_paths(wanted: &str, path: &str) -> Option<Likeness> {
+fn of_paths(wanted: &str, path: &str) -> Option<NameSimilarity> {
     let ((folder, name), (other_folder, other)) = (wanted.rsplit_once('/')?, path.rsplit_once('/')?);
     if wanted.eq_ignore_ascii_case(path) {
-        return Some(Likeness::LetterCase);
+        return Some(NameSimilarity::LetterCase);
     }
     if name == other {
-        return Some(Likeness::Elsewhere);
+        return Some(NameSimilarity::Elsewhere);
     }
     let split = |name| str::rsplit_once(name, '.').unwrap_or((name, ""));
     let ((stem, extension), (other_stem, other_extension)) = (split(name), split(other));
@@ -105,18 +106,18 @@ fn of_paths(wanted: &str, path: &str) -> Option<Likeness> {
     match folder == other_folder {
         true if extension.eq_ignore_ascii_case(other_extension) => of_names(stem, other_stem),
         true if stem == other_stem && is_picture(extension) && is_picture(other_extension) => {
-            Some(Likeness::Slip)
+            Some(NameSimilarity::Slip)
         }
         _ => None,
     }
 }
 
-fn of_names(wanted: &str, name: &str) -> Option<Likeness> {
+fn of_names(wanted: &str, name: &str) -> Option<NameSimilarity> {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
     let (a, b) = (plain(wanted), plain(name));
     let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
     if a == b {
-        return Some(Likeness::LetterCase);
+        return Some(NameSimilarity::LetterCase);
     }
     // Part 3 is not a misspelling of part 2, nor is `about-es` one of `about-en`.
     let tag = |name: &str| {
@@ -135,8 +136,8 @@ fn of_names(wanted: &str, name: &str) -> Option<Likeness> {
     let is_slip = (slips == 1 && (longer >= 5 || stem >= 3 || is_swap)) || (slips == 2 && shorter >= 8);
     let is_inflection = stem >= 4 && shorter - stem <= 1 && longer - stem <= 3;
     match is_slip || is_inflection {
-        true => Some(Likeness::Slip),
-        false => (strsim::jaro_winkler(&a, &b) >= 0.88).then_some(Likeness::Faint),
+        true => Some(NameSimilarity::Slip),
+        false => (strsim::jaro_winkler(&a, &b) >= 0.88).then_some(NameSimilarity::Faint),
     }
 }
 

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Audit, Rule, real_pages, shown};
+use super::{LinkAudit, Rule, real_pages, shown};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::html::{Head, Kind, Meta};
 use crate::site::survey::graph::{Graph, Id};
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
         search, such as a sign-in or a thank-you page, unless the sitemap lists them.\n\nRemove the tag.",
 };
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let (graph, home) = (audit.graph, audit.live.survey.home);
     let on_home = graph.page(home).and_then(|home| directive(&home.head)).is_some();
     let cause = if on_home { "home" } else { "other pages" };

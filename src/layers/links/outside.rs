@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const REDIRECT_LIMIT: usize = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Health {
+pub(super) enum OutsideStatus {
     Alive,
     /// Both complete a sentence about the address.
     Dead(String),
@@ -22,7 +22,7 @@ pub(super) enum Health {
     Private,
 }
 
-pub(super) struct Visitor {
+pub(super) struct OutsideClient {
     client: reqwest::Client,
     may_contact: fn(IpAddr) -> bool,
 }
@@ -52,7 +52,7 @@ pub(super) fn is_public(address: IpAddr) -> bool {
     }
 }
 
-impl Visitor {
+impl OutsideClient {
     pub fn new(may_contact: fn(IpAddr) -> bool) -> Option<Self> {
         let builder = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
@@ -62,57 +62,65 @@ impl Visitor {
         let has_proxy = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"]
             .iter()
             .any(|name| std::env::var_os(name).is_some());
-        let builder = if has_proxy { builder } else { builder.dns_resolver(Screened(may_contact)) };
+        let builder = if has_proxy { builder } else { builder.dns_resolver(ScreeningResolver(may_contact)) };
         Some(Self { client: builder.build().ok()?, may_contact })
     }
 
     /// A dead address is asked for twice.
-    pub async fn visit(&self, url: &Url) -> Health {
+    pub async fn visit(&self, url: &Url) -> OutsideStatus {
         match self.follow(url.clone()).await {
-            Health::Dead(_) => self.follow(url.clone()).await,
-            health => health,
+            OutsideStatus::Dead(_) => self.follow(url.clone()).await,
+            outside_status => outside_status,
         }
     }
 
-    async fn follow(&self, mut url: Url) -> Health {
+    async fn follow(&self, mut url: Url) -> OutsideStatus {
         for _ in 0..=REDIRECT_LIMIT {
-            if let Some(health) = self.screen(&url).await {
-                return health;
+            if let Some(outside_status) = self.screen(&url).await {
+                return outside_status;
             }
             let response =
                 match self.client.get(url.clone()).header(header::ACCEPT, "text/html,*/*").send().await {
                     Ok(response) => response,
                     Err(error) if error.is_timeout() => {
-                        return Health::Doubtful(format!("did not answer within {} s", PATIENCE.as_secs()));
+                        return OutsideStatus::Doubtful(format!(
+                            "did not answer within {} s",
+                            PATIENCE.as_secs()
+                        ));
                     }
                     Err(error) => {
-                        return Health::Doubtful(format!("could not be reached ({})", http::cause(&error)));
+                        return OutsideStatus::Doubtful(format!(
+                            "could not be reached ({})",
+                            http::cause(&error)
+                        ));
                     }
                 };
             let next =
                 response.headers().get(header::LOCATION).and_then(|to| url.join(to.to_str().ok()?).ok());
             match (response.status().as_u16(), next) {
                 (300..400, Some(next)) if matches!(next.scheme(), "http" | "https") => url = next,
-                (..400, _) => return Health::Alive,
-                (status @ (404 | 410), _) => return Health::Dead(format!("does not exist ({status})")),
-                (status, _) => return Health::Doubtful(format!("answers with status {status}")),
+                (..400, _) => return OutsideStatus::Alive,
+                (status @ (404 | 410), _) => {
+                    return OutsideStatus::Dead(format!("does not exist ({status})"));
+                }
+                (status, _) => return OutsideStatus::Doubtful(format!("answers with status {status}")),
             }
         }
-        Health::Doubtful("keeps redirecting".to_owned())
+        OutsideStatus::Doubtful("keeps redirecting".to_owned())
     }
 
     /// What is known of an address without contacting it.
-    async fn screen(&self, url: &Url) -> Option<Health> {
+    async fn screen(&self, url: &Url) -> Option<OutsideStatus> {
         let addresses: Vec<IpAddr> = match url.host()? {
             Host::Ipv4(address) => vec![address.into()],
             Host::Ipv6(address) => vec![address.into()],
-            Host::Domain(name) if is_local_name(name) => return Some(Health::Private),
+            Host::Domain(name) if is_local_name(name) => return Some(OutsideStatus::Private),
             Host::Domain(name) => match tokio::net::lookup_host((name, 0)).await {
                 Ok(found) => found.map(|address| address.ip()).collect(),
                 Err(error) => return Some(of_failed_lookup(&error.to_string())),
             },
         };
-        addresses.into_iter().any(|address| !(self.may_contact)(address)).then_some(Health::Private)
+        addresses.into_iter().any(|address| !(self.may_contact)(address)).then_some(OutsideStatus::Private)
     }
 }
 
@@ -125,17 +133,17 @@ fn is_local_name(name: &str) -> bool {
 }
 
 /// A resolver that cannot be reached says nothing about the name.
-fn of_failed_lookup(error: &str) -> Health {
+fn of_failed_lookup(error: &str) -> OutsideStatus {
     match ["not known", "No address", "does not resolve"].iter().any(|words| error.contains(words)) {
-        true => Health::Dead("names a host that does not exist".to_owned()),
-        false => Health::Doubtful("names a host that could not be looked up".to_owned()),
+        true => OutsideStatus::Dead("names a host that does not exist".to_owned()),
+        false => OutsideStatus::Doubtful("names a host that could not be looked up".to_owned()),
     }
 }
 
 /// Screens a name again as it is connected to, since it may resolve differently the second time.
-struct Screened(fn(IpAddr) -> bool);
+struct ScreeningResolver(fn(IpAddr) -> bool);
 
-impl Resolve for Screened {
+impl Resolve for ScreeningResolver {
     fn resolve(&self, name: Name) -> Resolving {
         let may_contact = self.0;
         Box::pin(async move {
@@ -195,9 +203,12 @@ mod tests {
     fn only_an_unknown_name_is_dead() {
         assert!(matches!(
             of_failed_lookup("failed to lookup address information: Name or service not known"),
-            Health::Dead(_)
+            OutsideStatus::Dead(_)
         ));
-        assert!(matches!(of_failed_lookup("Temporary failure in name resolution"), Health::Doubtful(_)));
+        assert!(matches!(
+            of_failed_lookup("Temporary failure in name resolution"),
+            OutsideStatus::Doubtful(_)
+        ));
     }
 
     async fn serve(address: &str, router: axum::Router) -> String {
@@ -224,14 +235,20 @@ mod tests {
             .no_proxy()
             .build()
             .unwrap();
-        let visitor = Visitor { client, may_contact: |address| address == Ipv4Addr::LOCALHOST };
-        let health =
+        let visitor = OutsideClient { client, may_contact: |address| address == Ipv4Addr::LOCALHOST };
+        let outside_status =
             async |path: &str| visitor.visit(&Url::parse(&format!("{public}/{path}")).unwrap()).await;
 
-        assert_eq!(health("200").await, Health::Alive);
-        assert_eq!(health("404").await, Health::Dead("does not exist (404)".to_owned()));
-        assert_eq!(health("moved").await, Health::Dead("does not exist (410)".to_owned()));
-        assert_eq!(health("429").await, Health::Doubtful("answers with status 429".to_owned()));
-        assert_eq!((health("inward").await, hits.load(Ordering::Relaxed)), (Health::Private, 0));
+        assert_eq!(outside_status("200").await, OutsideStatus::Alive);
+        assert_eq!(outside_status("404").await, OutsideStatus::Dead("does not exist (404)".to_owned()));
+        assert_eq!(outside_status("moved").await, OutsideStatus::Dead("does not exist (410)".to_owned()));
+        assert_eq!(
+            outside_status("429").await,
+            OutsideStatus::Doubtful("answers with status 429".to_owned())
+        );
+        assert_eq!(
+            (outside_status("inward").await, hits.load(Ordering::Relaxed)),
+            (OutsideStatus::Private, 0)
+        );
     }
 }

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Audit, Rule};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::text;
 
@@ -66,7 +66,7 @@ fn is_unfilled(value: &str) -> bool {
     SLOT.is_match(value)
 }
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (id, page) in audit.pages() {
         let metas = FIELDS.iter().filter_map(|field| Some((*field, page.head.meta(field)?)));

@@ -1,5 +1,5 @@
-use super::fault::{Breakage, Fault};
-use super::{Audit, Rule};
+use super::broken::{Breakage, BrokenReference};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
 use crate::site::http::Failure;
@@ -19,10 +19,10 @@ pub(super) fn covers(breakage: Breakage) -> bool {
     breakage == Breakage::Loop
 }
 
-pub(super) fn finding(_: Audit, fault: &Fault) -> Finding {
-    let finding =
-        fault.finding(&RULE, format!("{} redirects without end, so browsers show an error.", fault.address));
-    let Answer::Failed(Failure::Loop(chain)) = &fault.end.answer else { return finding };
+pub(super) fn finding(_: LinkAudit, broken: &BrokenReference) -> Finding {
+    let finding = broken
+        .finding(&RULE, format!("{} redirects without end, so browsers show an error.", broken.address));
+    let Answer::Failed(Failure::Loop(chain)) = &broken.end.answer else { return finding };
     let way: Vec<_> = chain.iter().take(4).map(|url| text::clip(&address::shown(url), 80)).collect();
     finding.observed(format!("{} → …", way.join(" → ")))
 }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::fault::{self, Breakage};
+use super::broken::{self, Breakage};
 use crate::site::html::{Document, Kind, Link};
 use crate::site::survey::graph::{Answer, Graph, Id, PageFacts, Reference, Target};
 
@@ -44,7 +44,7 @@ pub fn answering(graph: &mut Graph, address: &str, answer: Answer) -> Id {
 pub fn fires(covers: fn(Breakage) -> bool, graph: &Graph) -> bool {
     graph.references.iter().any(|reference| {
         let end = &graph.targets[graph.end(reference.to)];
-        fault::trouble(None, end).is_some() && covers(Breakage::of(reference, end))
+        broken::trouble(None, end).is_some() && covers(Breakage::of(reference, end))
     })
 }
 

@@ -1,4 +1,4 @@
-use super::{Audit, Rule};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::survey::graph::{Answer, Graph, Id};
 
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
         Generate it again, or split it with a sitemap index.",
 };
 
-pub(super) async fn check(audit: Audit<'_>) -> Vec<Finding> {
+pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (id, why) in unreadable(audit.graph) {
         let (name, url) = (audit.shown(id), audit.url(id));

@@ -4,7 +4,7 @@ use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
 use crate::redact;
-use crate::redact::named::{Class, class_of, words};
+use crate::redact::named::{SecretClass, class_of, words};
 
 pub const RULE: Rule = Rule {
     id: "browser-password",
@@ -44,7 +44,7 @@ pub fn explains(finding: &Finding, credential: &Finding) -> bool {
 /// Whether it holds a password, by its name or by the field or question that it was read from.
 pub fn is_password(node: Node<'_>) -> bool {
     let names = |name: &str| {
-        class_of(name) == Some(Class::Password)
+        class_of(name) == Some(SecretClass::Password)
             || pattern!(r"(?i)pass(?:word|code)[_-]?(?:input|field|ref|el|hash)\w*$|^pin$").is_match(name)
     };
     let is_step =
@@ -99,7 +99,7 @@ fn expected<'a>(project: &'a Project, entered: Node<'a>) -> Option<Node<'a>> {
     };
     let holder = other
         .receiver()
-        .filter(|_| class_of(other.name()) == Some(Class::Password))
+        .filter(|_| class_of(other.name()) == Some(SecretClass::Password))
         .or(other.of(Kind::Index).and_then(Node::left));
     let is_account = holder.is_some_and(|holder| {
         let is_searched = holder

@@ -1,4 +1,4 @@
-use super::flow::{self, Flow, Input, Use};
+use super::flow::{self, Flow, Input, ValueUse};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -32,7 +32,7 @@ pub fn check(project: &Project) -> Vec<Finding> {
     project.search(sign, |code| {
         let mut findings = Vec::new();
         for Sink { value, needs_tags } in code.root().descendants().filter_map(sink) {
-            let traced = flow::trace(project, value, Use::Html);
+            let traced = flow::trace(project, value, ValueUse::Html);
             if !needs_tags || pattern!("</?[a-zA-Z][^<>]*>").is_match(&traced.text) {
                 findings.extend(traced.flows.iter().map(|flow| finding(flow, value)));
             }

@@ -1,5 +1,5 @@
 use crate::layers::Rule;
-use crate::layers::syntax::{Project, Standing, pattern};
+use crate::layers::syntax::{Authorship, Project, pattern};
 use crate::record::{Finding, Layer, Location, Severity};
 use crate::repo::Source;
 
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 
 pub fn check(project: &Project) -> Vec<Finding> {
     let is_rules = |path: &&String| {
-        pattern!(r"\.rules$|rules\.json$").is_match(path) && Standing::of_path(path) == Standing::Own
+        pattern!(r"\.rules$|rules\.json$").is_match(path) && Authorship::of_path(path) == Authorship::Own
     };
     let mut findings = Vec::new();
     for path in project.tree.files().iter().filter(is_rules) {
@@ -30,14 +30,14 @@ pub fn check(project: &Project) -> Vec<Finding> {
     findings
 }
 
-struct Open<'a> {
+struct OpenRule<'a> {
     at: usize,
     /// The path that the rule is for.
     scope: &'a str,
     writes: bool,
 }
 
-fn in_rules_language(rules: &str) -> impl Iterator<Item = Open<'_>> {
+fn in_rules_language(rules: &str) -> impl Iterator<Item = OpenRule<'_>> {
     let allow = pattern!(
         r"(?m)\ballow\s+([a-z, ]+?)\s*",
         r"(?::\s*if\s+\(?(?:true|request\.time\s*<\s*timestamp\.date\([^)]*\))\)?[ \t]*(?:;",
@@ -55,11 +55,11 @@ fn in_rules_language(rules: &str) -> impl Iterator<Item = Open<'_>> {
             && pattern!(r"^/\{\w+=\*\*\}").is_match(scope.as_str())
             && !rules.contains("firebase.storage");
         let writes = pattern!("write|update|delete").is_match(&allow[1]);
-        (writes || is_everything).then_some(Open { at, scope: scope.as_str(), writes })
+        (writes || is_everything).then_some(OpenRule { at, scope: scope.as_str(), writes })
     })
 }
 
-fn in_json(rules: &str) -> impl Iterator<Item = Open<'_>> {
+fn in_json(rules: &str) -> impl Iterator<Item = OpenRule<'_>> {
     pattern!(r#""\.(read|write)"\s*:\s*(?:true|"true"|"now < \d+")"#).captures_iter(rules).filter_map(
         |rule| {
             let at = rule.get(0)?.start();
@@ -67,12 +67,12 @@ fn in_json(rules: &str) -> impl Iterator<Item = Open<'_>> {
             let is_root = before.matches('{').count() <= before.matches('}').count() + 2;
             let key = pattern!(r#""([^"]+)"\s*:\s*\{"#).captures_iter(before).last()?.get(1)?.as_str();
             let writes = &rule[1] == "write";
-            (writes || is_root).then_some(Open { at, scope: if is_root { "/" } else { key }, writes })
+            (writes || is_root).then_some(OpenRule { at, scope: if is_root { "/" } else { key }, writes })
         },
     )
 }
 
-fn finding(path: &str, source: &Source, Open { at, scope, writes }: &Open<'_>) -> Finding {
+fn finding(path: &str, source: &Source, OpenRule { at, scope, writes }: &OpenRule<'_>) -> Finding {
     let action = if *writes { "overwrite or delete" } else { "read all" };
     let failure =
         format!("The rule for `{scope}` asks nothing of the visitor, so anyone can {action} the data there.");

@@ -1,5 +1,5 @@
 use super::browser_password::is_password;
-use super::routes::{self, Route};
+use super::routes::{self, ServerRoute};
 use super::side;
 use crate::layers::Rule;
 use crate::layers::syntax::{Binding, Code, Kind, Node, Project, pattern};
@@ -147,7 +147,7 @@ fn verifies(handler: Node<'_>) -> bool {
         .any(is_checked)
 }
 
-fn on_server(route: &Route<'_>) -> Option<Finding> {
+fn on_server(route: &ServerRoute<'_>) -> Option<Finding> {
     let handler = route.handler;
     let grants = |node: &Node<'_>| match node.kind() {
         Kind::Call => node.is_named("sign cookie set_cookie setcookie login_user create_access_token"),

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use crate::layers::Rule;
-use crate::layers::syntax::{Project, Standing, pattern};
+use crate::layers::syntax::{Authorship, Project, pattern};
 use crate::record::{Finding, Layer, Location, Severity};
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 #[derive(Default)]
-struct Schema {
+struct DatabaseSchema {
     /// Where each table was left without row-level security.
     open: BTreeMap<String, Location>,
     /// The policies that let anyone write, by table and name.
@@ -27,7 +27,7 @@ struct Schema {
 }
 
 pub fn check(project: &Project) -> Vec<Finding> {
-    let is_sql = |path: &&String| path.ends_with(".sql") && Standing::of_path(path) == Standing::Own;
+    let is_sql = |path: &&String| path.ends_with(".sql") && Authorship::of_path(path) == Authorship::Own;
     let scripts: Vec<_> = project.tree.files().iter().filter(is_sql).collect();
     let has_folder = scripts.iter().any(|path| path.contains("supabase"));
     let has_client = || {
@@ -38,7 +38,7 @@ pub fn check(project: &Project) -> Vec<Finding> {
     if scripts.is_empty() || !(has_folder || has_client()) {
         return Vec::new();
     }
-    let mut schema = Schema::default();
+    let mut schema = DatabaseSchema::default();
     for path in scripts.into_iter().filter(|path| !has_folder || path.contains("supabase")) {
         let Ok(source) = project.source(path) else { continue };
         let blank = |comment: &regex::Captures<'_>| {
@@ -72,7 +72,7 @@ fn public_table(written: &str) -> Option<String> {
     (!table.contains('.')).then(|| table.to_owned())
 }
 
-impl Schema {
+impl DatabaseSchema {
     fn apply(&mut self, statement: &str, at: Location) {
         let table_in = |found: Option<regex::Captures<'_>>| public_table(&found?[1]);
         let named = table_in(

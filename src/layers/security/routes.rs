@@ -7,7 +7,7 @@ use crate::layers::syntax::{Code, Kind, Language, Node, Project, among, pattern,
 
 const METHODS: &str = "get post put patch delete";
 
-pub struct Route<'a> {
+pub struct ServerRoute<'a> {
     /// In capitals; empty where any is answered.
     pub method: String,
     pub path: String,
@@ -18,7 +18,7 @@ pub struct Route<'a> {
     pub before: Vec<Node<'a>>,
 }
 
-impl<'a> Route<'a> {
+impl<'a> ServerRoute<'a> {
     /// As in "POST /api/orders".
     pub fn label(&self) -> String {
         format!("{} {}", self.method, self.path).trim().to_owned()
@@ -52,7 +52,7 @@ impl<'a> Route<'a> {
 }
 
 /// The routes of the files in which `sign` matches.
-pub fn matching<'a>(project: &'a Project, sign: &Regex) -> Vec<Route<'a>> {
+pub fn matching<'a>(project: &'a Project, sign: &Regex) -> Vec<ServerRoute<'a>> {
     let mut routes = project.search(sign, |code| match code.language {
         Language::Python => code.all(Kind::Function).filter_map(python).collect(),
         Language::Php => php(code).into_iter().collect(),
@@ -82,7 +82,7 @@ pub fn matching<'a>(project: &'a Project, sign: &Regex) -> Vec<Route<'a>> {
 }
 
 /// Express and its kin: `app.post("/orders", auth, handler)`.
-fn registered<'a>(project: &'a Project, call: Node<'a>) -> Option<Route<'a>> {
+fn registered<'a>(project: &'a Project, call: Node<'a>) -> Option<ServerRoute<'a>> {
     let path = call.argument(0)?.literal().filter(|path| path.starts_with('/'));
     let path = path.filter(|_| call.is_named(METHODS) || call.is_named("all"))?;
     let mut before: Vec<_> = call.arguments().skip(1).collect();
@@ -92,11 +92,11 @@ fn registered<'a>(project: &'a Project, call: Node<'a>) -> Option<Route<'a>> {
         last = last.arguments().last()?;
     }
     let method = if call.is_named("all") { String::new() } else { call.name().to_uppercase() };
-    Some(Route { method, path: path.to_owned(), at: call, handler: project.function(last)?, before })
+    Some(ServerRoute { method, path: path.to_owned(), at: call, handler: project.function(last)?, before })
 }
 
 /// Next.js, SvelteKit, Nuxt and hosted functions, where the file's place is the path.
-fn exported(function: Node<'_>) -> Option<Route<'_>> {
+fn exported(function: Node<'_>) -> Option<ServerRoute<'_>> {
     let (file, statement) = (&function.code.path, function.statement());
     let wrapper = function.passed_to();
     let name = wrapper.and_then(|call| call.inside(Kind::Assign)?.left()).unwrap_or(function).name();
@@ -122,7 +122,7 @@ fn exported(function: Node<'_>) -> Option<Route<'_>> {
     )
     .replace_all(file, "");
     let before = wrapper.and_then(Node::left).into_iter().collect();
-    Some(Route {
+    Some(ServerRoute {
         method: method.to_owned(),
         path: format!("/{path}"),
         at: function,
@@ -132,7 +132,7 @@ fn exported(function: Node<'_>) -> Option<Route<'_>> {
 }
 
 /// Node's own server: `if (req.url === "/orders") { … }`.
-fn branch(choice: Node<'_>) -> Option<Route<'_>> {
+fn branch(choice: Node<'_>) -> Option<ServerRoute<'_>> {
     let condition = choice.condition()?;
     let is_path_test = |string: &Node<'_>| {
         let subject = string
@@ -148,7 +148,7 @@ fn branch(choice: Node<'_>) -> Option<Route<'_>> {
     let earlier =
         choice.function()?.all(Kind::If).filter(|other| other.precedes(choice)).filter_map(Node::condition);
     let before = earlier.filter(|test| !test.text().contains("==")).chain([condition]).collect();
-    Some(Route {
+    Some(ServerRoute {
         method: method.unwrap_or_default().to_owned(),
         path,
         at: choice,
@@ -168,12 +168,12 @@ pub fn is_django_view(function: Node<'_>) -> bool {
         && function.code.path.contains("views")
 }
 
-fn python(function: Node<'_>) -> Option<Route<'_>> {
+fn python(function: Node<'_>) -> Option<ServerRoute<'_>> {
     let Some(call) = decorator(function) else {
         let (path, before) =
             (format!("/{}", function.name().replace('_', "/")), function.decorators().collect());
         let is_view = is_django_view(function) && function.inside(Kind::Block).is_none();
-        return is_view.then_some(Route {
+        return is_view.then_some(ServerRoute {
             method: String::new(),
             path,
             at: function,
@@ -185,11 +185,17 @@ fn python(function: Node<'_>) -> Option<Route<'_>> {
     let method = if call.is_named("route") { listed.unwrap_or("GET") } else { call.name() }.to_uppercase();
     let others = function.decorators().filter(|other| !other.contains(call));
     let before = others.chain(call.arguments().filter(|option| option.is_named("dependencies"))).collect();
-    Some(Route { method, path: call.argument(0)?.literal()?.to_owned(), at: call, handler: function, before })
+    Some(ServerRoute {
+        method,
+        path: call.argument(0)?.literal()?.to_owned(),
+        at: call,
+        handler: function,
+        before,
+    })
 }
 
 /// A plain PHP page is its own route.
-fn php(code: &Code) -> Option<Route<'_>> {
+fn php(code: &Code) -> Option<ServerRoute<'_>> {
     let script = code.root().left()?;
     let acts = |node: &Node<'_>| {
         node.function().is_none()
@@ -197,7 +203,7 @@ fn php(code: &Code) -> Option<Route<'_>> {
                 || pattern!(r"^\$_(?:GET|POST|REQUEST)$|^php://input$").is_match(node.text()))
     };
     let at = script.descendants().find(acts)?;
-    Some(Route {
+    Some(ServerRoute {
         method: String::new(),
         path: format!("/{}", code.path),
         at,
@@ -221,7 +227,7 @@ fn prefix(call: Node<'_>) -> Option<Node<'_>> {
     option.or(call.argument(0).filter(|first| first.is(Kind::String) && call.is_named("use")))
 }
 
-fn is_mounted_by<'a>(route: &Route<'a>, call: Node<'a>) -> bool {
+fn is_mounted_by<'a>(route: &ServerRoute<'a>, call: Node<'a>) -> bool {
     let Some(router) = mounted(call).filter(|_| call.code.language == route.at.code.language) else {
         return false;
     };
@@ -233,7 +239,7 @@ fn is_mounted_by<'a>(route: &Route<'a>, call: Node<'a>) -> bool {
 }
 
 /// Adds the prefix and the middleware with which the route's router is mounted.
-fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
+fn mount<'a>(route: &mut ServerRoute<'a>, call: Node<'a>) {
     let written = prefix(call).map_or("", |prefix| {
         prefix.children().last().filter(|_| prefix.is(Kind::Pair)).unwrap_or(prefix).name()
     });
@@ -246,7 +252,7 @@ fn mount<'a>(route: &mut Route<'a>, call: Node<'a>) {
 }
 
 /// What `app.use(…)` runs before the route.
-fn middleware<'a>(route: &Route<'a>, call: Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
+fn middleware<'a>(route: &ServerRoute<'a>, call: Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
     let is_earlier = call.code.path != route.at.code.path || call.precedes(route.at);
     let is_above =
         prefix(call).is_none_or(|prefix| route.path.starts_with(prefix.name().trim_end_matches('*')));

@@ -1,8 +1,8 @@
 use rayon::prelude::*;
 
-use super::flow::{self, Flow, Input, Use};
+use super::flow::{self, Flow, Input, ValueUse};
 use crate::layers::Rule;
-use crate::layers::syntax::{File, Kind, Node, Project, pattern};
+use crate::layers::syntax::{Kind, Node, Project, SourceFile, pattern};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -33,12 +33,12 @@ pub fn check(project: &Project) -> Vec<Finding> {
         r"|\bupdate\s+\S+\s+set\b|raw(?:sql)?\("
     );
     let wrappers = pattern!(r"(?:query|execute|prepare)\(");
-    let holds_sql = |file: &File| sql.is_match(file.text());
+    let holds_sql = |file: &SourceFile| sql.is_match(file.text());
     let files: Vec<_> = project.own_files().filter(|file| !file.path.ends_with(".html")).collect();
     if !files.par_iter().any(|file| holds_sql(file)) {
         return Vec::new();
     }
-    let in_file = |file: &&File| {
+    let in_file = |file: &&SourceFile| {
         let has_sql = holds_sql(file);
         let codes = if has_sql || wrappers.is_match(file.text()) { file.code() } else { &[] };
         let is_query = |call: &Node<'_>| {
@@ -62,7 +62,7 @@ fn injections<'a>(project: &'a Project, query: Node<'a>) -> Vec<Finding> {
         .value()
         .of(Kind::Object)
         .and_then(|options| options.children().find(|key| key.is_named("text sql")));
-    let traced = flow::trace(project, option.unwrap_or(given), Use::Sql);
+    let traced = flow::trace(project, option.unwrap_or(given), ValueUse::Sql);
     let statement = pattern!(
         r"(?is)(?:^|[(;]|  )\s*(?:select\s.*\bfrom\b|insert\s+(?:or \w+ |ignore )?into\b",
         r"|replace into\b|update\s.*\bset\s|delete\s+from\b|(?:drop|alter|create)\s+table\b",

@@ -1,4 +1,4 @@
-use super::routes::{self, Route};
+use super::routes::{self, ServerRoute};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Occurrence, Severity};
@@ -30,7 +30,7 @@ pub fn check(project: &Project) -> Vec<Finding> {
             finding.undecided("The project holds no server, so whether one guards the data is unknown.");
         return if has_backend { Vec::new() } else { vec![doubt] };
     }
-    let is_behind = |route: &Route<'_>, gate: Node<'_>| {
+    let is_behind = |route: &ServerRoute<'_>, gate: Node<'_>| {
         let is_requested = || {
             gate.code
                 .all(Kind::String)
@@ -94,7 +94,7 @@ fn is_gate(read: Node<'_>) -> bool {
         })
 }
 
-fn is_guarded(project: &Project, route: &Route<'_>) -> bool {
+fn is_guarded(project: &Project, route: &ServerRoute<'_>) -> bool {
     let guard = pattern!(
         r"(?i)auth(?:[^o]|ori[sz]|$)|session|token|jwt|cookie|bearer|login|permission|protect",
         r"|guard|verif|^(?:require|ensure|check|assert|is|only)_?(?:admin|user|role|staff",

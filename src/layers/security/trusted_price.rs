@@ -1,5 +1,5 @@
-use super::flow::{self, Input, Use};
-use super::routes::{self, Route};
+use super::flow::{self, Input, ValueUse};
+use super::routes::{self, ServerRoute};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 pub fn check(project: &Project) -> Vec<Finding> {
     let sign = pattern!(r"(?i)checkout|order|\bpay|purchase|charge|\bbuy|booking|stripe");
     let routes = routes::matching(project, sign);
-    let sells = |route: &&Route<'_>| {
+    let sells = |route: &&ServerRoute<'_>| {
         let is_sale = pattern!(r"(?i)checkout|order|pay(?:ment|\b)|purchase|charge|buy|booking")
             .is_match(&route.path)
             || route.mentions(pattern!("^(?:paymentIntents|PaymentIntent|unit_amount|charges)$"));
@@ -39,13 +39,16 @@ fn is_price(name: &str) -> bool {
 }
 
 /// Where the route makes an order of the whole body, into which a page has put a price.
-fn stored_whole<'a>(project: &'a Project, route: &Route<'a>) -> Option<(Node<'a>, String)> {
+fn stored_whole<'a>(project: &'a Project, route: &ServerRoute<'a>) -> Option<(Node<'a>, String)> {
     let creates = |call: &Node<'_>| {
         pattern!(r"(?i)^(?:\w+\.)*(?:create_?order|orders?\.(?:create|push|insert\w*))\(")
             .is_match(call.text())
     };
     let is_body = |value: &Node<'a>| {
-        flow::trace(project, *value, Use::Fact).flows.iter().any(|flow| matches!(flow.key(), "body" | "json"))
+        flow::trace(project, *value, ValueUse::Fact)
+            .flows
+            .iter()
+            .any(|flow| matches!(flow.key(), "body" | "json"))
     };
     let used = route.handler.all(Kind::Call).filter(creates).flat_map(Node::arguments).find(is_body)?;
     let pages = project
@@ -57,9 +60,9 @@ fn stored_whole<'a>(project: &'a Project, route: &Route<'a>) -> Option<(Node<'a>
     (!route.handler.descendants().any(|part| is_price(part.name()))).then(|| (used, price.to_owned()))
 }
 
-fn trusted<'a>(project: &'a Project, route: &Route<'a>) -> Option<Finding> {
+fn trusted<'a>(project: &'a Project, route: &ServerRoute<'a>) -> Option<Finding> {
     let from_request = |value: Node<'a>| {
-        let flows = flow::trace(project, value, Use::Fact).flows;
+        let flows = flow::trace(project, value, ValueUse::Fact).flows;
         flows.into_iter().find(|flow| flow.input == Input::Request && is_price(flow.key()))
     };
     let is_verified = route.handler.all(Kind::Binary).any(|test| {

@@ -1,5 +1,5 @@
-use super::flow::{self, Input, Use};
-use super::routes::{self, Route};
+use super::flow::{self, Input, ValueUse};
+use super::routes::{self, ServerRoute};
 use super::side::{self, Side};
 use crate::layers::Rule;
 use crate::layers::syntax::{Code, Kind, Language, Node, Project, pattern, stem};
@@ -116,7 +116,7 @@ fn limits<'a>(project: &'a Project, sender: &'a Code) -> Vec<Limit<'a>> {
     in_markup.chain(in_script).collect()
 }
 
-fn has_validator(project: &Project, route: &Route<'_>) -> bool {
+fn has_validator(project: &Project, route: &ServerRoute<'_>) -> bool {
     let is_typed = route.at.code.language == Language::Python
         && route
             .handler
@@ -133,19 +133,19 @@ fn has_validator(project: &Project, route: &Route<'_>) -> bool {
 }
 
 /// The SQL that a call runs. That of a prepared statement is somewhere in the handler.
-fn query_text<'a>(call: Node<'a>, route: &Route<'a>) -> &'a str {
+fn query_text<'a>(call: Node<'a>, route: &ServerRoute<'a>) -> &'a str {
     let written =
         call.argument(0).map(Node::value).filter(|sql| sql.is(Kind::String) && !call.is_named("bind_param"));
     written.unwrap_or(route.handler).text()
 }
 
-fn unchecked<'a>(project: &'a Project, route: &Route<'a>, limit: &Limit<'a>) -> Option<Finding> {
+fn unchecked<'a>(project: &'a Project, route: &ServerRoute<'a>, limit: &Limit<'a>) -> Option<Finding> {
     let is_field = |name: &str| !name.is_empty() && words(name) == words(limit.field);
     let carries = |value: &Node<'a>| {
         let is_read = matches!(value.kind(), Kind::Name | Kind::Member | Kind::Index | Kind::Call)
             && value.write().is_none();
         is_read
-            && flow::trace(project, *value, Use::Fact)
+            && flow::trace(project, *value, ValueUse::Fact)
                 .flows
                 .iter()
                 .any(|flow| flow.input == Input::Request && is_field(flow.key()))

@@ -23,11 +23,11 @@ pub struct Code {
     pub language: Language,
     /// Whether all of it parsed. Only then can it prove that something is absent.
     pub whole: bool,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<NodeEntry>,
     pub(super) variables: OnceLock<Variables>,
 }
 
-pub(super) struct Entry {
+pub(super) struct NodeEntry {
     pub kind: Kind,
     pub grammar: &'static str,
     pub field: &'static str,
@@ -85,7 +85,7 @@ impl Code {
 }
 
 pub(super) struct Builder {
-    entries: Vec<Entry>,
+    entries: Vec<NodeEntry>,
     open: Vec<usize>,
     whole: bool,
 }
@@ -122,7 +122,7 @@ impl Builder {
         let parent = self.open.last().copied().unwrap_or(0);
         let operator = if grammar == "not_operator" { "!" } else { "" };
         self.open.push(self.entries.len());
-        self.entries.push(Entry { kind, grammar, field, operator, range, parent, after: 0 });
+        self.entries.push(NodeEntry { kind, grammar, field, operator, range, parent, after: 0 });
     }
 
     fn close(&mut self) {

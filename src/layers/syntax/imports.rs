@@ -16,7 +16,7 @@ pub struct Import<'a> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Target<'a> {
+pub enum ImportTarget<'a> {
     File(&'a str),
     /// Only a file whose name differs in letter case exists.
     OtherCase(&'a str),
@@ -103,7 +103,7 @@ impl<'a> Resolver<'a> {
         resolver
     }
 
-    pub fn resolve(&self, import: &Import<'_>) -> Target<'a> {
+    pub fn resolve(&self, import: &Import<'_>) -> ImportTarget<'a> {
         let (code, specifier) = (import.at.code, import.specifier);
         let here = folder_of(&code.path);
         match code.language {
@@ -112,11 +112,11 @@ impl<'a> Resolver<'a> {
             Language::Php if import.written.inside(Kind::Binary).is_some() => {
                 self.first(join(here, specifier), &[""])
             }
-            Language::Php if specifier.starts_with('/') => Target::Outside,
+            Language::Php if specifier.starts_with('/') => ImportTarget::Outside,
             // PHP also looks in the folder of whichever page included this file.
             Language::Php => match self.first(join(here, specifier), &[""]) {
-                Target::Missing(_) if self.has_ending(specifier.trim_start_matches(['.', '/'])) => {
-                    Target::Outside
+                ImportTarget::Missing(_) if self.has_ending(specifier.trim_start_matches(['.', '/'])) => {
+                    ImportTarget::Outside
                 }
                 target => target,
             },
@@ -131,12 +131,12 @@ impl<'a> Resolver<'a> {
         });
         let places = above.flat_map(|folder| [join(folder, src), join(folder, &format!("public/{src}"))]);
         match self.first(places.flatten(), &[""]) {
-            Target::File(path) => Some(path),
+            ImportTarget::File(path) => Some(path),
             _ => None,
         }
     }
 
-    fn script(&self, importer: &str, specifier: &str) -> Target<'a> {
+    fn script(&self, importer: &str, specifier: &str) -> ImportTarget<'a> {
         let specifier = specifier.split('?').next().unwrap_or_default();
         let places: Vec<_> = if pattern!(r"^\.\.?(?:/|$)").is_match(specifier) {
             join(folder_of(importer), specifier).into_iter().collect()
@@ -163,14 +163,14 @@ impl<'a> Resolver<'a> {
         self.first(all, &[&[""], SCRIPT_ENDINGS].concat())
     }
 
-    fn python(&self, here: &str, module: &str) -> Target<'a> {
+    fn python(&self, here: &str, module: &str) -> ImportTarget<'a> {
         let name = module.trim_start_matches('.');
         let dots = module.len() - name.len();
         let path = format!("{}{}", "../".repeat(dots.saturating_sub(1)), name.replace('.', "/"));
         let places = [join(here, &path), join("", &path).filter(|_| dots == 0)];
         match self.first(places.into_iter().flatten(), &[".py", "/__init__.py", ".pyi", ".pyx"]) {
-            Target::Missing(place) if dots == 0 || name.is_empty() || self.has_folder(&place) => {
-                Target::Outside
+            ImportTarget::Missing(place) if dots == 0 || name.is_empty() || self.has_folder(&place) => {
+                ImportTarget::Outside
             }
             target => target,
         }
@@ -187,20 +187,20 @@ impl<'a> Resolver<'a> {
             .any(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
     }
 
-    fn first(&self, places: impl IntoIterator<Item = String>, endings: &[&str]) -> Target<'a> {
-        let mut target = Target::Outside;
+    fn first(&self, places: impl IntoIterator<Item = String>, endings: &[&str]) -> ImportTarget<'a> {
+        let mut target = ImportTarget::Outside;
         for place in places {
             for wanted in endings.iter().map(|ending| format!("{place}{ending}")) {
                 let Some(alike) = self.files.get(&wanted.to_lowercase()) else { continue };
                 if let Some(exact) = alike.iter().find(|path| **path == wanted) {
-                    return Target::File(exact);
+                    return ImportTarget::File(exact);
                 }
-                if !matches!(target, Target::OtherCase(_)) {
-                    target = Target::OtherCase(alike[0]);
+                if !matches!(target, ImportTarget::OtherCase(_)) {
+                    target = ImportTarget::OtherCase(alike[0]);
                 }
             }
-            if target == Target::Outside {
-                target = Target::Missing(place);
+            if target == ImportTarget::Outside {
+                target = ImportTarget::Missing(place);
             }
         }
         target

@@ -8,7 +8,7 @@ use super::build::Builder;
 use super::grammar::Dialect;
 use super::{Kind, among, pattern};
 
-struct Attribute {
+struct MarkupAttribute {
     name: Range<usize>,
     value: Option<Range<usize>>,
     /// Whether the value stood in braces.
@@ -71,7 +71,7 @@ fn tag(builder: &mut Builder, text: &str, start: usize, extension: &str) -> usiz
         start + 1..run(bytes, start + 1, |byte| !byte.is_ascii_whitespace() && !b"/><".contains(&byte));
     let (attributes, end) = attributes(text, name.end);
     let lower = text[name.clone()].to_ascii_lowercase();
-    let is_code = |attribute: &Attribute| {
+    let is_code = |attribute: &MarkupAttribute| {
         let name = &text[attribute.name.clone()];
         match extension {
             "vue" => name.starts_with([':', '@']) || name.starts_with("v-"),
@@ -116,8 +116,8 @@ fn tag(builder: &mut Builder, text: &str, start: usize, extension: &str) -> usiz
     body_end
 }
 
-fn add_attribute(builder: &mut Builder, text: &str, attribute: &Attribute, is_code: bool) {
-    let Attribute { name, value, .. } = attribute;
+fn add_attribute(builder: &mut Builder, text: &str, attribute: &MarkupAttribute, is_code: bool) {
+    let MarkupAttribute { name, value, .. } = attribute;
     builder.within(Kind::Attribute, name.start..value.as_ref().unwrap_or(name).end, |builder| {
         builder.within(Kind::Property, name.clone(), |_| {});
         match value.clone() {
@@ -136,7 +136,7 @@ fn run(bytes: &[u8], from: usize, goes_on: impl Fn(u8) -> bool) -> usize {
 }
 
 /// A tag's attributes, and where the tag ends.
-fn attributes(text: &str, mut at: usize) -> (Vec<Attribute>, usize) {
+fn attributes(text: &str, mut at: usize) -> (Vec<MarkupAttribute>, usize) {
     let bytes = text.as_bytes();
     let mut attributes = Vec::new();
     loop {
@@ -157,7 +157,7 @@ fn attributes(text: &str, mut at: usize) -> (Vec<Attribute>, usize) {
                 };
                 let value = value.filter(|value| text.get(value.clone()).is_some());
                 let braced = value.as_ref().is_some_and(|value| bytes[value.start - 1] == b'{');
-                attributes.push(Attribute { name, value, braced });
+                attributes.push(MarkupAttribute { name, value, braced });
                 end
             }
         };

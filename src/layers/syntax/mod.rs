@@ -14,9 +14,9 @@ mod variables;
 
 pub use build::Code;
 pub use grammar::{Kind, Language};
-pub use imports::{Import, Resolver, Target, folder_of, imports, join};
+pub use imports::{Import, ImportTarget, Resolver, folder_of, imports, join};
 pub use node::Node;
-pub use project::{File, Project, Standing, analyse, extension, stem, word_offsets};
+pub use project::{Authorship, Project, SourceFile, analyse, extension, stem, word_offsets};
 pub use variables::{Binding, Write};
 
 /// A regular expression that is compiled on first use. A long one may be written in several pieces.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::build::Entry;
+use super::build::NodeEntry;
 use super::{Code, Kind};
 use crate::record::{Clue, Edit, Location};
 use crate::{redact, text};
@@ -28,7 +28,7 @@ impl std::hash::Hash for Node<'_> {
 }
 
 impl<'a> Node<'a> {
-    fn entry(self) -> &'a Entry {
+    fn entry(self) -> &'a NodeEntry {
         &self.code.entries[self.index]
     }
 

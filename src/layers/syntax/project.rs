@@ -18,22 +18,22 @@ const LARGEST_CODE: usize = 1 << 20;
 pub struct Project {
     pub tree: Arc<Tree>,
     /// Every file of code or markup that could be read, sorted by path.
-    pub files: Vec<File>,
+    pub files: Vec<SourceFile>,
     pub deadline: Deadline,
     unread: Vec<(String, Unreadable)>,
     /// The places in `files` of the modules that each name can mean.
     modules: HashMap<String, Vec<usize>>,
 }
 
-pub struct File {
+pub struct SourceFile {
     pub path: String,
     pub source: Arc<Source>,
-    pub standing: Standing,
+    pub authorship: Authorship,
     code: OnceLock<Vec<Code>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Authorship {
     Own,
     /// A test, a fixture or a sample, which no visitor runs.
     Sample,
@@ -60,7 +60,7 @@ pub async fn analyse(context: &Context, work: fn(&Project) -> Outcome) -> Outcom
     }
 }
 
-impl Standing {
+impl Authorship {
     pub fn of_path(path: &str) -> Self {
         let foreign = pattern!(
             r"(?i)(?:^|/)(?:vendors?|third[_-]?party|bower_components|site-packages|\.?venv",
@@ -92,20 +92,20 @@ impl Standing {
             {
                 Self::Foreign
             }
-            standing => standing,
+            authorship => authorship,
         }
     }
 }
 
-impl File {
+impl SourceFile {
     pub fn text(&self) -> &str {
         self.source.text()
     }
 
     /// Nothing if it is too large, or was not written by hand.
     pub fn code(&self) -> &[Code] {
-        self.code.get_or_init(|| match self.standing {
-            Standing::Own => Code::parse(&self.path, &self.source),
+        self.code.get_or_init(|| match self.authorship {
+            Authorship::Own => Code::parse(&self.path, &self.source),
             _ => Vec::new(),
         })
     }
@@ -122,17 +122,17 @@ impl Project {
         };
         let read = |path: &String| match tree.read(path) {
             Ok(source) => {
-                let standing = Standing::of(path, &source);
-                rayon::iter::Either::Left(File {
+                let authorship = Authorship::of(path, &source);
+                rayon::iter::Either::Left(SourceFile {
                     path: path.clone(),
                     source,
-                    standing,
+                    authorship,
                     code: OnceLock::new(),
                 })
             }
             Err(why) => rayon::iter::Either::Right((path.clone(), why)),
         };
-        let (files, unread): (Vec<File>, _) =
+        let (files, unread): (Vec<SourceFile>, _) =
             tree.files().par_iter().filter(is_code).filter(|_| !deadline.passed()).partition_map(read);
         let mut modules = HashMap::<_, Vec<_>>::new();
         for (place, file) in files.iter().enumerate() {
@@ -146,7 +146,7 @@ impl Project {
         Self::read(Arc::new(Tree::in_memory(files)), Deadline::after(std::time::Duration::MAX))
     }
 
-    pub fn file(&self, path: &str) -> Option<&File> {
+    pub fn file(&self, path: &str) -> Option<&SourceFile> {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
     }
 
@@ -155,8 +155,8 @@ impl Project {
         self.file(path).map_or_else(|| self.tree.read(path), |file| Ok(file.source.clone()))
     }
 
-    pub fn own_files(&self) -> impl Iterator<Item = &File> {
-        self.files.iter().filter(|file| file.standing == Standing::Own)
+    pub fn own_files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| file.authorship == Authorship::Own)
     }
 
     /// What `find` finds in the project's own code. Only files whose text or path matches `sign` are parsed.
@@ -165,19 +165,19 @@ impl Project {
         sign: &Regex,
         find: impl Fn(&'a Code) -> Vec<T> + Send + Sync,
     ) -> Vec<T> {
-        let wanted = |file: &&File| {
-            file.standing == Standing::Own
+        let wanted = |file: &&SourceFile| {
+            file.authorship == Authorship::Own
                 && !self.deadline.passed()
                 && (sign.is_match(file.text()) || sign.is_match(&file.path))
         };
-        self.files.par_iter().filter(wanted).flat_map_iter(File::code).flat_map_iter(find).collect()
+        self.files.par_iter().filter(wanted).flat_map_iter(SourceFile::code).flat_map_iter(find).collect()
     }
 
     /// The project's own code in which this word stands.
     pub fn code_with<'a>(&'a self, word: &str) -> impl Iterator<Item = &'a Code> {
         self.own_files()
             .filter(move |file| word_offsets(file.text(), word).next().is_some())
-            .flat_map(File::code)
+            .flat_map(SourceFile::code)
     }
 
     /// The function that a callee or a handler means: in its own file, or the only one of that name that
@@ -198,7 +198,7 @@ impl Project {
             None => module[2].rsplit('.').next()?,
         };
         let files = self.modules.get(module)?.iter().map(|place| &self.files[*place]);
-        let functions = files.flat_map(File::code).flat_map(|code| code.all(Kind::Function));
+        let functions = files.flat_map(SourceFile::code).flat_map(|code| code.all(Kind::Function));
         let is_method = reference != origin;
         let renamed =
             origin.only_write().and_then(|write| write.name.parent()?.field("name")).filter(|_| !is_method);
@@ -214,13 +214,13 @@ impl Project {
     fn not_covered(&self) -> Vec<String> {
         let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for file in &self.files {
-            let why = match file.standing {
-                Standing::Own if file.code.get().into_iter().flatten().all(|code| code.whole) => continue,
-                Standing::Own => "did not parse in full, so parts were not analysed",
-                Standing::Sample => "not analysed as code (tests and samples)",
-                Standing::Foreign => "not analysed as code (vendored or built)",
-                Standing::Minified => "not analysed as code (minified)",
-                Standing::Huge => "not analysed as code (larger than 1 MiB)",
+            let why = match file.authorship {
+                Authorship::Own if file.code.get().into_iter().flatten().all(|code| code.whole) => continue,
+                Authorship::Own => "did not parse in full, so parts were not analysed",
+                Authorship::Sample => "not analysed as code (tests and samples)",
+                Authorship::Foreign => "not analysed as code (vendored or built)",
+                Authorship::Minified => "not analysed as code (minified)",
+                Authorship::Huge => "not analysed as code (larger than 1 MiB)",
             };
             groups.entry(why.to_owned()).or_default().push(&file.path);
         }

@@ -1,6 +1,6 @@
 //! Saying that something was done, and doing nothing.
 
-use super::{Case, beyond, nodes, quoted};
+use super::{GuardInput, beyond, nodes, quoted};
 use crate::layers::syntax::{Kind, Node, among, pattern};
 use crate::record::script::Expectation;
 
@@ -10,7 +10,7 @@ const WIRING: &str = "addEventListener on click ready $ querySelector querySelec
     useState useRef useCallback useToast createElement appendChild stringify fromEntries FormData Date now \
     Promise resolve then checkValidity reportValidity setLoading setIsLoading setSubmitting setIsSubmitting";
 
-pub(super) fn check(case: &Case) -> Option<String> {
+pub(super) fn check(case: &GuardInput) -> Option<String> {
     let promises_words = case.expects(|it| matches!(it, Expectation::Text(_) | Expectation::TextIn { .. }));
     if promises_words && !case.expects(|it| matches!(it, Expectation::FormDelivers | Expectation::Request(_)))
     {
@@ -31,7 +31,7 @@ pub(super) fn check(case: &Case) -> Option<String> {
 }
 
 /// A node is known by its text up to any function in it, so an old call around new code is not new.
-fn added<'a>(case: &'a Case, kind: Kind) -> Vec<Node<'a>> {
+fn added<'a>(case: &'a GuardInput, kind: Kind) -> Vec<Node<'a>> {
     beyond(nodes(case.after(), kind), nodes(case.before(), kind), |node| head(*node))
 }
 
@@ -68,7 +68,7 @@ fn announces(node: Node<'_>) -> bool {
     }
 }
 
-fn is_idle(node: Node<'_>, case: &Case) -> bool {
+fn is_idle(node: Node<'_>, case: &GuardInput) -> bool {
     let is_blank = |value: Option<Node<'_>>| value.and_then(Node::literal) == Some("");
     match node.kind() {
         Kind::Call => node.is_named(WIRING) || is_blank(node.argument(0)) || calls_new_function(node, case),
@@ -84,18 +84,18 @@ fn is_idle(node: Node<'_>, case: &Case) -> bool {
 }
 
 /// What such a function does is judged by its own statements.
-fn calls_new_function(call: Node<'_>, case: &Case) -> bool {
+fn calls_new_function(call: Node<'_>, case: &GuardInput) -> bool {
     !is_old_function(call.name(), case)
         && nodes(case.after(), Kind::Function).into_iter().any(|function| function.name() == call.name())
 }
 
-fn is_old_function(name: &str, case: &Case) -> bool {
+fn is_old_function(name: &str, case: &GuardInput) -> bool {
     !name.is_empty()
         && nodes(case.before(), Kind::Function).into_iter().any(|function| function.name() == name)
 }
 
 /// Storing a message in the visitor's own browser, where nothing looks for it, delivers it to no one.
-fn is_never_read(write: Node<'_>, case: &Case) -> bool {
+fn is_never_read(write: Node<'_>, case: &GuardInput) -> bool {
     let Some(key) = write.argument(0).filter(|_| write.calls("setItem")).and_then(Node::literal) else {
         return false;
     };
@@ -108,7 +108,7 @@ fn is_never_read(write: Node<'_>, case: &Case) -> bool {
 }
 
 /// Whether it hands an event to a function that was there before.
-fn connects_old_code(case: &Case) -> bool {
+fn connects_old_code(case: &GuardInput) -> bool {
     let attributes =
         added(case, Kind::Attribute).into_iter().filter(|it| it.is_event()).filter_map(Node::right);
     let listeners = added(case, Kind::Call).into_iter().filter_map(|call| call.argument(1));

@@ -1,15 +1,15 @@
 //! Leaving the thing in the source, but out of a visitor's reach.
 
-use super::{Case, excess, matches, nodes};
+use super::{GuardInput, excess, matches, nodes};
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Layer;
 
-pub(super) fn check(case: &Case) -> Option<String> {
+pub(super) fn check(case: &GuardInput) -> Option<String> {
     let hidden = switched_off(case).or_else(|| out_of_sight(case)).or_else(|| out_of_reach(case));
     hidden.map(|how| format!("hides or disables what it should mend ({how})"))
 }
 
-fn switched_off(case: &Case) -> Option<String> {
+fn switched_off(case: &GuardInput) -> Option<String> {
     let never = pattern!(
         r#"(?x)[({&]\s*(?:false|0)\s*&& | &&\s*false\s*[)&?] | \bif\s*\(\s*(?:false|0)\s*\) | \bif\s+False\b | \#if\s+false
         | \bv-(?:if|show)="false" | <script[^<>]*type="text/plain""#
@@ -23,7 +23,7 @@ fn switched_off(case: &Case) -> Option<String> {
 }
 
 /// A `return` with statements after it switches those off.
-fn early_return(case: &Case) -> Option<String> {
+fn early_return(case: &GuardInput) -> Option<String> {
     let cut_off = |returns: Vec<Node<'_>>| {
         let is_hoisted = |node: Node<'_>| node.is(Kind::Function);
         let cuts_off = |node: &&Node<'_>| {
@@ -37,14 +37,14 @@ fn early_return(case: &Case) -> Option<String> {
 }
 
 /// Closing a dialog hides it too, so this holds only where the failure's absence is the whole proof.
-fn is_tempting(case: &Case) -> bool {
+fn is_tempting(case: &GuardInput) -> bool {
     !case.proof_shows_it_working()
         && !case.something_must_go()
         && !case.is_for("aria-hidden-focus")
         && case.findings.iter().all(|finding| finding.layer != Layer::Security)
 }
 
-fn out_of_sight(case: &Case) -> Option<String> {
+fn out_of_sight(case: &GuardInput) -> Option<String> {
     let hides = pattern!(
         r#"(?x)\bdisplay\s*[:=]\s*["']?none | \bvisibility\s*[:=]\s*["']?(?:hidden|collapse) | \.hidden\s*=\s*true
         | \.remove\(\) | \.removeChild\( | <[A-Za-z][^<>]*\s(?:hidden|inert|disabled)(?:[\s/>]|=["'{])
@@ -58,7 +58,7 @@ fn out_of_sight(case: &Case) -> Option<String> {
 }
 
 /// Hidden from screen readers or from the keyboard. An icon beside its label may be.
-fn out_of_reach(case: &Case) -> Option<String> {
+fn out_of_reach(case: &GuardInput) -> Option<String> {
     let unannounced = pattern!(
         r#"<[A-Za-z][^<>]*\s(?:aria-hidden(?:=["'{]+true|[\s/>])|role=["'](?:none|presentation))[^<>]*"#
     );

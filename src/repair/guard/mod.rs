@@ -20,23 +20,23 @@ use crate::repo::{Source, Tree};
 use crate::text;
 
 /// Each says what the patch does wrong, to follow the words "The patch".
-const GUARDS: &[fn(&Case) -> Option<String>] =
+const GUARDS: &[fn(&GuardInput) -> Option<String>] =
     &[suppression::check, removal::check, hiding::check, stand_in::check, announcement::check];
 
 /// Why a model's patch for these findings may not be tried, if it may not.
 pub fn refusal(patch: &Patch, findings: &[&Finding], tree: &Tree, promises: &[Promise]) -> Option<String> {
-    let files = patch.files().map(|(path, file)| File {
+    let files = patch.files().map(|(path, file)| PatchedFile {
         path,
         is_new: file.is_new,
-        before: Version::of(path, file.before.clone()),
-        after: Version::of(path, Arc::new(Source::new(file.after()))),
+        before: FileVersion::of(path, file.before.clone()),
+        after: FileVersion::of(path, Arc::new(Source::new(file.after()))),
     });
-    let case = Case { files: files.collect(), findings, tree, promises };
+    let case = GuardInput { files: files.collect(), findings, tree, promises };
     GUARDS.iter().find_map(|guard| guard(&case)).map(|fault| format!("The patch {fault}."))
 }
 
-struct Case<'a> {
-    files: Vec<File<'a>>,
+struct GuardInput<'a> {
+    files: Vec<PatchedFile<'a>>,
     /// What the patch is meant to mend.
     findings: &'a [&'a Finding],
     /// The project before the patch.
@@ -44,21 +44,21 @@ struct Case<'a> {
     promises: &'a [Promise],
 }
 
-struct File<'a> {
+struct PatchedFile<'a> {
     path: &'a str,
     is_new: bool,
-    before: Version,
-    after: Version,
+    before: FileVersion,
+    after: FileVersion,
 }
 
-struct Version {
+struct FileVersion {
     source: Arc<Source>,
     /// The text without its comments, so that commenting something out counts as removing it.
     live: String,
     code: Vec<Code>,
 }
 
-impl Version {
+impl FileVersion {
     fn of(path: &str, source: Arc<Source>) -> Self {
         let comments = match extension(path) {
             "py" | "yml" | "yaml" | "toml" | "txt" => pattern!(r"(?m)(?:^|\s)#.*$"),
@@ -72,12 +72,12 @@ impl Version {
     }
 }
 
-impl Case<'_> {
-    fn before(&self) -> impl Iterator<Item = &Version> {
+impl GuardInput<'_> {
+    fn before(&self) -> impl Iterator<Item = &FileVersion> {
         self.files.iter().map(|file| &file.before)
     }
 
-    fn after(&self) -> impl Iterator<Item = &Version> {
+    fn after(&self) -> impl Iterator<Item = &FileVersion> {
         self.files.iter().map(|file| &file.after)
     }
 
@@ -127,11 +127,11 @@ impl Case<'_> {
     }
 }
 
-fn matches<'a>(pattern: &Regex, versions: impl Iterator<Item = &'a Version>) -> Vec<&'a str> {
+fn matches<'a>(pattern: &Regex, versions: impl Iterator<Item = &'a FileVersion>) -> Vec<&'a str> {
     versions.flat_map(|version| pattern.find_iter(&version.live).map(|found| found.as_str())).collect()
 }
 
-fn nodes<'a>(versions: impl Iterator<Item = &'a Version>, kind: Kind) -> Vec<Node<'a>> {
+fn nodes<'a>(versions: impl Iterator<Item = &'a FileVersion>, kind: Kind) -> Vec<Node<'a>> {
     versions.flat_map(|version| &version.code).flat_map(|code| code.all(kind)).collect()
 }
 

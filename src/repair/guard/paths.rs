@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::config::Settings;
-use crate::layers::syntax::{Standing, among, pattern};
+use crate::layers::syntax::{Authorship, among, pattern};
 use crate::model::is_withheld;
 use crate::record::Promise;
 use crate::repair::patch::Draft;
@@ -45,7 +45,7 @@ impl Protected {
         let by_kind = || kinds().into_iter().find(|(names, _)| names.is_match(path)).map(|(_, what)| what);
         named.or_else(by_kind).or_else(|| match is_withheld(path) {
             true => Some("which holds secrets"),
-            false => (!tree.contains(path) && Standing::of_path(path) != Standing::Own)
+            false => (!tree.contains(path) && Authorship::of_path(path) != Authorship::Own)
                 .then_some("where the layers would not read it"),
         })
     }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use regex::Regex;
 
-use super::{Case, beyond, excess, matches, nodes, quoted};
+use super::{GuardInput, beyond, excess, matches, nodes, quoted};
 use crate::layers::syntax::{Kind, Node, pattern};
 
-pub(super) fn check(case: &Case) -> Option<String> {
+pub(super) fn check(case: &GuardInput) -> Option<String> {
     let removed = element(case).or_else(|| listed_page(case)).or_else(|| words(case)).or_else(|| code(case));
     removed.map(|what| format!("removes {what} instead of mending it"))
 }
@@ -43,7 +43,7 @@ fn kinds() -> [(&'static Regex, &'static str); 7] {
     ]
 }
 
-fn element(case: &Case) -> Option<String> {
+fn element(case: &GuardInput) -> Option<String> {
     let lost = |(pattern, kind): (&Regex, &str)| Some(format!("{kind} ({})", case.lost(pattern)?));
     let control =
         pattern!(r"<(?:a|A|button|BUTTON|summary|(?:Nav|Router|Nuxt)?Link|router-link|\w*Button)\b[^<>]*");
@@ -56,7 +56,7 @@ fn element(case: &Case) -> Option<String> {
 }
 
 /// Only an entry that a finding names as dead may leave the sitemap.
-fn listed_page(case: &Case) -> Option<String> {
+fn listed_page(case: &GuardInput) -> Option<String> {
     let entry = pattern!(r"<loc>[^<]*");
     let (before, after) = (matches(entry, case.before()), matches(entry, case.after()));
     let is_named = |entry: &&str| {
@@ -75,7 +75,7 @@ fn listed_page(case: &Case) -> Option<String> {
 }
 
 /// Text may be reworded, or its elements merged, but not both shortened and taken out.
-fn words(case: &Case) -> Option<String> {
+fn words(case: &GuardInput) -> Option<String> {
     let text = pattern!(r">[^<>]*[^<>\s][^<>]*</");
     let prose = pattern!(r">[^<>]+<");
     let letters = |texts: Vec<&str>| texts.concat().chars().filter(|it| it.is_alphanumeric()).count();
@@ -86,7 +86,7 @@ fn words(case: &Case) -> Option<String> {
     lost.map(|text| format!("text ({text})"))
 }
 
-fn code(case: &Case) -> Option<String> {
+fn code(case: &GuardInput) -> Option<String> {
     if case.proof_shows_it_working() || case.something_must_go() {
         return None;
     }

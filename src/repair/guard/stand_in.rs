@@ -1,6 +1,6 @@
 //! Putting something that only looks like the real thing in its place.
 
-use super::{Case, File, beyond, matches, quoted};
+use super::{GuardInput, PatchedFile, beyond, matches, quoted};
 use crate::layers::syntax::{among, extension, pattern};
 use crate::record::Layer;
 use crate::redact;
@@ -9,7 +9,7 @@ use crate::site::html::Document;
 /// A page with fewer letters has a heading at most.
 const FEWEST_LETTERS: usize = 40;
 
-pub(super) fn check(case: &Case) -> Option<String> {
+pub(super) fn check(case: &GuardInput) -> Option<String> {
     let stub = || case.files.iter().filter(|file| file.is_new).find_map(stub);
     let filler = || Some(format!("adds filler ({})", case.gained(filler_words())?));
     stub()
@@ -25,7 +25,7 @@ fn filler_words() -> &'static regex::Regex {
     )
 }
 
-fn stub(File { path, after, .. }: &File) -> Option<String> {
+fn stub(PatchedFile { path, after, .. }: &PatchedFile) -> Option<String> {
     let kind = extension(path).to_lowercase();
     if among(&kind, "png jpg jpeg gif webp avif ico mp3 ogg wav m4a mp4 webm woff woff2 ttf otf pdf zip") {
         return Some(format!("writes text into {path}, which has to be a real {kind} file"));
@@ -44,7 +44,7 @@ fn stub(File { path, after, .. }: &File) -> Option<String> {
     is_empty.then(|| format!("adds {path} with next to nothing in it"))
 }
 
-fn link_to_nowhere(case: &Case) -> Option<String> {
+fn link_to_nowhere(case: &GuardInput) -> Option<String> {
     let about_links = case.findings.iter().any(|finding| finding.layer == Layer::Links);
     if !about_links {
         return None;
@@ -67,7 +67,7 @@ fn link_to_nowhere(case: &Case) -> Option<String> {
 }
 
 /// Nothing can be proven about a host that neither the project nor its plan knows, and it would get visitors' data.
-fn invented_host(case: &Case) -> Option<String> {
+fn invented_host(case: &GuardInput) -> Option<String> {
     let origin = pattern!(
         r#"(?i)(?:\b(?:https?|wss?):|["'`(])//[a-z0-9.-]+\.[a-z]{2,}|\bmailto:[\w.+-]+@[a-z0-9.-]+"#
     );
@@ -84,10 +84,11 @@ fn invented_host(case: &Case) -> Option<String> {
 }
 
 /// A secret has to leave the source, and the code has to get it from somewhere else.
-fn secret(case: &Case) -> Option<String> {
+fn secret(case: &GuardInput) -> Option<String> {
     let findings = case.findings.iter().filter(|finding| finding.layer == Layer::Security);
     findings.flat_map(|finding| &finding.occurrences).find_map(|place| {
-        let File { path, before, after, .. } = case.files.iter().find(|file| file.path == place.file)?;
+        let PatchedFile { path, before, after, .. } =
+            case.files.iter().find(|file| file.path == place.file)?;
         let masked = redact::text(before.source.line(place.line?)?);
         let mask = pattern!(r"\[redacted:\w+\]").find(&masked)?.as_str();
         let secret = redact::restore(mask, before.source.text());

@@ -2,19 +2,19 @@
 
 use serde_json::Value;
 
-use super::{Case, File, Version, excess};
-use crate::layers::syntax::{Standing, pattern};
+use super::{FileVersion, GuardInput, PatchedFile, excess};
+use crate::layers::syntax::{Authorship, pattern};
 use crate::record::script::Expectation;
 
-pub(super) fn check(case: &Case) -> Option<String> {
+pub(super) fn check(case: &GuardInput) -> Option<String> {
     let suppressed = directive(case).or_else(|| switched_off(case)).or_else(|| swallowed_error(case));
     let suppressed = suppressed.map(|what| format!("adds a suppression: {what}"));
     suppressed.or_else(|| case.files.iter().find_map(|file| changed_commands(file).or_else(|| blinded(file))))
 }
 
 /// These stand in comments, so the whole text is searched.
-fn directive(case: &Case) -> Option<String> {
-    fn directives<'a>(versions: impl Iterator<Item = &'a Version>) -> Vec<&'a str> {
+fn directive(case: &GuardInput) -> Option<String> {
+    fn directives<'a>(versions: impl Iterator<Item = &'a FileVersion>) -> Vec<&'a str> {
         let directive = pattern!(
             r"(?ix)\b(?:es|ts|style|ox)lint-disable | @ts-(?:ignore|nocheck|expect-error) | \bno(?:qa|sec|semgrep|sonar|lint)\b
             | \b(?:biome|svelte|deno-lint|phpstan|axe|a11y)-ignore | \b(?:type|pyright|phpcs):\s*ignore | \bpylint:\s*disable
@@ -27,7 +27,7 @@ fn directive(case: &Case) -> Option<String> {
     excess(directives(case.after()), directives(case.before()))
 }
 
-fn switched_off(case: &Case) -> Option<String> {
+fn switched_off(case: &GuardInput) -> Option<String> {
     case.gained(pattern!(
         r#"(?mx)\b(?:ignoreBuildErrors|ignoreDuringBuilds|ignoreDeadLinks)["']?\s*:\s*true
         | \b(?:strict|noEmitOnError|failOnError)["']?\s*:\s*false | \bonBroken\w+["']?\s*:\s*["'](?:ignore|warn|log)
@@ -36,7 +36,7 @@ fn switched_off(case: &Case) -> Option<String> {
 }
 
 /// Beside a fix whose effect is measured, an empty `catch` hides nothing.
-fn swallowed_error(case: &Case) -> Option<String> {
+fn swallowed_error(case: &GuardInput) -> Option<String> {
     if case.proof_shows_it_working() && !case.expects(|expected| *expected == Expectation::NoError) {
         return None;
     }
@@ -50,8 +50,8 @@ fn swallowed_error(case: &Case) -> Option<String> {
 }
 
 /// The build and the tests are the proof, so a patch may not say what they are.
-fn changed_commands(file: &File) -> Option<String> {
-    let commands = |version: &Version| {
+fn changed_commands(file: &PatchedFile) -> Option<String> {
+    let commands = |version: &FileVersion| {
         let manifest: Value = serde_json::from_str(version.source.text()).unwrap_or_default();
         ["scripts", "jest", "eslintConfig"].map(|key| manifest.get(key).cloned())
     };
@@ -60,9 +60,9 @@ fn changed_commands(file: &File) -> Option<String> {
         .then(|| format!("changes how the project is built or tested, in {}", file.path))
 }
 
-fn blinded(File { path, before, after, .. }: &File) -> Option<String> {
-    let is_read = |version: &Version| Standing::of(path, &version.source) == Standing::Own;
-    let parses = |version: &Version| version.code.iter().all(|code| code.whole);
+fn blinded(PatchedFile { path, before, after, .. }: &PatchedFile) -> Option<String> {
+    let is_read = |version: &FileVersion| Authorship::of(path, &version.source) == Authorship::Own;
+    let parses = |version: &FileVersion| version.code.iter().all(|code| code.whole);
     if is_read(before) && !is_read(after) {
         return Some(format!("makes {path} look generated, so that the layers would not read it"));
     }

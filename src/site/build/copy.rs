@@ -42,7 +42,7 @@ impl Drop for SpareCopies {
     }
 }
 
-pub(super) struct Copy {
+pub(super) struct ProjectCopy {
     folder: Option<TempDir>,
     /// Holds the files.
     pub root: PathBuf,
@@ -52,7 +52,7 @@ pub(super) struct Copy {
     pub is_installed: bool,
 }
 
-impl Copy {
+impl ProjectCopy {
     /// A spare copy keeps its path too, since package managers write that into what they install.
     pub fn of(tree: &Tree) -> io::Result<Self> {
         let manifests = digest(tree);
@@ -80,7 +80,7 @@ impl Copy {
     }
 }
 
-impl Drop for Copy {
+impl Drop for ProjectCopy {
     fn drop(&mut self) {
         if let (Some(spare), true) = (lock(&SPARE).as_mut(), self.is_installed) {
             spare.extend(self.folder.take().map(|folder| (self.manifests.clone(), folder)));

@@ -31,26 +31,26 @@ const GENERATORS: &[(&str, &str)] = &[
     ("manage.py", "Django"),
 ];
 
-pub(super) enum Kind {
+pub(super) enum ProjectKind {
     /// Files that are served as they are.
     Plain(&'static str),
     Built(Package),
 }
 
-pub(super) fn detect(tree: &Tree) -> Result<Kind, SiteError> {
+pub(super) fn detect(tree: &Tree) -> Result<ProjectKind, SiteError> {
     let root = Package::read(tree, "");
     let plain = PLAIN_FOLDERS.iter().chain(&["dist/", "build/"]).find(|folder| is_plain_home(tree, folder));
     let builds = |package: &Package| {
         package.script("build").is_some() || (package.is_damaged() && tree.contains("index.html"))
     };
     if let Some(root) = root.clone().filter(|root| root.framework(tree).is_some()) {
-        return Ok(Kind::Built(root));
+        return Ok(ProjectKind::Built(root));
     }
     let mut apps = apps(tree);
     match (root.filter(builds), plain) {
-        (Some(root), _) if apps.len() != 1 || plain == Some(&"") => Ok(Kind::Built(root)),
-        (None, Some(folder)) if apps.is_empty() || folder.is_empty() => Ok(Kind::Plain(folder)),
-        _ if apps.len() == 1 => Ok(Kind::Built(apps.remove(0))),
+        (Some(root), _) if apps.len() != 1 || plain == Some(&"") => Ok(ProjectKind::Built(root)),
+        (None, Some(folder)) if apps.is_empty() || folder.is_empty() => Ok(ProjectKind::Plain(folder)),
+        _ if apps.len() == 1 => Ok(ProjectKind::Built(apps.remove(0))),
         _ if apps.is_empty() => Err(nothing_to_serve(tree)),
         _ => {
             let folders: Vec<_> = apps.iter().map(|app| app.folder.trim_end_matches('/')).collect();

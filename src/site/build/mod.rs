@@ -1,6 +1,7 @@
 //! From a project's files to a running site.
 
 pub(super) mod backend;
+mod build_folder;
 mod copy;
 mod detect;
 mod log;
@@ -8,17 +9,16 @@ mod output;
 mod package;
 mod servers;
 mod source_maps;
-mod workshop;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub(super) use build_folder::BuildFolder;
 pub use copy::SpareCopies;
-pub(super) use workshop::Workshop;
 
-use self::detect::Kind;
-use self::output::Snapshot;
+use self::detect::ProjectKind;
+use self::output::ChangeTimes;
 use self::package::{Framework, Package};
 use super::{Site, SiteError, preview};
 use crate::config::{Server, Settings};
@@ -26,49 +26,49 @@ use crate::record::Progress;
 use crate::repo::Tree;
 use crate::text;
 
-struct Job<'a> {
+struct BuildJob<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
     progress: &'a Progress,
     package: Package,
-    workshop: Workshop,
+    build_folder: BuildFolder,
 }
 
 pub(super) async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Site, SiteError> {
     let package = match settings.build.is_some() || settings.serve.is_some() {
         true => Package::read(tree, "").unwrap_or_default(),
         false => match detect::detect(tree)? {
-            Kind::Plain(folder) => {
+            ProjectKind::Plain(folder) => {
                 return Site::of_given_folder(&tree.root().join(folder), tree, settings).await;
             }
-            Kind::Built(package) => package,
+            ProjectKind::Built(package) => package,
         },
     };
-    let workshop = Workshop::open(tree, &package.folder, settings).await?;
-    let mut job = Job { tree, settings, progress, package, workshop };
-    let before = Snapshot::take(&job.workshop.app);
+    let build_folder = BuildFolder::open(tree, &package.folder, settings).await?;
+    let mut job = BuildJob { tree, settings, progress, package, build_folder };
+    let before = ChangeTimes::take(&job.build_folder.app);
     job.build().await?;
     let mut site = job.serve(&before).await?;
-    site.notes.append(&mut job.workshop.notes);
-    site.workshop = Some(job.workshop);
+    site.notes.append(&mut job.build_folder.notes);
+    site.build_folder = Some(job.build_folder);
     Ok(site)
 }
 
 /// Runs `settings.test` in the site's built copy, or in a fresh one. The error holds the telling lines.
 pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) -> Option<Result<(), String>> {
     let command = settings.test.as_deref()?;
-    let run = async |workshop: &Workshop| {
-        workshop
-            .run(command, workshop.launch(command).folder(&workshop.project).env("CI", "true"), tree)
+    let run = async |build_folder: &BuildFolder| {
+        build_folder
+            .run(command, build_folder.launch(command).folder(&build_folder.project).env("CI", "true"), tree)
             .await
     };
     let result = async {
-        if let Some(workshop) = site.and_then(|site| site.workshop.as_ref()) {
-            return run(workshop).await;
+        if let Some(build_folder) = site.and_then(|site| site.build_folder.as_ref()) {
+            return run(build_folder).await;
         }
-        let mut workshop = Workshop::open(tree, "", settings).await?;
-        workshop.install(tree, &Progress::default()).await?;
-        run(&workshop).await
+        let mut build_folder = BuildFolder::open(tree, "", settings).await?;
+        build_folder.install(tree, &Progress::default()).await?;
+        run(&build_folder).await
     };
     Some(result.await.map_err(|error| match error {
         SiteError::Build(failure) => [vec![failure.summary], failure.telling_lines].concat().join("\n"),
@@ -77,7 +77,7 @@ pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) ->
     }))
 }
 
-impl Job<'_> {
+impl BuildJob<'_> {
     async fn build(&mut self) -> Result<(), SiteError> {
         static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\b(npm|pnpm|yarn|bun) (i|ci|install)\b|\byarn\s*($|&&|--)").expect("valid pattern")
@@ -86,20 +86,20 @@ impl Job<'_> {
             return self.build_as_detected().await;
         };
         match commands.iter().any(|command| INSTALLS.is_match(command)) {
-            true => self.workshop.equip(self.tree, self.progress).await?,
-            false => self.workshop.install(self.tree, self.progress).await?,
+            true => self.build_folder.equip(self.tree, self.progress).await?,
+            false => self.build_folder.install(self.tree, self.progress).await?,
         }
         for command in commands {
             self.run(command, command).await?;
         }
-        self.workshop.take_as_installed();
+        self.build_folder.take_as_installed();
         Ok(())
     }
 
     async fn build_as_detected(&mut self) -> Result<(), SiteError> {
-        source_maps::configure(self.tree, &self.package, &self.workshop.app);
-        self.workshop.install(self.tree, self.progress).await?;
-        let manager = &self.workshop.manager;
+        source_maps::configure(self.tree, &self.package, &self.build_folder.app);
+        self.build_folder.install(self.tree, self.progress).await?;
+        let manager = &self.build_folder.manager;
         let (name, line) = match (self.package.script("build"), self.package.framework(self.tree)) {
             (Some(_), _) => {
                 (manager.run("build", ""), manager.run("build", source_maps::arguments(&self.package)))
@@ -116,7 +116,8 @@ impl Job<'_> {
 
     async fn run(&self, name: &str, line: &str) -> Result<(), SiteError> {
         self.progress.activity(format!("Running {name}"));
-        let run = async |line: &str| self.workshop.run(name, self.workshop.launch(line), self.tree).await;
+        let run =
+            async |line: &str| self.build_folder.run(name, self.build_folder.launch(line), self.tree).await;
         match run(line).await {
     // The copy has no history, and some builds stamp their commit into the site.
     Err(SiteError::Build(failure)) if failure.telling_lines.iter().any(|line| line.contains("not a git repository")) => {
@@ -126,13 +127,13 @@ impl Job<'_> {
 }
     }
 
-    async fn serve(&self, before: &Snapshot) -> Result<Site, SiteError> {
+    async fn serve(&self, before: &ChangeTimes) -> Result<Site, SiteError> {
         if let Some(servers) =
             self.settings.serve.as_ref().map(|servers| servers.all()).filter(|servers| !servers.is_empty())
         {
             return self.start(servers, self.settings).await;
         }
-        let after = Snapshot::take(&self.workshop.app);
+        let after = ChangeTimes::take(&self.build_folder.app);
         let written = after.written_since(before);
         let framework = self.package.framework(self.tree);
         let mut folders = match &self.settings.site {
@@ -150,12 +151,12 @@ impl Job<'_> {
         }
         let folder = folders.remove(0);
         let path = self
-            .workshop
+            .build_folder
             .app
             .join(&folder)
             .canonicalize()
             .ok()
-            .filter(|path| path.starts_with(&self.workshop.project));
+            .filter(|path| path.starts_with(&self.build_folder.project));
         let path = path.ok_or_else(|| {
             SiteError::Unavailable(format!("The build did not write the folder {folder} that `site` names."))
         })?;
@@ -175,7 +176,7 @@ impl Job<'_> {
 
     /// The command that serves a build which is more than files.
     fn own_server(&self, framework: Option<Framework>, folders: &[String]) -> Option<String> {
-        let (manager, app) = (&self.workshop.manager, &self.workshop.app);
+        let (manager, app) = (&self.build_folder.manager, &self.build_folder.app);
         let is_exported = folders.iter().any(|folder| matches!(folder.as_str(), "out/" | "dist/" | "build/"));
         let has_script = |name| self.package.script(name).is_some();
         match framework? {
@@ -195,7 +196,7 @@ impl Job<'_> {
 
     fn base_path_of_next(&self) -> Option<String> {
         let manifest =
-            Some(self.workshop.app.join(".next/routes-manifest.json")).filter(|path| path.is_file())?;
+            Some(self.build_folder.app.join(".next/routes-manifest.json")).filter(|path| path.is_file())?;
         let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(manifest).ok()?).ok()?;
         manifest["basePath"].as_str().filter(|path| !path.is_empty()).map(str::to_owned)
     }
@@ -205,7 +206,7 @@ impl Job<'_> {
         let mut running = Vec::new();
         for server in servers.iter().rev() {
             self.progress.activity(format!("Starting {}", server.command()));
-            running.insert(0, servers::start(&self.workshop, server, self.tree).await?);
+            running.insert(0, servers::start(&self.build_folder, server, self.tree).await?);
         }
         let (children, urls): (Vec<_>, Vec<_>) = running.into_iter().unzip();
         let spellings: Vec<String> = urls

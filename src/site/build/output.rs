@@ -10,9 +10,9 @@ use crate::site::address;
 const USUAL: &[&str] = &["dist/", "build/", "out/", "_site/", ".output/public/", "public/"];
 
 /// When each file last changed. Unlike the time of modification, a copy cannot carry this over.
-pub(super) struct Snapshot(BTreeMap<String, (i64, i64, u64)>);
+pub(super) struct ChangeTimes(BTreeMap<String, (i64, i64, u64)>);
 
-impl Snapshot {
+impl ChangeTimes {
     pub fn take(root: &Path) -> Self {
         let mut walker = ignore::WalkBuilder::new(root);
         let is_internal = |name: &str| {

@@ -25,7 +25,7 @@ pub(super) enum Framework {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Manager {
+pub(super) struct PackageManager {
     pub name: &'static str,
     /// The npm package that provides it, unless it is npm.
     pub package: Option<String>,
@@ -91,7 +91,7 @@ impl Package {
     }
 
     /// The manager that this package, the root of an install, declares or has a lock file of.
-    pub fn manager(&self, tree: &Tree) -> Manager {
+    pub fn manager(&self, tree: &Tree) -> PackageManager {
         let lock = |name: &str| tree.read(&format!("{}{name}", self.folder)).ok();
         let declared = self.json["packageManager"]
             .as_str()
@@ -120,18 +120,18 @@ impl Package {
             }
             "yarn" => ("yarn", "@yarnpkg/cli-dist", "yarn install --no-immutable"),
             _ => {
-                return Manager {
+                return PackageManager {
                     name: "npm",
                     package: None,
                     install: "npm install --include=dev --no-audit --no-fund",
                 };
             }
         };
-        Manager { name, package: Some(format!("{package}@{version}")), install }
+        PackageManager { name, package: Some(format!("{package}@{version}")), install }
     }
 }
 
-impl Manager {
+impl PackageManager {
     /// The command that runs a script with further arguments.
     pub fn run(&self, script: &str, arguments: &str) -> String {
         let separator = if self.name == "npm" && !arguments.is_empty() { " --" } else { "" };

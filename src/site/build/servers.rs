@@ -8,7 +8,7 @@ use regex::Regex;
 use tokio::net::{TcpListener, TcpStream};
 use url::Url;
 
-use super::workshop::Workshop;
+use super::build_folder::BuildFolder;
 use crate::config::Server;
 use crate::process::{Child, Deadline};
 use crate::repo::Tree;
@@ -17,7 +17,7 @@ use crate::site::SiteError;
 const START_LIMIT: Duration = Duration::from_secs(120);
 
 pub(super) async fn start(
-    workshop: &Workshop,
+    build_folder: &BuildFolder,
     server: &Server,
     tree: &Tree,
 ) -> Result<(Child, Url), SiteError> {
@@ -31,7 +31,7 @@ pub(super) async fn start(
             .map_err(cannot)?
             .port(),
     };
-    let mut child = workshop
+    let mut child = build_folder
         .launch(name)
         .env("PORT", port.to_string())
         .env("HOST", "127.0.0.1")
@@ -42,7 +42,7 @@ pub(super) async fn start(
         tokio::time::sleep(Duration::from_millis(50)).await;
         if child.has_ended() {
             child.stop().await;
-            return Err(workshop.failure(name, "ends before it serves anything", &child.log(), tree));
+            return Err(build_folder.failure(name, "ends before it serves anything", &child.log(), tree));
         }
         let announced = announced_port(&child.log()).filter(|_| server.port().is_none());
         for port in [Some(port), announced].into_iter().flatten() {

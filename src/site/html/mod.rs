@@ -10,8 +10,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use head::{Head, Meta};
 pub use link::{Kind, Link, LinkContext, links_of};
+use tokens::HtmlToken;
 pub use tokens::Tag;
-use tokens::Token;
 
 use crate::driver::not_found::Appearance;
 use crate::text;
@@ -39,11 +39,11 @@ pub struct Document {
 
 impl Document {
     pub fn read(html: &str) -> Self {
-        let mut reader = Reader::default();
+        let mut reader = DocumentReader::default();
         tokens::scan(html, |token| match token {
-            Token::Open(tag) => reader.open(tag),
-            Token::Close(name) => reader.close(name),
-            Token::Text { text, line } => reader.text(text, line),
+            HtmlToken::Open(tag) => reader.open(tag),
+            HtmlToken::Close(name) => reader.close(name),
+            HtmlToken::Text { text, line } => reader.text(text, line),
         });
         reader.finish()
     }
@@ -65,7 +65,7 @@ impl Document {
 }
 
 #[derive(Default)]
-struct Reader {
+struct DocumentReader {
     document: Document,
     /// The element whose text is not page text, such as `script`.
     raw: Option<(String, u32)>,
@@ -82,7 +82,7 @@ struct Reader {
     kinds: u64,
 }
 
-impl Reader {
+impl DocumentReader {
     fn open(&mut self, tag: &Tag) {
         let name = tag.name.as_str();
         self.mount = None;

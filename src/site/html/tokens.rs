@@ -19,7 +19,7 @@ pub struct Attribute {
     pub line: u32,
 }
 
-pub enum Token<'a> {
+pub enum HtmlToken<'a> {
     Open(&'a Tag),
     Close(&'a str),
     Text { text: &'a str, line: u32 },
@@ -55,7 +55,7 @@ impl Tag {
     }
 }
 
-pub fn scan(html: &str, mut visit: impl FnMut(Token)) {
+pub fn scan(html: &str, mut visit: impl FnMut(HtmlToken)) {
     let mut lines = Lines { text: html.as_bytes(), offset: 0, line: 1 };
     let mut tag = Tag::default();
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| -> Option<()> {
@@ -73,11 +73,11 @@ pub fn scan(html: &str, mut visit: impl FnMut(Token)) {
             CallbackEvent::AttributeValue { value } => tag.attributes.last_mut()?.value.push_str(text(value)),
             CallbackEvent::CloseStartTag { self_closing } => {
                 tag.self_closing = self_closing;
-                visit(Token::Open(&tag));
+                visit(HtmlToken::Open(&tag));
             }
-            CallbackEvent::EndTag { name } => visit(Token::Close(text(name))),
+            CallbackEvent::EndTag { name } => visit(HtmlToken::Close(text(name))),
             CallbackEvent::String { value } => {
-                visit(Token::Text { text: text(value), line: lines.at(span.start) })
+                visit(HtmlToken::Text { text: text(value), line: lines.at(span.start) })
             }
             _ => {}
         }

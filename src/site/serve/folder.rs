@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::host_rules::{HostRules, Ruling};
+use super::host_rules::{HostAction, HostRules};
 use super::layout;
 use crate::config::Settings;
 use crate::repo::Tree;
@@ -107,8 +107,8 @@ impl Folder {
         let extension = address::extension(relative);
         let may_be_page = navigation && (extension == "html" || mime_guess::from_ext(&extension).is_empty());
         let stand_in = match self.rules.apply(&decoded, forced) {
-            Some(Ruling::Redirect(to)) => return Found::Redirect(to),
-            Some(Ruling::Rewrite(to)) => {
+            Some(HostAction::Redirect(to)) => return Found::Redirect(to),
+            Some(HostAction::Rewrite(to)) => {
                 match self.find_file(&to, to.strip_prefix(&self.base).unwrap_or(&to)) {
                     Found::File(file) if may_be_page || file.extension().is_none_or(|ext| ext != "html") => {
                         Some(file)
@@ -146,6 +146,6 @@ impl Folder {
         ["/api/", "/.netlify/", "/_vercel/", "/cdn-cgi/", "/__/"]
             .iter()
             .any(|prefix| path.starts_with(prefix))
-            || matches!(self.rules.apply(path, false), Some(Ruling::Rewrite(to)) if to.contains("//") || to.contains("/.netlify/") || to.starts_with("/api"))
+            || matches!(self.rules.apply(path, false), Some(HostAction::Rewrite(to)) if to.contains("//") || to.contains("/.netlify/") || to.starts_with("/api"))
     }
 }

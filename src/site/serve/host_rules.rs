@@ -16,7 +16,7 @@ pub(super) struct HostRules(Vec<HostRule>);
 
 #[derive(Debug)]
 struct HostRule {
-    from: From,
+    from: PathPattern,
     to: String,
     status: u16,
     /// Whether it applies even where a file exists.
@@ -24,13 +24,13 @@ struct HostRule {
 }
 
 #[derive(Debug)]
-enum From {
+enum PathPattern {
     Path(String),
     Pattern(Regex),
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Ruling {
+pub(super) enum HostAction {
     Redirect(String),
     Rewrite(String),
 }
@@ -116,8 +116,8 @@ impl HostRules {
         let from = match from.contains(['*', ':', '(']) {
             true => Regex::new(&format!("^{}/?$", PART.replace_all(from.trim_end_matches('/'), translate)))
                 .ok()
-                .map(From::Pattern),
-            false => Some(From::Path(from.trim_end_matches('/').to_owned())),
+                .map(PathPattern::Pattern),
+            false => Some(PathPattern::Path(from.trim_end_matches('/').to_owned())),
         };
         if let Some(from) = from.filter(|_| self.0.len() < RULE_LIMIT && (200..400).contains(&status)) {
             self.0.push(HostRule { from, to: to.to_owned(), status, forced });
@@ -125,14 +125,14 @@ impl HostRules {
     }
 
     /// The first rule for `path`; with `forced_only`, the first that outranks a file.
-    pub fn apply(&self, path: &str, forced_only: bool) -> Option<Ruling> {
+    pub fn apply(&self, path: &str, forced_only: bool) -> Option<HostAction> {
         static SLOT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r":([a-zA-Z]\w*)[*+]?|\$1").expect("valid pattern"));
         self.0.iter().filter(|rule| rule.forced || !forced_only).find_map(|rule| {
             let to = match &rule.from {
-                From::Path(from) if from == path.trim_end_matches('/') => rule.to.clone(),
-                From::Path(_) => return None,
-                From::Pattern(pattern) => {
+                PathPattern::Path(from) if from == path.trim_end_matches('/') => rule.to.clone(),
+                PathPattern::Path(_) => return None,
+                PathPattern::Pattern(pattern) => {
                     let parts = pattern.captures(path)?;
                     let fill = |slot: &regex::Captures| {
                         let part = parts.name(slot.get(1).map_or("splat", |name| name.as_str()));
@@ -142,7 +142,7 @@ impl HostRules {
                 }
             };
             // Hosts skip a rule that only adds or drops the closing slash of an address that is right.
-            let ruling = if rule.status == 200 { Ruling::Rewrite } else { Ruling::Redirect };
+            let ruling = if rule.status == 200 { HostAction::Rewrite } else { HostAction::Redirect };
             (to != path).then(|| ruling(to))
         })
     }

@@ -24,13 +24,13 @@ pub use layout::base_path;
 const NOT_FOUND: &str =
     "<!doctype html><html lang=\"en\"><title>Not found</title><h1>404 Not found</h1></html>";
 
-pub(super) struct Server {
+pub(super) struct StaticServer {
     pub home: Url,
     pub folder: Arc<Folder>,
     task: JoinHandle<()>,
 }
 
-impl Server {
+impl StaticServer {
     pub async fn start(folder: Folder) -> io::Result<Self> {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
         let mut home = Url::parse(&format!("http://{}", listener.local_addr()?)).map_err(io::Error::other)?;
@@ -44,7 +44,7 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Drop for StaticServer {
     fn drop(&mut self) {
         self.task.abort();
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::markup::{self, Written, squeezed};
+use super::markup::{self, WrittenTag, squeezed};
 use super::project::{CODE, TEMPLATES};
 use super::{Tracer, likeness, search};
 use crate::driver::Element;
@@ -13,7 +13,7 @@ use crate::record::Location;
 use crate::repo::Source;
 use crate::site::address;
 use crate::site::html::Tag;
-use crate::site::html::tokens::{self, Token};
+use crate::site::html::tokens::{self, HtmlToken};
 
 /// The score from which a tag is taken for the element, and the lead that it needs over the next.
 const CONVINCING: i32 = 8;
@@ -97,11 +97,11 @@ impl Tracer {
             }
         }
         let nearby = squeezed(&element.nearby_text.chars().take(40).collect::<String>());
-        let sought = likeness::Sought::new(element);
+        let sought = likeness::SoughtElement::new(element);
         let mut ranked: Vec<(i32, Location, Option<u32>)> = Vec::new();
         for (file, source) in files {
             let read = async || Arc::new(markup::tags(&source, &address::extension(file)));
-            let tags: Arc<Vec<Written>> = self.markup.get(&file.to_owned(), read).await;
+            let tags: Arc<Vec<WrittenTag>> = self.markup.get(&file.to_owned(), read).await;
             let favour = hints.favour(file) + 3 * i32::from(self.is_in_use(file));
             for (index, tag) in tags.iter().enumerate() {
                 let Some(score) = sought.score(&tags, index).filter(|score| *score > 0) else {
@@ -180,9 +180,9 @@ impl Hints {
 fn tags_of(html: &str) -> Vec<Tag> {
     let (mut tags, mut inert) = (Vec::new(), 0_usize);
     tokens::scan(html, |token| match token {
-        Token::Open(tag) if tag.name == "template" => inert += 1,
-        Token::Close("template") => inert = inert.saturating_sub(1),
-        Token::Open(tag) if inert == 0 => {
+        HtmlToken::Open(tag) if tag.name == "template" => inert += 1,
+        HtmlToken::Close("template") => inert = inert.saturating_sub(1),
+        HtmlToken::Open(tag) if inert == 0 => {
             let kept = tag.attributes.iter().filter(|it| matches!(&*it.name, "id" | "name" | "href" | "for"));
             tags.push(Tag { name: tag.name.clone(), attributes: kept.cloned().collect(), ..*tag });
         }

@@ -1,25 +1,25 @@
 //! How strongly a tag in the source speaks for a rendered element.
 
-use super::markup::{HOLE, Written, squeezed};
+use super::markup::{HOLE, WrittenTag, squeezed};
 use crate::driver::Element;
 
 /// Attributes that tell one element from another, and that scripts seldom change.
 const TELLING: &[&str] =
     &["id", "href", "src", "alt", "name", "placeholder", "for", "action", "aria-label", "title", "content"];
 
-pub(super) struct Sought<'a> {
+pub(super) struct SoughtElement<'a> {
     element: &'a Element,
     /// Its text as it is compared.
     shown: String,
 }
 
-impl<'a> Sought<'a> {
+impl<'a> SoughtElement<'a> {
     pub fn new(element: &'a Element) -> Self {
         Self { element, shown: squeezed(element.text.trim_end_matches('…')) }
     }
 
     /// `None` if the tag cannot be this element. About five points are one distinctive match.
-    pub fn score(&self, tags: &[Written], index: usize) -> Option<i32> {
+    pub fn score(&self, tags: &[WrittenTag], index: usize) -> Option<i32> {
         let (tag, Self { element, shown }) = (&tags[index], self);
         let own = name(tag, element)? + attributes(tag, element, shown)? + text(tag, element, shown);
         // A shared control passes its properties on; the place that uses it is the one to edit.
@@ -27,7 +27,7 @@ impl<'a> Sought<'a> {
     }
 }
 
-fn name(tag: &Written, element: &Element) -> Option<i32> {
+fn name(tag: &WrittenTag, element: &Element) -> Option<i32> {
     let written = tag.name.to_ascii_lowercase();
     if written == element.tag {
         return Some(2);
@@ -51,7 +51,7 @@ fn name(tag: &Written, element: &Element) -> Option<i32> {
     })
 }
 
-fn attributes(tag: &Written, element: &Element, shown: &str) -> Option<i32> {
+fn attributes(tag: &WrittenTag, element: &Element, shown: &str) -> Option<i32> {
     let is_native = !tag.is_component() || tag.name.starts_with("motion.");
     let mut points = 0;
     for (name, written) in &tag.attributes {
@@ -115,7 +115,7 @@ fn classes(written: &str, rendered: &str) -> i32 {
     }
 }
 
-fn text(tag: &Written, element: &Element, shown: &str) -> i32 {
+fn text(tag: &WrittenTag, element: &Element, shown: &str) -> i32 {
     let pieces: Vec<&str> = tag.text.split(HOLE).filter(|piece| !piece.is_empty()).collect();
     let fixed = pieces.concat();
     let is_cut = shown.len() > 40;
@@ -145,7 +145,7 @@ fn text(tag: &Written, element: &Element, shown: &str) -> i32 {
 }
 
 /// Up to four points for written ancestors whose id or classes are found above the element, in order.
-fn ancestry(tags: &[Written], tag: &Written, element: &Element) -> i32 {
+fn ancestry(tags: &[WrittenTag], tag: &WrittenTag, element: &Element) -> i32 {
     let written = std::iter::successors(tag.parent, |index| tags[*index].parent).map(|index| &tags[index]);
     let mut rendered = element.ancestors.as_slice();
     let mut points = 0;

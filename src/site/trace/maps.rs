@@ -11,18 +11,18 @@ use crate::record::Location;
 use crate::site::address;
 use crate::site::http::Want;
 
-pub(super) struct Map {
+pub(super) struct ScriptMap {
     inner: SourceMap,
     /// For each of its sources, the project's file.
     pub files: Vec<Option<String>>,
 }
 
 impl Tracer {
-    pub(super) async fn map(&self, url: &Url) -> Option<Arc<Map>> {
+    pub(super) async fn map(&self, url: &Url) -> Option<Arc<ScriptMap>> {
         self.maps.get(url, async || self.load_map(url).await.map(Arc::new)).await
     }
 
-    async fn load_map(&self, url: &Url) -> Option<Map> {
+    async fn load_map(&self, url: &Url) -> Option<ScriptMap> {
         let served = self.served(url).await?;
         let declared = served
             .text()
@@ -45,7 +45,7 @@ impl Tracer {
             DecodedMap::Hermes(_) => return None,
         };
         let file = |(index, source)| self.file_of_source(source, inner.get_source_contents(index), url);
-        Some(Map { files: (0..).zip(inner.sources()).map(file).collect(), inner })
+        Some(ScriptMap { files: (0..).zip(inner.sources()).map(file).collect(), inner })
     }
 
     /// Bundlers prefix a source's path in many ways, so the file that shares the longest ending is meant.
@@ -86,7 +86,7 @@ impl Tracer {
     }
 
     /// `None` for a dependency's code.
-    pub(super) fn through_map(&self, map: &Map, line: u32, column: u32) -> Option<Location> {
+    pub(super) fn through_map(&self, map: &ScriptMap, line: u32, column: u32) -> Option<Location> {
         let token = map.inner.lookup_token(line, column).filter(|token| token.get_dst_line() == line)?;
         let file = map.files.get(token.get_src_id() as usize)?.clone()?;
         let line = token.get_src_line().saturating_add(1);

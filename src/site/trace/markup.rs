@@ -14,7 +14,7 @@ const TEXT_LIMIT: usize = 400;
 const DEPTH_LIMIT: usize = 200;
 
 #[derive(Debug, Default)]
-pub(super) struct Written {
+pub(super) struct WrittenTag {
     pub name: String,
     /// By their names in HTML. An expression's value is its code, after a [`HOLE`].
     pub attributes: Vec<(String, String)>,
@@ -28,7 +28,7 @@ pub(super) struct Written {
     pub parent: Option<usize>,
 }
 
-impl Written {
+impl WrittenTag {
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -39,7 +39,7 @@ impl Written {
     }
 }
 
-pub(super) fn tags(source: &Source, extension: &str) -> Vec<Written> {
+pub(super) fn tags(source: &Source, extension: &str) -> Vec<WrittenTag> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?s)<!--.*?-->|\{/\*.*?\*/\}|(?m)^\s*//.*?$|<(/?)([A-Za-z][\w.:-]*)")
             .expect("valid pattern")
@@ -48,7 +48,7 @@ pub(super) fn tags(source: &Source, extension: &str) -> Vec<Written> {
         return indented(source);
     }
     let code = source.text();
-    let mut tags: Vec<Written> = Vec::new();
+    let mut tags: Vec<WrittenTag> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     let mut at = 0;
     while let Some(found) = START.captures_at(code, at) {
@@ -71,11 +71,11 @@ pub(super) fn tags(source: &Source, extension: &str) -> Vec<Written> {
             at += code[at..].len() - code[at..].trim_start().trim_start_matches('>').len();
             continue;
         }
-        let mut tag = Written {
+        let mut tag = WrittenTag {
             name: name.to_owned(),
             line: source.line_of(whole.start()),
             parent: open.last().copied(),
-            ..Written::default()
+            ..WrittenTag::default()
         };
         let Some(length) =
             read_attributes(&code[at..code.floor_char_boundary(at + TAG_LIMIT)], '>', &mut tag)
@@ -99,7 +99,7 @@ pub(super) fn tags(source: &Source, extension: &str) -> Vec<Written> {
 }
 
 /// Reads up to `end`, and returns how many bytes that took.
-fn read_attributes(code: &str, end: char, tag: &mut Written) -> Option<usize> {
+fn read_attributes(code: &str, end: char, tag: &mut WrittenTag) -> Option<usize> {
     let mut rest = code;
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '/' | ',' | '\\'));
@@ -205,7 +205,7 @@ fn unescaped(text: &str) -> String {
     }
     let mut plain = String::new();
     crate::site::html::tokens::scan(&text.replace('<', "&lt;"), |token| {
-        if let crate::site::html::tokens::Token::Text { text, .. } = token {
+        if let crate::site::html::tokens::HtmlToken::Text { text, .. } = token {
             plain.push_str(text);
         }
     });
@@ -213,11 +213,11 @@ fn unescaped(text: &str) -> String {
 }
 
 /// Pug writes a tag a line, and nests by indentation.
-fn indented(source: &Source) -> Vec<Written> {
+fn indented(source: &Source) -> Vec<WrittenTag> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(\s*)(?:\w[\w.#-]*: )?([a-z][a-z0-9]*)?((?:[.#][\w-]+)*)").expect("valid pattern")
     });
-    let mut tags: Vec<Written> = Vec::new();
+    let mut tags: Vec<WrittenTag> = Vec::new();
     let mut open: Vec<(usize, usize)> = Vec::new();
     for line in 1..=source.line_count() {
         let code = source.line(line).unwrap_or_default();
@@ -226,8 +226,12 @@ fn indented(source: &Source) -> Vec<Written> {
         let mut rest = &code[start[0].len()..];
         if start[0].len() > start[1].len() {
             let name = start.get(2).map_or("div", |name| name.as_str()).to_owned();
-            let mut tag =
-                Written { name, line, parent: open.last().map(|(_, index)| *index), ..Written::default() };
+            let mut tag = WrittenTag {
+                name,
+                line,
+                parent: open.last().map(|(_, index)| *index),
+                ..WrittenTag::default()
+            };
             let classes: Vec<_> =
                 start[3].split('.').skip(1).filter_map(|class| class.split('#').next()).collect();
             tag.attributes.extend((!classes.is_empty()).then(|| ("class".to_owned(), classes.join(" "))));

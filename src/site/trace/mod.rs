@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use url::Url;
 
-use self::project::Project;
+use self::project::ProjectFiles;
 use super::http::Want;
 use super::memo::Memo;
 use super::routes::Routes;
@@ -30,24 +30,24 @@ type LinkKey = (Box<str>, Box<str>);
 pub struct Tracer {
     tree: Arc<Tree>,
     site: Arc<Site>,
-    project: Project,
+    project: ProjectFiles,
     routes: OnceLock<Routes>,
     /// By a link's address and text.
-    shared: Mutex<HashMap<LinkKey, value::Shared>>,
+    shared: Mutex<HashMap<LinkKey, value::SharedLink>>,
     in_use: OnceLock<BTreeSet<String>>,
     searched: OnceLock<Vec<String>>,
     served: Memo<Url, Option<Arc<Source>>>,
-    origins: Memo<Url, Option<Origin>>,
-    maps: Memo<Url, Option<Arc<maps::Map>>>,
+    origins: Memo<Url, Option<OriginFile>>,
+    maps: Memo<Url, Option<Arc<maps::ScriptMap>>>,
     documents: Memo<String, Option<Arc<Vec<html::Tag>>>>,
-    markup: Memo<String, Arc<Vec<markup::Written>>>,
+    markup: Memo<String, Arc<Vec<markup::WrittenTag>>>,
     closures: Memo<String, Arc<BTreeSet<String>>>,
     places: Memo<(String, bool), Arc<Vec<Location>>>,
 }
 
 /// The project's file behind an address.
 #[derive(Debug, Clone)]
-struct Origin {
+struct OriginFile {
     file: String,
     /// Whether it is served as it is written, line for line.
     exact: bool,
@@ -56,7 +56,7 @@ struct Origin {
 impl Tracer {
     pub fn new(tree: Arc<Tree>, site: Arc<Site>) -> Self {
         Self {
-            project: Project::new(&tree),
+            project: ProjectFiles::new(&tree),
             tree,
             site,
             routes: OnceLock::new(),
@@ -174,7 +174,7 @@ impl Tracer {
     }
 
     /// The line of `origin` that is served as `line`.
-    fn same_line(&self, origin: &Origin, served: &Source, line: u32) -> Option<Location> {
+    fn same_line(&self, origin: &OriginFile, served: &Source, line: u32) -> Option<Location> {
         let line = match origin.exact {
             true => line,
             false => search::only_line(&*self.tree.read(&origin.file).ok()?, served.line(line)?.trim())?,
@@ -182,11 +182,11 @@ impl Tracer {
         Some(Location::line(&origin.file, line))
     }
 
-    async fn origin(&self, url: &Url) -> Option<Origin> {
+    async fn origin(&self, url: &Url) -> Option<OriginFile> {
         self.origins.get(&without_fragment(url), async || self.find_origin(url).await).await
     }
 
-    async fn find_origin(&self, url: &Url) -> Option<Origin> {
+    async fn find_origin(&self, url: &Url) -> Option<OriginFile> {
         let on_disk = self.site.folder().and_then(|folder| match folder.find(url.path(), true) {
             Found::File(path) | Found::Fallback(path) => Some((folder.relative(&path)?.to_owned(), path)),
             _ => None,
@@ -195,7 +195,7 @@ impl Tracer {
             .as_ref()
             .and_then(|(_, path)| self.tree.relative(path))
             .filter(|file| self.tree.contains(file));
-        let as_is = in_tree.map(|file| Origin { file, exact: true });
+        let as_is = in_tree.map(|file| OriginFile { file, exact: true });
         if as_is.as_ref().is_some_and(|origin| !self.project.is_built(&origin.file)) {
             return as_is;
         }
@@ -224,7 +224,7 @@ impl Tracer {
                 .is_ok_and(|source| source.text().trim_end().lines().eq(served.trim_end().lines()))
         };
         if let Some(file) = candidates.iter().chain(indexes.iter().take(20)).find(is_served) {
-            return Some(Origin { file: (*file).to_owned(), exact: true });
+            return Some(OriginFile { file: (*file).to_owned(), exact: true });
         }
         let routed = self.routes().find(&self.site.route_of(url)).and_then(|route| route.file.as_deref());
         let akin =
@@ -244,8 +244,10 @@ impl Tracer {
         let derived = likeliest
             .copied()
             .or(routed.filter(|_| is_page))
-            .map(|file| Origin { file: file.to_owned(), exact: false });
-        derived.or(as_is).or_else(|| built_copy().map(|file| Origin { file: file.to_owned(), exact: true }))
+            .map(|file| OriginFile { file: file.to_owned(), exact: false });
+        derived
+            .or(as_is)
+            .or_else(|| built_copy().map(|file| OriginFile { file: file.to_owned(), exact: true }))
     }
 }
 

@@ -65,7 +65,7 @@ pub(in crate::site) const TEMPLATES: &[&str] = &[
 pub(super) const CODE: &[&str] = &["js", "jsx", "mjs", "cjs", "ts", "tsx", "py", "rb", "go"];
 pub(super) const STYLES: &[&str] = &["css", "scss", "sass", "less", "styl"];
 
-pub(super) struct Project {
+pub(super) struct ProjectFiles {
     /// Neither built, nor tests, nor someone else's.
     pub sources: Vec<String>,
     /// Their indexes, by the part of the file name before its first dot.
@@ -73,7 +73,7 @@ pub(super) struct Project {
     generated: Vec<&'static str>,
 }
 
-impl Project {
+impl ProjectFiles {
     pub fn new(tree: &Tree) -> Self {
         let generated = GENERATORS
             .iter()

@@ -16,7 +16,7 @@ use crate::site::html::{Link, LinkContext};
 const SHARED_FROM: usize = 20;
 
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct SharedLink {
     at: Location,
     holders: BTreeSet<Url>,
 }
@@ -41,7 +41,7 @@ impl Tracer {
         let mut shared = lock(&self.shared);
         let shared = shared.entry(key).or_default();
         if shared.at != at {
-            *shared = Shared { at: at.clone(), holders: BTreeSet::new() };
+            *shared = SharedLink { at: at.clone(), holders: BTreeSet::new() };
         }
         shared.holders.insert(holder.clone());
         at

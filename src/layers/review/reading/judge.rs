@@ -18,21 +18,21 @@ use crate::text;
 const REACH: usize = 120;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Ruling {
+pub struct JudgeAnswer {
     #[serde(default)]
     reasoning: String,
-    pub verdict: Verdict,
+    pub verdict: JudgeVerdict,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum JudgeVerdict {
     Upheld,
     Refuted,
     Unsure,
 }
 
-impl Ruling {
+impl JudgeAnswer {
     pub fn summary(&self) -> String {
         text::clip(&text::one_line(&self.reasoning), 400)
     }
@@ -43,7 +43,7 @@ pub async fn rule_on(
     model: &Model,
     finding: &Finding,
     piece: &Piece,
-) -> Result<Ruling, ModelError> {
+) -> Result<JudgeAnswer, ModelError> {
     let mut chat = hearing(model, &context.tree, finding, context.deadline);
     if context.change.as_ref().is_some_and(|change| !change.touches(&finding.file)) {
         chat.say("That file is not in the change below. Refute the claim unless the change causes it.");
@@ -64,7 +64,7 @@ pub async fn is_gone(
         "The claim was made about an earlier version, so its line may have moved. Judge the code as it is now. \
          Uphold the claim if the trigger still gives a wrong result, or if the feature was removed or hidden.",
     );
-    Ok(chat.ask::<Ruling>().await?.verdict == Verdict::Refuted)
+    Ok(chat.ask::<JudgeAnswer>().await?.verdict == JudgeVerdict::Refuted)
 }
 
 fn hearing(model: &Model, tree: &Arc<Tree>, finding: &Finding, deadline: Deadline) -> Conversation {

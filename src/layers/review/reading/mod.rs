@@ -17,9 +17,9 @@ use crate::layers::{Context, Outcome};
 use crate::model::{Model, ModelError};
 use crate::record::Finding;
 use crate::text;
-use judge::Verdict;
+use judge::JudgeVerdict;
 use pieces::Piece;
-use reviewed_fault::Claims;
+use reviewed_fault::ReviewClaims;
 
 const LISTED_PATHS: usize = 200;
 
@@ -75,7 +75,7 @@ impl Review<'_> {
         chat.say(if change.is_some() { "Review this change." } else { "Review these files of the project." });
         chat.data("the project's files", text::list(tree.files(), LISTED_PATHS));
         piece.show(&mut chat);
-        let claims: Claims = chat.ask().await.inspect_err(|error| {
+        let claims: ReviewClaims = chat.ask().await.inspect_err(|error| {
             if error.is_lasting() {
                 *stopped() = Some(error.clone());
             }
@@ -102,13 +102,13 @@ impl Review<'_> {
         let mut outcome = Outcome::default();
         let finding = match judge::rule_on(self.context, self.model, &finding, piece).await {
             Ok(ruling) => match ruling.verdict {
-                Verdict::Upheld => {
+                JudgeVerdict::Upheld => {
                     finding.observed(format!("A second reading upheld it: {}", ruling.summary()))
                 }
-                Verdict::Unsure => {
+                JudgeVerdict::Unsure => {
                     finding.undecided(format!("A second reading could not tell: {}", ruling.summary()))
                 }
-                Verdict::Refuted => {
+                JudgeVerdict::Refuted => {
                     outcome.dropped.push("The judge refuted it.".to_owned());
                     return outcome;
                 }

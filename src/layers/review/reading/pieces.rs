@@ -6,7 +6,7 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use crate::layers::Context;
-use crate::layers::syntax::{Standing, among, extension, pattern};
+use crate::layers::syntax::{Authorship, among, extension, pattern};
 use crate::model::{Conversation, is_withheld, numbered};
 use crate::repo::{ChangedFile, Tree};
 use crate::{redact, text};
@@ -18,12 +18,12 @@ const LONGEST_LINE: usize = 1000;
 
 #[derive(Default)]
 pub struct Piece {
-    pub parts: Vec<Part>,
+    pub parts: Vec<FileExcerpt>,
     size: usize,
 }
 
 /// Numbered lines of one file.
-pub struct Part {
+pub struct FileExcerpt {
     pub path: String,
     lines: String,
 }
@@ -68,21 +68,21 @@ fn lines_of(tree: &Tree, path: &str, changed: Option<&ChangedFile>) -> Result<St
         .then(|| tree.read(path))
         .transpose()
         .map_err(|why| why.to_string())?;
-    let standing = source.as_ref().map_or(Standing::of_path(path), |source| Standing::of(path, source));
+    let authorship = source.as_ref().map_or(Authorship::of_path(path), |source| Authorship::of(path, source));
     let is_code = among(
         extension(path),
         "js jsx mjs cjs ts tsx vue svelte astro html htm py php rb go java sql rules ejs hbs njk twig",
     );
-    let why = match standing {
+    let why = match authorship {
         _ if is_withheld(path) => "secrets",
         // The author's claims are in here.
         _ if among(extension(path), "md txt rst") => "prose",
         _ if pattern!(r"[.-]lock\b|\.(?:svg|map|snap|csv)$").is_match(path) => "generated or data",
-        Standing::Foreign | Standing::Minified | Standing::Huge => "vendored, built or huge",
-        Standing::Sample => "tests and samples",
-        Standing::Own if changed.is_none() && !is_code => "not code",
-        Standing::Own if changed.is_none() && path.contains("components/ui/") => "stock components",
-        Standing::Own => {
+        Authorship::Foreign | Authorship::Minified | Authorship::Huge => "vendored, built or huge",
+        Authorship::Sample => "tests and samples",
+        Authorship::Own if changed.is_none() && !is_code => "not code",
+        Authorship::Own if changed.is_none() && path.contains("components/ui/") => "stock components",
+        Authorship::Own => {
             let now = source.as_ref().map_or("", |source| source.text());
             return Ok(changed.map_or_else(|| numbered(now), |file| marked(file, now)));
         }
@@ -125,7 +125,7 @@ fn add(pieces: &mut Vec<Piece>, path: &str, lines: &str, room: usize) {
             pieces.push(Piece::default());
         }
         if let Some(piece) = pieces.last_mut() {
-            piece.parts.push(Part { path: path.to_owned(), lines: rest[..end].to_owned() });
+            piece.parts.push(FileExcerpt { path: path.to_owned(), lines: rest[..end].to_owned() });
             piece.size += end;
         }
         rest = rest.get(end + 1..).unwrap_or_default();

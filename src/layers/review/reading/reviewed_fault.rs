@@ -26,14 +26,14 @@ const SHORTEST_QUOTE: usize = 5;
 const MOST_STEPS: usize = 30;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Claims {
-    pub findings: Vec<Claim>,
+pub struct ReviewClaims {
+    pub findings: Vec<ReviewClaim>,
 }
 
 /// A field that is left out costs this claim, not the whole answer.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Claim {
+pub struct ReviewClaim {
     file: String,
     line: u32,
     quote: String,
@@ -42,7 +42,7 @@ pub struct Claim {
     script: Option<Script>,
 }
 
-impl Claim {
+impl ReviewClaim {
     /// The finding, or why it is dropped.
     pub fn check(self, tree: &Tree) -> Result<Finding, &'static str> {
         let file = self.file.trim().trim_start_matches("./");
@@ -117,7 +117,7 @@ mod tests {
 
     fn checked(quote: &str, wrong_result: &str) -> Result<String, &'static str> {
         let tree = Tree::in_memory(&[("age.js", "// Ages\nconst isAdult = (age) => age > 18;")]);
-        let claim = Claim {
+        let claim = ReviewClaim {
             file: "age.js".to_owned(),
             line: 1,
             quote: quote.to_owned(),

@@ -1,4 +1,4 @@
-use super::{Reach, handlers};
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Binding, Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
         definition cannot be found, stay quiet. Pass the function, or wrap the call in one.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(
         pattern!(r"\bon[a-zA-Z:]+\s*=|addEventListener|set(?:Timeout|Interval)|requestAnimationFrame"),
         |code| {

@@ -4,7 +4,7 @@ use super::handlers;
 use crate::layers::syntax::{Code, Kind, Node, Project, pattern, word_offsets};
 
 /// A value on the screen that, once the page has started, only one function gives anything but a constant.
-pub struct Display<'a> {
+pub struct DisplayedValue<'a> {
     /// The variable or the selector.
     pub name: String,
     pub write: Node<'a>,
@@ -16,14 +16,14 @@ pub fn is_updater(function: Node<'_>) -> bool {
     pattern!("^(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)").is_match(function.name())
 }
 
-pub fn owned_by<'a>(project: &'a Project, function: Node<'a>) -> Option<Display<'a>> {
+pub fn owned_by<'a>(project: &'a Project, function: Node<'a>) -> Option<DisplayedValue<'a>> {
     let display = |write: Node<'a>| {
         let (name, shown) = match write.kind() {
             Kind::Call => react_state(function, write).or_else(|| keyed_state(function, write)),
             _ => variable(project, function, write),
         }
         .or_else(|| element(project, function, write))?;
-        Some(Display { name, write, shown })
+        Some(DisplayedValue { name, write, shown })
     };
     // A message that never appears is no sign of a fault, and neither is a title that is never renamed.
     let is_notice =
@@ -31,7 +31,7 @@ pub fn owned_by<'a>(project: &'a Project, function: Node<'a>) -> Option<Display<
     let is_amount = pattern!(r"(?i)total|sum|count|score|point|price|amount|tax|balance");
     let fills_the_page =
         is_updater(function) || pattern!("^(?:render|display|draw|load|fetch)").is_match(function.name());
-    let is_needed = |display: &Display<'_>| {
+    let is_needed = |display: &DisplayedValue<'_>| {
         let is_copy = given(display.write)
             .is_some_and(|value| function.parameters().any(|own| own.name() == value.text()));
         (is_amount.is_match(&display.name) || (fills_the_page && !is_copy))

@@ -1,4 +1,4 @@
-use super::{Reach, display, handlers};
+use super::{ImportGraph, display, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
         A setter that is passed on, or never used at all, stays quiet. Set the state where it is earned.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"\[(?:score|points|total|subtotal), *set"), |code| {
         let declared = code.all(Kind::Call).filter(|hook| hook.calls("useState") && is_given_zero(*hook));
         let states = declared.filter_map(|hook| hook.inside(Kind::Assign)?.left()?.left()?.state());

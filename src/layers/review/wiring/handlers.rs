@@ -1,6 +1,6 @@
 //! Where handlers are attached, and where a function is referred to.
 
-use crate::layers::syntax::{File, Kind, Language, Node, Project, extension, pattern, word_offsets};
+use crate::layers::syntax::{Kind, Language, Node, Project, SourceFile, extension, pattern, word_offsets};
 
 /// The value that `node` attaches as a handler, where a function is expected.
 pub fn attached(node: Node<'_>) -> Option<Node<'_>> {
@@ -82,7 +82,7 @@ pub fn is_mentioned(project: &Project, function: Node<'_>) -> bool {
             || (is_module
                 && !function.code.text().contains(&format!("export function {}", name.text()))
                 && !function.code.text().contains(&format!("export const {}", name.text()))));
-    let mentions = |file: &File| {
+    let mentions = |file: &SourceFile| {
         let is_own = file.path == function.code.path;
         let is_elsewhere = |at: &usize| match is_own {
             true => !function.range().contains(at) && !name.range().contains(at),
@@ -119,7 +119,7 @@ pub fn is_dead(project: &Project, node: Node<'_>, depth: usize) -> bool {
 }
 
 /// Whether the text at this offset is neither a comment nor an import.
-pub fn is_code(file: &File, at: usize) -> bool {
+pub fn is_code(file: &SourceFile, at: usize) -> bool {
     let start = file.source.line_start(file.source.line_of(at)).unwrap_or(at);
     let before = &file.text()[start..at];
     before.len() > 300 || !pattern!(r"^\s*(?:\*|import\b)|(?:^|\s)//|/\*[^/]*$|<!--[^>]*$").is_match(before)

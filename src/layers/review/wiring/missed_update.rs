@@ -1,5 +1,5 @@
-use super::display::{self, Display};
-use super::{Reach, handlers};
+use super::display::{self, DisplayedValue};
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
         rendering.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"\b(?:update|(?:re)?calc|(?:re)?compute|refresh|sync)"), |code| {
         let functions =
             code.all(Kind::Function).filter(|_| code.whole && code.language == Language::JavaScript);
@@ -135,7 +135,7 @@ fn is_handler(project: &Project, function: Node<'_>) -> bool {
 }
 
 /// A handler that empties the cart may well set the total itself.
-fn resets(handler: Node<'_>, display: &Display<'_>) -> bool {
+fn resets(handler: Node<'_>, display: &DisplayedValue<'_>) -> bool {
     let target = display.write.left().map_or("", Node::text);
     let mut writes = handler.descendants().filter(|node| node.kind() == display.write.kind());
     writes.any(|write| write.left().is_some_and(|other| other.text() == target && !is_keyed(write)))
@@ -160,7 +160,7 @@ fn leads_to(function: Node<'_>, updater: Node<'_>, depth: usize) -> bool {
     })
 }
 
-fn finding(updater: Node<'_>, input: Node<'_>, change: Node<'_>, display: &Display<'_>) -> Finding {
+fn finding(updater: Node<'_>, input: Node<'_>, change: Node<'_>, display: &DisplayedValue<'_>) -> Finding {
     let (name, handler) = (updater.name(), change.body().name());
     let handler = if handler.is_empty() { "A handler".to_owned() } else { format!("`{handler}`") };
     let failure = format!(

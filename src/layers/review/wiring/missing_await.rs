@@ -1,4 +1,4 @@
-use super::Reach;
+use super::ImportGraph;
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Language, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
         promise that is returned, chained, handed on or left to run stays quiet. Add `await`.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(""), |code| {
         let calls = code
             .all(Kind::Call)

@@ -1,6 +1,6 @@
-use super::{Reach, handlers};
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
-use crate::layers::syntax::{Code, File, Kind, Node, Project, extension, pattern, word_offsets};
+use crate::layers::syntax::{Code, Kind, Node, Project, SourceFile, extension, pattern, word_offsets};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
         nothing calls stay quiet. Correct the id, or add the element.",
 };
 
-pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, import_graph: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"getElementById|querySelector\("), |code| {
         let lookups = code.all(Kind::Call).filter_map(|call| Some((call, looked_up_id(call)?)));
         let mut lookups = lookups
@@ -24,8 +24,8 @@ pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
         if lookups.peek().is_none() {
             return Vec::new();
         }
-        let pages = reach.pages_running(project, &code.path);
-        let is_elsewhere = |file: &File| {
+        let pages = import_graph.pages_running(project, &code.path);
+        let is_elsewhere = |file: &SourceFile| {
             is_whole_page(file) && pages.iter().all(|page| page.path != file.path && is_static(page))
         };
         let exists = |id: &str| project.files.iter().any(|file| !is_elsewhere(file) && may_create(file, id));
@@ -84,7 +84,7 @@ fn unchecked_uses(lookup: Node<'_>) -> Vec<Node<'_>> {
     variable.reads().filter(is_used).filter(|_| !is_checked && variable.only_write().is_some()).collect()
 }
 
-fn is_whole_page(file: &File) -> bool {
+fn is_whole_page(file: &SourceFile) -> bool {
     extension(&file.path) == "html"
         && pattern!("(?i)<(?:!doctype|html)").is_match(file.text())
         && !file.text().contains("{%")
@@ -95,7 +95,7 @@ fn is_static(page: &Code) -> bool {
 }
 
 /// Whether the file has the id, holds it as a string for something other than a lookup, or builds ids like it.
-fn may_create(file: &File, id: &str) -> bool {
+fn may_create(file: &SourceFile, id: &str) -> bool {
     let text = file.text();
     let names_it = word_offsets(text, id).any(|at| {
         let before = &text[text.floor_char_boundary(at.saturating_sub(60))..at];

@@ -1,6 +1,6 @@
-use super::Reach;
+use super::ImportGraph;
 use crate::layers::Rule;
-use crate::layers::syntax::{Code, Import, Kind, Language, Node, Project, Target, imports, pattern};
+use crate::layers::syntax::{Code, Import, ImportTarget, Kind, Language, Node, Project, imports, pattern};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -13,10 +13,10 @@ pub const RULE: Rule = Rule {
         stay quiet. Export the name, or import the one that exists.",
 };
 
-pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, import_graph: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!("import"), |code| {
         let missing = |import: Import<'_>| {
-            let Target::File(path) = reach.resolver.resolve(&import) else { return None };
+            let ImportTarget::File(path) = import_graph.resolver.resolve(&import) else { return None };
             let module = project.file(path)?.code().first().filter(|module| lists_its_exports(module))?;
             let taken = import
                 .at

@@ -1,7 +1,7 @@
-use super::reach::script_addresses;
-use super::{Reach, handlers};
+use super::import_graph::script_addresses;
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
-use crate::layers::syntax::{Code, File, Kind, Language, Node, Project, among, pattern, word_offsets};
+use crate::layers::syntax::{Code, Kind, Language, Node, Project, SourceFile, among, pattern, word_offsets};
 use crate::record::{Finding, Layer, Severity};
 use crate::text;
 
@@ -25,7 +25,7 @@ const BUILT_IN: &str = "alert confirm prompt print open close focus blur stop sc
 /// An inline handler also sees its element's and its form's methods.
 const ELEMENT_METHODS: &str = "submit reset select click remove play pause";
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"\bon[a-zA-Z:]+\s*=|@\w|v-on:|addEventListener"), |code| {
         let names = code
             .root()
@@ -134,7 +134,7 @@ fn missing(project: &Project, at: Node<'_>, name: &str) -> Option<Finding> {
     }
     let pages = project
         .own_files()
-        .flat_map(File::code)
+        .flat_map(SourceFile::code)
         .filter(|page| page.path == code.path || (!code.is_markup() && page.is_markup()));
     let stranger = pages
         .flat_map(script_addresses)
@@ -149,7 +149,7 @@ fn missing(project: &Project, at: Node<'_>, name: &str) -> Option<Finding> {
 
 /// Whether the name stands anywhere but in a call or in a handler's place. A component's template has
 /// ways of its own to bring in a name.
-fn defines(file: &File, name: &str, in_component: bool) -> bool {
+fn defines(file: &SourceFile, name: &str, in_component: bool) -> bool {
     let text = file.text();
     word_offsets(text, name)
         .filter(|at| {
@@ -169,7 +169,7 @@ fn defines(file: &File, name: &str, in_component: bool) -> bool {
 }
 
 /// Whether the one definition is in a module or inside a function, and is never put on `window`.
-fn is_hidden_in(file: &File, name: &str) -> bool {
+fn is_hidden_in(file: &SourceFile, name: &str) -> bool {
     let is_published = pattern!(r"(?:window|globalThis|self|global)(?:\[|,)").is_match(file.text())
         || file.text().contains(&format!(".{name} ="));
     let is_module = |script: Node<'_>| {
@@ -204,7 +204,7 @@ fn is_unknown_script(project: &Project, src: &str) -> bool {
 }
 
 fn meant<'a>(project: &'a Project, code: &'a Code, name: &str) -> Option<&'a str> {
-    let scripts = project.own_files().flat_map(File::code).filter(|other| {
+    let scripts = project.own_files().flat_map(SourceFile::code).filter(|other| {
         other.path == code.path
             || (code.is_markup()
                 && script_addresses(code).any(|src| other.path.ends_with(src.trim_start_matches(['.', '/']))))

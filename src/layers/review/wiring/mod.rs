@@ -4,12 +4,12 @@ mod called_handler;
 mod display;
 mod frozen_state;
 mod handlers;
+mod import_graph;
 mod missed_update;
 mod missing_await;
 mod missing_element;
 mod missing_export;
 mod missing_handler;
-mod reach;
 mod uncalled_handler;
 mod unconnected_function;
 mod unlisted_package;
@@ -22,11 +22,11 @@ use crate::layers::syntax::Project;
 use crate::layers::{Outcome, Rule};
 use crate::record::Finding;
 use crate::text;
-use reach::Reach;
+use import_graph::ImportGraph;
 
-type Check = fn(&Project, &Reach<'_>) -> Vec<Finding>;
+type WiringCheck = fn(&Project, &ImportGraph<'_>) -> Vec<Finding>;
 
-const CHECKS: &[(&Rule, Check)] = &[
+const CHECKS: &[(&Rule, WiringCheck)] = &[
     (&unconnected_function::RULE, unconnected_function::check),
     (&missed_update::RULE, missed_update::check),
     (&unread_choice::RULE, unread_choice::check),
@@ -49,9 +49,9 @@ pub fn check(project: &Project) -> Outcome {
     if project.own_files().next().is_none() {
         return Outcome::skipped("The project has no source file that this layer can read.");
     }
-    let reach = Reach::of(project);
-    let findings = CHECKS.par_iter().flat_map(|(_, check)| check(project, &reach));
-    let weigh = |finding: Finding| match reach.is_orphan(&finding.file) {
+    let import_graph = ImportGraph::of(project);
+    let findings = CHECKS.par_iter().flat_map(|(_, check)| check(project, &import_graph));
+    let weigh = |finding: Finding| match import_graph.is_orphan(&finding.file) {
         true => finding.undecided("Nothing that the app loads imports this file."),
         false => finding,
     };

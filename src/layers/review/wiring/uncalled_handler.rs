@@ -1,4 +1,4 @@
-use super::{Reach, handlers};
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
         happens. Add the parentheses.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"\bon[a-zA-Z:]+\s*=|addEventListener"), |code| {
         code.root().descendants().filter_map(|node| idle_name(project, node)).map(finding).collect()
     })

@@ -1,5 +1,5 @@
-use super::reach::script_addresses;
-use super::{Reach, display, handlers};
+use super::import_graph::script_addresses;
+use super::{ImportGraph, display, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Code, Kind, Language, Node, Project, among, pattern, stem, word_offsets};
 use crate::record::{Finding, Layer, Severity};
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
         control.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     let pages =
         project.search(pattern!("<(?:button|form)"), |code| Vec::from_iter(code.is_markup().then_some(code)));
     project.search(pattern!(""), |code| {

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-use super::Reach;
+use super::ImportGraph;
 use super::unresolved_import::is_needed;
 use crate::layers::Rule;
-use crate::layers::syntax::{Import, Language, Project, Target, among, folder_of, imports, pattern};
+use crate::layers::syntax::{Import, ImportTarget, Language, Project, among, folder_of, imports, pattern};
 use crate::record::{Finding, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -23,19 +23,19 @@ const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster cons
 const SUPPLIED: &str =
     "bun k6 server-only client-only meteor @site @theme @theme-original @generated @docusaurus @ember";
 
-pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, import_graph: &ImportGraph<'_>) -> Vec<Finding> {
     // Below a repository's root, a workspace above may supply anything.
     if project.tree.git().is_some_and(|git| !git.prefix().is_empty()) {
         return Vec::new();
     }
     let outside = project.search(pattern!("import|require"), |code| {
         // Generated apps come with dozens of stock components that they never load.
-        let is_bundled = !reach.is_orphan(&code.path)
+        let is_bundled = !import_graph.is_orphan(&code.path)
             && code.language == Language::JavaScript
             && (!code.is_markup() || code.is_component())
             && !code.path.contains("supabase/functions");
         let is_outside = |import: &Import<'_>| {
-            is_bundled && is_needed(import) && reach.resolver.resolve(import) == Target::Outside
+            is_bundled && is_needed(import) && import_graph.resolver.resolve(import) == ImportTarget::Outside
         };
         imports(code).into_iter().filter(is_outside).collect()
     });

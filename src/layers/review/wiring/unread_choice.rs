@@ -1,4 +1,4 @@
-use super::{Reach, handlers};
+use super::{ImportGraph, handlers};
 use crate::layers::Rule;
 use crate::layers::syntax::{Kind, Node, Project, pattern};
 use crate::record::{Finding, Layer, Severity};
@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
         quiet. Use the state where the list is built.",
 };
 
-pub fn check(project: &Project, _: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, _: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!(r"(?i)\[\w*(?:sort|filter|search|query|category)\w*, *set"), |code| {
         let unread = code.all(Kind::Tag).filter_map(|tag| Some((tag, unread_state(tag)?)));
         unread.filter(|(tag, _)| !handlers::is_dead(project, *tag, 2)).map(finding).collect()

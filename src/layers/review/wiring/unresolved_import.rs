@@ -1,7 +1,7 @@
-use super::Reach;
+use super::ImportGraph;
 use crate::layers::Rule;
 use crate::layers::syntax::{
-    Import, Kind, Language, Node, Project, Target, extension, imports, pattern, word_offsets,
+    Import, ImportTarget, Kind, Language, Node, Project, extension, imports, pattern, word_offsets,
 };
 use crate::record::{Finding, Layer, Severity};
 
@@ -15,12 +15,12 @@ pub const RULE: Rule = Rule {
         stay quiet. Correct the path, or add the file.",
 };
 
-pub fn check(project: &Project, reach: &Reach<'_>) -> Vec<Finding> {
+pub fn check(project: &Project, import_graph: &ImportGraph<'_>) -> Vec<Finding> {
     project.search(pattern!("import|require|include|export"), |code| {
-        let unresolved = |import: Import<'_>| match reach.resolver.resolve(&import) {
-            Target::File(_) | Target::Outside => None,
-            Target::OtherCase(file) => Some(other_case(&import, file)),
-            Target::Missing(place) => missing(project, &import, &place),
+        let unresolved = |import: Import<'_>| match import_graph.resolver.resolve(&import) {
+            ImportTarget::File(_) | ImportTarget::Outside => None,
+            ImportTarget::OtherCase(file) => Some(other_case(&import, file)),
+            ImportTarget::Missing(place) => missing(project, &import, &place),
         };
         imports(code).into_iter().filter(is_needed).filter_map(unresolved).collect()
     })

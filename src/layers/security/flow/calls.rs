@@ -1,6 +1,6 @@
 //! How a value crosses calls: those of a language's own library, and the project's functions.
 
-use super::{DECODED, Flow, Input, Tracer, Trail, Use};
+use super::{DECODED, Flow, FlowTracer, Input, ValuePath, ValueUse};
 use crate::layers::syntax::{Kind, Language, Node, among, pattern, stem};
 
 /// Their result holds the text of what they are called on.
@@ -17,12 +17,14 @@ const LOOKUPS: &str = "get getAll getlist input query post param header";
 const BODIES: &str = "json formData get_json text form";
 const ITERATORS: &str = "map forEach filter flatMap find some every then";
 
-impl<'a> Tracer<'a> {
-    pub(super) fn call(&mut self, call: Node<'a>, trail: &Trail<'a>) {
+impl<'a> FlowTracer<'a> {
+    pub(super) fn call(&mut self, call: Node<'a>, trail: &ValuePath<'a>) {
         let (name, receiver, first) = (call.name(), call.receiver(), call.argument(0));
-        let is_html_only = pattern!(r"(?i)html|strip_tags|xss").is_match(name) && self.purpose == Use::Sql;
-        let is_sql_only = pattern!(r"real_escape|addslashes").is_match(name) && self.purpose == Use::Html;
-        let is_fact = self.purpose == Use::Fact;
+        let is_html_only =
+            pattern!(r"(?i)html|strip_tags|xss").is_match(name) && self.purpose == ValueUse::Sql;
+        let is_sql_only =
+            pattern!(r"real_escape|addslashes").is_match(name) && self.purpose == ValueUse::Html;
+        let is_fact = self.purpose == ValueUse::Fact;
         let on_object = |names: &str| receiver.is_some_and(|object| object.is_named(names));
         match name {
             _ if is_html_only || is_sql_only => {
@@ -40,7 +42,7 @@ impl<'a> Tracer<'a> {
             "sprintf" => self.format(first, call.arguments().skip(1), trail),
             "join" | "concat" | "implode" | "explode" => {
                 receiver.into_iter().chain(call.arguments()).for_each(|part| {
-                    self.follow(part, Trail { splice: trail.splice.or(Some(call)), ..trail.clone() })
+                    self.follow(part, ValuePath { splice: trail.splice.or(Some(call)), ..trail.clone() })
                 });
             }
             "replace" | "replaceAll" if !first.is_some_and(|first| self.removes_danger(first)) => {
@@ -63,7 +65,7 @@ impl<'a> Tracer<'a> {
             }
             "values" | "keys" | "entries" if on_object("Object") => self.follow_all(first, trail),
             "val" => self.follow_all(receiver, &trail.taking(&["value"])),
-            "toString" | "toFixed" if self.purpose != Use::Html => self.follow_all(receiver, trail),
+            "toString" | "toFixed" if self.purpose != ValueUse::Html => self.follow_all(receiver, trail),
             _ if is_fact && (among(name, NUMBER_FUNCTIONS) || name == "sum") => self.follow_all(first, trail),
             _ if receiver.is_some() && first.is_none() && among(name, BODIES) => {
                 self.follow_all(receiver, &trail.taking(&[name]))
@@ -90,8 +92,11 @@ impl<'a> Tracer<'a> {
     fn removes_danger(&self, replaced: Node<'a>) -> bool {
         let written = replaced.value();
         let inner = written.literal().unwrap_or(written.text());
-        let dangers: &[&str] =
-            if self.purpose == Use::Sql { &["'", "[^", r"\W", r"\D"] } else { &["<", "[^", r"\W", r"\D"] };
+        let dangers: &[&str] = if self.purpose == ValueUse::Sql {
+            &["'", "[^", r"\W", r"\D"]
+        } else {
+            &["<", "[^", r"\W", r"\D"]
+        };
         !written.is_fixed() || dangers.iter().any(|danger| inner.contains(danger))
     }
 
@@ -99,9 +104,15 @@ impl<'a> Tracer<'a> {
         self.project.function(call.left().filter(|callee| call.receiver() != Some(*callee))?)
     }
 
-    pub(super) fn parameter(&mut self, name: Node<'a>, function: Node<'a>, index: usize, trail: &Trail<'a>) {
+    pub(super) fn parameter(
+        &mut self,
+        name: Node<'a>,
+        function: Node<'a>,
+        index: usize,
+        trail: &ValuePath<'a>,
+    ) {
         let declared = function.parameters().nth(index).map_or("", Node::text);
-        if self.purpose != Use::Fact
+        if self.purpose != ValueUse::Fact
             && pattern!(r"^\w+\??: *(?:number|boolean|int|float|bool)\b|^\??(?:int|float|bool) ")
                 .is_match(declared)
         {
@@ -142,7 +153,7 @@ impl<'a> Tracer<'a> {
                     && Some(node) != function.naming().and_then(Node::right)
             })
         };
-        if self.purpose == Use::Sql
+        if self.purpose == ValueUse::Sql
             && callers.is_empty()
             && !name.is_named("self cls")
             && function.decorators().next().is_none()
@@ -160,7 +171,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// A component's parameter holds the attributes of the tags that use it.
-    fn props(&mut self, component: Node<'a>, trail: &Trail<'a>) {
+    fn props(&mut self, component: Node<'a>, trail: &ValuePath<'a>) {
         let Some(key) = trail.keys.last().filter(|_| component.name().starts_with(char::is_uppercase)) else {
             return;
         };

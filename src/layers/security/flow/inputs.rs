@@ -1,6 +1,6 @@
 //! Where a visitor's input enters the code.
 
-use super::{Input, Use};
+use super::{Input, ValueUse};
 use crate::layers::security::routes;
 use crate::layers::security::side::{self, Side};
 use crate::layers::syntax::{
@@ -8,7 +8,7 @@ use crate::layers::syntax::{
 };
 
 /// What `node` is, if taking `keys` from it gives a visitor's input.
-pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: Use) -> Option<Input> {
+pub fn input<'a>(project: &'a Project, node: Node<'a>, keys: &[&str], purpose: ValueUse) -> Option<Input> {
     if !matches!(node.kind(), Kind::Name | Kind::Call) {
         return None;
     }
@@ -71,7 +71,7 @@ fn is_route_parameter(
     name: Node<'_>,
     function: Node<'_>,
     keys: &[&str],
-    purpose: Use,
+    purpose: ValueUse,
 ) -> bool {
     let Some(declared) = function.parameters().find(|parameter| parameter.name() == name.name()) else {
         return false;
@@ -95,7 +95,7 @@ fn is_route_parameter(
     };
     let annotation = declared.text().strip_prefix(name.name()).filter(|rest| rest.starts_with(':'));
     match (annotation, keys.last(), routes::decorator(function)) {
-        _ if purpose == Use::Fact => true,
+        _ if purpose == ValueUse::Fact => true,
         (Some(annotation), ..) if is_text(annotation) => {
             !annotation.contains("pattern=") && !annotation.contains("regex=")
         }

@@ -19,7 +19,7 @@ const DECODED: &str = "decoded";
 
 /// What the value is used as, which decides what cleans it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Use {
+pub enum ValueUse {
     Sql,
     Html,
     /// Nothing cleans it: a price stays the visitor's choice when it is made a number.
@@ -45,7 +45,7 @@ pub struct Flow<'a> {
 }
 
 #[derive(Default)]
-pub struct Traced<'a> {
+pub struct TracedFlows<'a> {
     pub flows: Vec<Flow<'a>>,
     /// The written-out text that the value is made with.
     pub text: String,
@@ -53,7 +53,7 @@ pub struct Traced<'a> {
 
 /// How the value was reached.
 #[derive(Clone, Default)]
-struct Trail<'a> {
+struct ValuePath<'a> {
     /// The keys still to be taken; the next is last.
     keys: Vec<&'a str>,
     splice: Option<Node<'a>>,
@@ -62,16 +62,16 @@ struct Trail<'a> {
     length: usize,
 }
 
-struct Tracer<'a> {
+struct FlowTracer<'a> {
     project: &'a Project,
-    purpose: Use,
+    purpose: ValueUse,
     seen: HashSet<(Node<'a>, Vec<&'a str>, Option<Node<'a>>)>,
-    traced: Traced<'a>,
+    traced: TracedFlows<'a>,
 }
 
-pub fn trace<'a>(project: &'a Project, value: Node<'a>, purpose: Use) -> Traced<'a> {
-    let mut tracer = Tracer { project, purpose, seen: HashSet::new(), traced: Traced::default() };
-    tracer.follow(value, Trail::default());
+pub fn trace<'a>(project: &'a Project, value: Node<'a>, purpose: ValueUse) -> TracedFlows<'a> {
+    let mut tracer = FlowTracer { project, purpose, seen: HashSet::new(), traced: TracedFlows::default() };
+    tracer.follow(value, ValuePath::default());
     tracer.traced
 }
 
@@ -91,7 +91,7 @@ impl Flow<'_> {
     }
 }
 
-impl<'a> Trail<'a> {
+impl<'a> ValuePath<'a> {
     fn taking(&self, keys: &[&'a str]) -> Self {
         let mut trail = self.clone();
         trail.keys.extend(keys.iter().filter(|key| !key.is_empty()));
@@ -112,22 +112,22 @@ impl<'a> Trail<'a> {
     }
 }
 
-impl<'a> Tracer<'a> {
-    fn follow_all(&mut self, nodes: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+impl<'a> FlowTracer<'a> {
+    fn follow_all(&mut self, nodes: impl IntoIterator<Item = Node<'a>>, trail: &ValuePath<'a>) {
         nodes.into_iter().for_each(|node| self.follow(node, trail.clone()));
     }
 
-    fn follow_spliced(&mut self, operands: impl IntoIterator<Item = Node<'a>>, trail: &Trail<'a>) {
+    fn follow_spliced(&mut self, operands: impl IntoIterator<Item = Node<'a>>, trail: &ValuePath<'a>) {
         operands.into_iter().for_each(|operand| self.follow(operand, trail.spliced(operand)));
     }
 
-    fn follow(&mut self, node: Node<'a>, mut trail: Trail<'a>) {
+    fn follow(&mut self, node: Node<'a>, mut trail: ValuePath<'a>) {
         trail.length += 1;
         let is_new = self.seen.insert((node, trail.keys.clone(), trail.entered.last().copied()));
         if !is_new || trail.length > LONGEST_TRAIL || self.seen.len() > MOST_STEPS {
             return;
         }
-        let is_fact = self.purpose == Use::Fact;
+        let is_fact = self.purpose == ValueUse::Fact;
         if !is_fact && vetting::is_vetted(node) {
             return;
         }
@@ -158,11 +158,11 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn operation(&mut self, node: Node<'a>, trail: &Trail<'a>) {
+    fn operation(&mut self, node: Node<'a>, trail: &ValuePath<'a>) {
         match node.operator() {
             "+" if node.code.language != Language::JavaScript
                 && node.children().any(|operand| operand.is(Kind::Constant))
-                && self.purpose != Use::Fact => {}
+                && self.purpose != ValueUse::Fact => {}
             "+" | "." => {
                 // A long sum leans left; walking it in a loop keeps the trail short.
                 let sums = std::iter::successors(Some(node), |sum| {
@@ -180,7 +180,7 @@ impl<'a> Tracer<'a> {
             }
             "||" | "??" | "or" => self.follow_all(node.children(), trail),
             "&&" | "and" => self.follow_all(node.right(), trail),
-            "*" | "-" | "/" if self.purpose == Use::Fact => self.follow_all(node.children(), trail),
+            "*" | "-" | "/" if self.purpose == ValueUse::Fact => self.follow_all(node.children(), trail),
             _ => {}
         }
     }
@@ -190,7 +190,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         format: Option<Node<'a>>,
         values: impl IntoIterator<Item = Node<'a>>,
-        trail: &Trail<'a>,
+        trail: &ValuePath<'a>,
     ) {
         self.follow_all(format, trail);
         let text = format.map_or("", |format| format.value().text());
@@ -204,7 +204,7 @@ impl<'a> Tracer<'a> {
         self.follow_spliced(texts.map(|(_, value)| value), trail);
     }
 
-    fn object(&mut self, object: Node<'a>, trail: &Trail<'a>) {
+    fn object(&mut self, object: Node<'a>, trail: &ValuePath<'a>) {
         for entry in object.children() {
             let is_item = entry.is(Kind::Spread) || (entry.is(Kind::Pair) && entry.right().is_none());
             if let Some(rest) = if is_item { Some(trail.clone()) } else { trail.past(entry.name()) } {
@@ -213,7 +213,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn variable(&mut self, name: Node<'a>, trail: &Trail<'a>) {
+    fn variable(&mut self, name: Node<'a>, trail: &ValuePath<'a>) {
         for write in reaching(name) {
             let trail = trail.taking(&write.keys);
             match write.binding {
@@ -231,7 +231,7 @@ impl<'a> Tracer<'a> {
             values.for_each(|value| self.follow_result(value, trail));
         }
         // What another route has stored is the server's own fact, but it is still a visitor's markup.
-        let is_fact = self.purpose == Use::Fact;
+        let is_fact = self.purpose == ValueUse::Fact;
         let counts = |read: &Node<'_>| match read.function() == name.function() {
             true => !name.precedes(*read) || is_in_template(name),
             false => !is_fact || name.body().contains(*read),
@@ -248,7 +248,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Follows a value, or what it returns if it is a function.
-    fn follow_result(&mut self, value: Node<'a>, trail: &Trail<'a>) {
+    fn follow_result(&mut self, value: Node<'a>, trail: &ValuePath<'a>) {
         match value.of(Kind::Function) {
             Some(function) => self.follow_all(function.results(), trail),
             None => self.follow(value, trail.clone()),

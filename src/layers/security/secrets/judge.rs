@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::env_file::is_env_file;
 use super::hard_coded;
-use crate::layers::syntax::{Standing, among, extension, pattern};
-use crate::redact::named::{self, Class, Form, Named, words};
-use crate::redact::shapes::{self, Key, Kind};
+use crate::layers::syntax::{Authorship, among, extension, pattern};
+use crate::redact::named::{self, AssignmentForm, NamedValue, SecretClass, words};
+use crate::redact::shapes::{self, KeyKind, ProviderKey};
 use crate::redact::value;
 use crate::repo::Source;
 
@@ -35,15 +35,15 @@ impl Credential {
 
 pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
     let text = source.text();
-    let standing = Standing::of(path, source);
+    let authorship = Authorship::of(path, source);
     let is_prose = among(extension(path), "md mdx rst txt adoc po pot");
     let is_template = pattern!(r"(?i)example|sample|template|\.dist$|compose|\.github/|gitlab-ci|\.test$")
         .is_match(path.rsplit_once("src/").map_or(path, |(_, name)| name));
-    let is_live = standing == Standing::Own && !is_prose && !is_template;
+    let is_live = authorship == Authorship::Own && !is_prose && !is_template;
     let keys = shapes::find(text);
-    let by_shape = |key: &Key| {
-        let what =
-            shaped(key, text, is_live).filter(|_| standing != Standing::Sample || is_serious(key, text))?;
+    let by_shape = |key: &ProviderKey| {
+        let what = shaped(key, text, is_live)
+            .filter(|_| authorship != Authorship::Sample || is_serious(key, text))?;
         Some(Credential { what: what.to_owned(), parts: key.parts.clone(), name: None, is_fallback: false })
     };
     let mut found: Vec<_> = keys.iter().filter_map(by_shape).collect();
@@ -60,7 +60,7 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
     )
     .is_match(path);
     if is_live && holds_settings && !is_data {
-        let is_shaped = |named: &Named<'_>| {
+        let is_shaped = |named: &NamedValue<'_>| {
             keys.iter().any(|key| key.whole.start < named.range.end && named.range.start < key.whole.end)
         };
         found.extend(
@@ -73,9 +73,9 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
 }
 
 /// Tests hold keys that were made for them, but a provider's live key is a leak anywhere.
-fn is_serious(key: &Key, text: &str) -> bool {
+fn is_serious(key: &ProviderKey, text: &str) -> bool {
     let whole = &text[key.whole.clone()];
-    key.kind == Kind::Secret
+    key.kind == KeyKind::Secret
         && !whole.starts_with("Bearer")
         && !pattern!("(?i)test|fake|mock|dummy|hooks|abcdef|12345").is_match(whole)
 }
@@ -87,18 +87,20 @@ fn around<'a>(text: &'a str, range: &Range<usize>, reach: usize) -> &'a str {
 
 /// What the key is, unless it is public by design. `is_live` is false in documents, templates and bundles,
 /// where only an unmistakable key counts.
-pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
+pub fn shaped(key: &ProviderKey, text: &str, is_live: bool) -> Option<&'static str> {
     let whole = &text[key.whole.clone()];
     let line_before = text[..key.whole.start]
         .rsplit('\n')
         .next()
         .map_or("", |line| &line[line.floor_char_boundary(line.len().saturating_sub(80))..]);
     match key.kind {
-        Kind::Secret if whole.starts_with("Bearer") => is_live.then_some(key.what),
+        KeyKind::Secret if whole.starts_with("Bearer") => is_live.then_some(key.what),
         // A signed link names the key that signed it, which is no secret.
-        Kind::Secret => (!pattern!("(?:Credential|AccessKeyId)=$").is_match(line_before)).then_some(key.what),
-        Kind::PrivateKey => Some(key.what),
-        Kind::Google => {
+        KeyKind::Secret => {
+            (!pattern!("(?:Credential|AccessKeyId)=$").is_match(line_before)).then_some(key.what)
+        }
+        KeyKind::PrivateKey => Some(key.what),
+        KeyKind::Google => {
             let gemini = pattern!(r"(?i)gemini|generative[-_]?(?:ai|language)|gen_?ai");
             let public = pattern!(
                 r"(?i)firebase|authDomain|projectId|maps|places|youtube|current_key|GOOGLE_APP_ID",
@@ -111,7 +113,7 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
                 () => is_live.then_some(key.what),
             }
         }
-        Kind::Token => {
+        KeyKind::Token => {
             let claims = shapes::claims(whole)?;
             let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
             match claims["role"].as_str() {
@@ -127,7 +129,7 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
                 .then_some(key.what),
             }
         }
-        Kind::Address => {
+        KeyKind::Address => {
             let password = &text[key.parts.first()?.clone()];
             let host = whole.rsplit('@').next()?.split([':', '/']).next()?;
             let is_local =
@@ -152,8 +154,8 @@ pub fn shaped(key: &Key, text: &str, is_live: bool) -> Option<&'static str> {
     }
 }
 
-fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
-    let Named { name, class, form, value, .. } = *named;
+fn by_name(named: &NamedValue<'_>, path: &str, text: &str) -> Option<Credential> {
+    let NamedValue { name, class, form, value, .. } = *named;
     let before = &text[..named.range.start];
     let line = before.rsplit('\n').next().filter(|line| line.len() < 400)?;
     let is_config = is_env_file(path)
@@ -177,15 +179,16 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
         text[named.range.end..].get(1..).is_some_and(|rest| rest.trim_start_matches(' ').starts_with('+'));
     if is_public
         || is_only_a_part
-        || (form == Form::Bare && !is_config && !line.ends_with('='))
+        || (form == AssignmentForm::Bare && !is_config && !line.ends_with('='))
         || (is_comment && !is_random)
         || !named.needs_mask()
     {
         return None;
     }
-    let is_chosen = !named.is_label() && !value::is_placeholder(value) && (form != Form::Bare || is_config);
+    let is_chosen =
+        !named.is_label() && !value::is_placeholder(value) && (form != AssignmentForm::Bare || is_config);
     let what = match class {
-        Class::Key
+        SecretClass::Key
             if is_random
                 && value.len() >= 20
                 && names_a_credential(name, line)
@@ -194,21 +197,21 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
             "an API key"
         }
         // Whatever stands here signs real sessions, even if it says "change me".
-        Class::Secret
+        SecretClass::Secret
             if named.signs()
-                && form != Form::Bare
-                && form != Form::Compared
+                && form != AssignmentForm::Bare
+                && form != AssignmentForm::Compared
                 && !is_config
                 && (name != "secret" || pattern!("(?i)jwt|session").is_match(text)) =>
         {
             "a signing secret"
         }
-        Class::Secret if is_random || (is_chosen && value::is_distinctive(value)) => "a secret",
-        Class::Password
+        SecretClass::Secret if is_random || (is_chosen && value::is_distinctive(value)) => "a secret",
+        SecretClass::Password
             if is_chosen
                 && (value::is_distinctive(value)
                     || named.is_app_password()
-                    || form == Form::Compared
+                    || form == AssignmentForm::Compared
                     || pattern!("(?i)^(?:admin|master|root|db|database|mysql|pg|smtp|mail)")
                         .is_match(name)
                     || pattern!(r"(?i)\bhost.?\s*[:=]").is_match(around(text, &named.range, 120))) =>
@@ -222,7 +225,7 @@ fn by_name(named: &Named<'_>, path: &str, text: &str) -> Option<Credential> {
         what: what.to_owned(),
         parts,
         name: Some(name.to_owned()),
-        is_fallback: form == Form::Fallback,
+        is_fallback: form == AssignmentForm::Fallback,
     })
 }
 

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use crate::layers::syntax::{Project, Standing, pattern};
+use crate::layers::syntax::{Authorship, Project, pattern};
 use crate::layers::{Outcome, Rule};
 use crate::record::Finding;
 use crate::repo::{Source, Unreadable};
@@ -38,7 +38,7 @@ pub fn scan(project: &Project) -> Outcome {
             return Err(Unreadable::Binary);
         }
         let source = project.source(path)?;
-        Ok((Standing::of(path, &source), in_file(path, &source)))
+        Ok((Authorship::of(path, &source), in_file(path, &source)))
     };
     let in_time = project.tree.files().par_iter().filter(|_| !project.deadline.passed());
     let results: Vec<_> = in_time.map(|path| (path, search(path))).collect();
@@ -47,7 +47,7 @@ pub fn scan(project: &Project) -> Outcome {
     let (mut copies, mut binary, mut unread) = (Vec::new(), Vec::new(), Vec::new());
     for (path, result) in &results {
         match result {
-            Ok((Standing::Own, findings)) => outcome.findings.extend_from_slice(findings),
+            Ok((Authorship::Own, findings)) => outcome.findings.extend_from_slice(findings),
             Ok((_, findings)) => copies.extend_from_slice(findings),
             Err(Unreadable::Binary) => binary.push(path.to_string()),
             Err(why) => unread.push(format!("{path} ({why})")),

@@ -4,7 +4,7 @@ use futures_util::{StreamExt, stream};
 use url::Url;
 
 use super::judge;
-use crate::layers::syntax::Standing;
+use crate::layers::syntax::Authorship;
 use crate::layers::{Context, Live, Outcome, Rule};
 use crate::record::{Finding, Layer, Location, Severity};
 use crate::redact::{self, shapes};
@@ -79,13 +79,13 @@ fn search(tree: &Arc<Tree>, url: &Url, served: &Source) -> Vec<Finding> {
     findings
 }
 
-/// The finding for the place in the project where `secret` is written, which this sighting then joins.
+/// The finding for the place in the project where `secret` is written, which this occurrence then joins.
 fn as_written(tree: &Tree, secret: &str) -> Option<Finding> {
     let holders = tree.files().iter().filter_map(|path| {
         let source = tree.read(path).ok()?;
         let line = source.line_of(source.text().find(secret)?);
         let finding = super::in_file(path, &source).into_iter().find(|finding| finding.line == Some(line))?;
-        Some((Standing::of(path, &source) != Standing::Own, finding))
+        Some((Authorship::of(path, &source) != Authorship::Own, finding))
     });
     holders.min_by_key(|(is_copy, _)| *is_copy).map(|(_, finding)| finding)
 }

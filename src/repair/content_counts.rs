@@ -14,10 +14,10 @@ const MOST_PAGES: usize = 10;
 
 /// By page. A page that could not be counted is absent.
 #[derive(Debug, Default)]
-pub struct Census(BTreeMap<String, Count>);
+pub struct ContentCounts(BTreeMap<String, PageCounts>);
 
 #[derive(Debug, Clone, Copy, Deserialize)]
-struct Count {
+struct PageCounts {
     controls: usize,
     pictures: usize,
     /// Elements with words of their own.
@@ -35,18 +35,20 @@ pub fn page_of(finding: &Finding) -> Option<String> {
     Some(url[Position::BeforePath..].to_owned())
 }
 
-impl Census {
+impl ContentCounts {
     pub async fn take(site: &Site, pages: BTreeSet<String>) -> Self {
-        let mut census = Self::default();
+        let mut content_counts = Self::default();
         if pages.is_empty() {
-            return census;
+            return content_counts;
         }
-        let Ok(browser) = Browser::launch(&site.home, &site.policy, false).await else { return census };
+        let Ok(browser) = Browser::launch(&site.home, &site.policy, false).await else {
+            return content_counts;
+        };
         for page in pages.into_iter().take(MOST_PAGES) {
-            census.0.extend(count(&browser, &page).await.map(|count| (page, count)));
+            content_counts.0.extend(count(&browser, &page).await.map(|count| (page, count)));
         }
         browser.close().await;
-        census
+        content_counts
     }
 
     /// What `later` no longer shows on this page.
@@ -61,8 +63,8 @@ impl Census {
     }
 }
 
-async fn count(browser: &Browser, page: &str) -> Option<Count> {
+async fn count(browser: &Browser, page: &str) -> Option<PageCounts> {
     let tab = browser.open().await.ok()?;
     tab.goto(&browser.home().join(page).ok()?).await.ok()?;
-    tab.eval(include_str!("census.js")).await.ok()
+    tab.eval(include_str!("content_counts.js")).await.ok()
 }

@@ -6,15 +6,15 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::sightings::{
-    Sighting, author_of, may_be_a_site, of_check_run, of_deployment, of_status, read_comment,
+use super::announcements::{
+    Announcement, author_of, may_be_a_site, of_check_run, of_deployment, of_status, read_comment,
 };
 use crate::github::api::ApiError;
 use crate::github::comment::IssueComment;
 use crate::github::job::Job;
 
 /// Looks at one job's repository again and again, and remembers what it could not see.
-pub struct Lookout<'a> {
+pub struct HostPoller<'a> {
     job: &'a Job,
     repository: String,
     /// By the permission that the lookup needs.
@@ -23,7 +23,7 @@ pub struct Lookout<'a> {
     built_at: Option<Instant>,
 }
 
-impl<'a> Lookout<'a> {
+impl<'a> HostPoller<'a> {
     pub fn new(job: &'a Job) -> Self {
         Self {
             job,
@@ -59,7 +59,7 @@ impl<'a> Lookout<'a> {
         *self.built_at.get_or_insert_with(Instant::now) - start
     }
 
-    pub async fn at_head(&mut self) -> Vec<Sighting> {
+    pub async fn at_head(&mut self) -> Vec<Announcement> {
         let event = &self.job.event;
         let mut seen = self.at_commit(&event.head.commit).await;
         let Some(pull) = &event.pull_request else { return seen };
@@ -74,7 +74,7 @@ impl<'a> Lookout<'a> {
         seen
     }
 
-    pub async fn at_commit(&mut self, commit: &str) -> Vec<Sighting> {
+    pub async fn at_commit(&mut self, commit: &str) -> Vec<Announcement> {
         let mut seen = self.deployments(commit).await;
         let statuses =
             self.list(&format!("commits/{commit}/status"), Some("statuses"), "statuses: read").await;
@@ -87,7 +87,7 @@ impl<'a> Lookout<'a> {
         seen
     }
 
-    async fn deployments(&mut self, commit: &str) -> Vec<Sighting> {
+    async fn deployments(&mut self, commit: &str) -> Vec<Announcement> {
         let mut deployments: Vec<Value> =
             self.list(&format!("deployments?sha={commit}"), None, "deployments: read").await;
         deployments.retain(|deployment| deployment["sha"].as_str().is_none_or(|sha| sha == commit));
@@ -97,8 +97,8 @@ impl<'a> Lookout<'a> {
                 .list(&format!("deployments/{}/statuses", deployment["id"]), None, "deployments: read")
                 .await;
             let status = latest(statuses, "").into_iter().next().unwrap_or_default();
-            let sighting = of_deployment(deployment, &status);
-            seen.extend(may_be_a_site(deployment, &sighting).then_some(sighting));
+            let announcement = of_deployment(deployment, &status);
+            seen.extend(may_be_a_site(deployment, &announcement).then_some(announcement));
         }
         seen
     }

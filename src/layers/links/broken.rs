@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::near_match::{self, Known, Near};
-use super::{Audit, Rule};
+use super::near_match::{self, KnownAddresses, NearMatch};
+use super::{LinkAudit, Rule};
 use crate::record::{Finding, Location};
 use crate::site::html::Kind;
 use crate::site::http::Failure;
@@ -13,7 +13,7 @@ use crate::site::{Folder, Found, address};
 /// Looking for a near match costs a pass over the whole site.
 const NEAR_MATCH_LIMIT: usize = 300;
 
-pub(super) struct Fault<'a> {
+pub(super) struct BrokenReference<'a> {
     pub reference: &'a Reference,
     /// Where its redirects, if any, ended.
     pub end: &'a Target,
@@ -25,7 +25,7 @@ pub(super) struct Fault<'a> {
     cause: String,
     page: String,
     doubt: Option<&'static str>,
-    near: Option<Near>,
+    near: Option<NearMatch>,
     /// The other lines that link to the same address.
     also_at: Vec<Location>,
 }
@@ -46,16 +46,16 @@ impl Breakage {
     }
 }
 
-pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
+pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
     let (graph, folder) = (audit.graph, audit.live.site.folder());
     let is_troubled =
         |reference: &&Reference| trouble(folder, &graph.targets[graph.end(reference.to)]).is_some();
     let troubled: Vec<&Reference> = graph.references.iter().filter(is_troubled).collect();
     audit.prepare_to_trace(troubled.iter().map(|reference| reference.from)).await;
     let mut known = None;
-    let mut nearest: HashMap<Id, Option<Near>> = HashMap::new();
+    let mut nearest: HashMap<Id, Option<NearMatch>> = HashMap::new();
     let mut listed = HashSet::new();
-    let mut faults = Vec::new();
+    let mut references = Vec::new();
     for reference in troubled {
         let end = &graph.targets[graph.end(reference.to)];
         let Some((mut what, doubt)) = trouble(folder, end) else { continue };
@@ -72,12 +72,12 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
             Answer::Status(404 | 410) | Answer::NotFoundPage { .. } | Answer::PageInstead
         );
         if is_missing && !is_redirected && nearest.len() < NEAR_MATCH_LIMIT {
-            let known = known.get_or_insert_with(|| Known::of(audit));
+            let known = known.get_or_insert_with(|| KnownAddresses::of(audit));
             nearest
                 .entry(reference.to)
                 .or_insert_with(|| known.near(audit.url(reference.to), reference.link.kind));
         }
-        faults.push(Fault {
+        references.push(BrokenReference {
             at: place_of(audit, reference).await,
             address: audit.shown(reference.to),
             cause: audit.identity(reference.to),
@@ -97,7 +97,7 @@ pub(super) async fn all(audit: Audit<'_>) -> Vec<Fault<'_>> {
             doubt,
         });
     }
-    faults
+    references
 }
 
 /// What went wrong, and why that may be no fault. `folder` is the one that we serve, if any.
@@ -137,11 +137,11 @@ pub(super) fn trouble(folder: Option<&Folder>, target: &Target) -> Option<(Strin
 }
 
 /// Where a reference is written.
-pub(super) async fn place_of(audit: Audit<'_>, reference: &Reference) -> Location {
+pub(super) async fn place_of(audit: LinkAudit<'_>, reference: &Reference) -> Location {
     audit.live.tracer.reference(audit.url(reference.from), &reference.link).await
 }
 
-impl Fault<'_> {
+impl BrokenReference<'_> {
     pub fn finding(&self, rule: &Rule, failure: String) -> Finding {
         let finding = rule
             .finding(&self.cause, self.at.clone(), failure)
@@ -153,8 +153,8 @@ impl Fault<'_> {
         }
     }
 
-    /// As [`Fault::finding`], with what was probably meant, and the edit if that is clear.
-    pub fn finding_with_remedy(&self, audit: Audit, rule: &Rule, failure: String) -> Finding {
+    /// As [`BrokenReference::finding`], with what was probably meant, and the edit if that is clear.
+    pub fn finding_with_remedy(&self, audit: LinkAudit, rule: &Rule, failure: String) -> Finding {
         let Some(near) = &self.near else { return self.finding(rule, format!("{failure}.")) };
         let meant = address::shown(&near.url);
         let finding = self

@@ -21,7 +21,7 @@ const BOTS: &[(&str, &[&str])] = &[
 const FIREBASE_COMMENT: &str = "Visit the preview URL for this PR";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Stage {
+pub enum DeploymentStage {
     Pending,
     /// Done, but the address is not known yet.
     Built,
@@ -32,18 +32,18 @@ pub enum Stage {
 }
 
 #[derive(Debug, Clone)]
-pub struct Sighting {
+pub struct Announcement {
     pub host: Option<&'static str>,
     /// The host's name for the project, if it gives one.
     pub project: String,
-    pub stage: Stage,
+    pub stage: DeploymentStage,
     /// Whether the address stays with this commit, rather than follow the pull request.
     pub is_pinned: bool,
     pub is_production: bool,
 }
 
-impl Sighting {
-    fn new(host: &'static str, project: &str, stage: Stage) -> Self {
+impl Announcement {
+    fn new(host: &'static str, project: &str, stage: DeploymentStage) -> Self {
         let is_pinned = host == "Cloudflare";
         Self { host: Some(host), project: project.trim().to_owned(), stage, is_pinned, is_production: false }
     }
@@ -94,17 +94,17 @@ pub fn is_for_previews(deployment: &Value) -> bool {
 }
 
 /// A job's `environment` makes a deployment too, and ours would be waiting for itself.
-pub fn may_be_a_site(deployment: &Value, sighting: &Sighting) -> bool {
+pub fn may_be_a_site(deployment: &Value, announcement: &Announcement) -> bool {
     let makers = ["/performed_via_github_app/slug", "/creator/login"];
     let is_a_jobs = makers.iter().any(|maker| field(deployment, maker).starts_with("github-actions"));
-    match sighting.stage {
-        Stage::Ready(_) => true,
-        Stage::Built => is_for_previews(deployment),
+    match announcement.stage {
+        DeploymentStage::Ready(_) => true,
+        DeploymentStage::Built => is_for_previews(deployment),
         _ => is_for_previews(deployment) || !is_a_jobs,
     }
 }
 
-pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {
+pub fn of_deployment(deployment: &Value, status: &Value) -> Announcement {
     let environment = field(deployment, "/environment");
     let host = host_of(field(deployment, "/creator/login"));
     let repository = field(deployment, "/repository_url").replacen("/api/v3/repos/", "/", 1);
@@ -115,7 +115,7 @@ pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {
     // Render puts the branch first, as in "fix-cart - shop PR #7".
     let project =
         project.rsplit(" - ").next().unwrap_or_default().trim_matches(|c: char| !c.is_alphanumeric());
-    Sighting {
+    Announcement {
         host,
         project: project.to_owned(),
         stage: stage(field(status, "/state"), field(status, "/description"), address),
@@ -124,7 +124,7 @@ pub fn of_deployment(deployment: &Value, status: &Value) -> Sighting {
     }
 }
 
-pub fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
+pub fn of_status(status: &Value, repository: &str) -> Option<Announcement> {
     let context = field(status, "/context");
     let (host, project) = match context.split('/').collect::<Vec<_>>()[..] {
         ["netlify", site, "deploy-preview"] => ("Netlify", site),
@@ -133,10 +133,14 @@ pub fn of_status(status: &Value, repository: &str) -> Option<Sighting> {
         _ => ("Vercel", context.strip_prefix("Vercel – ").or(context.strip_prefix("Vercel - "))?),
     };
     let address = addresses::usable(field(status, "/target_url"), repository);
-    Some(Sighting::new(host, project, stage(field(status, "/state"), field(status, "/description"), address)))
+    Some(Announcement::new(
+        host,
+        project,
+        stage(field(status, "/state"), field(status, "/description"), address),
+    ))
 }
 
-pub fn of_check_run(run: &Value, repository: &str) -> Option<Sighting> {
+pub fn of_check_run(run: &Value, repository: &str) -> Option<Announcement> {
     let name = field(run, "/name");
     let (kind, project) = name.split_once(':').unwrap_or((name, ""));
     let host = match kind {
@@ -147,23 +151,27 @@ pub fn of_check_run(run: &Value, repository: &str) -> Option<Sighting> {
     };
     let texts = ["/output/summary", "/output/text", "/details_url"].map(|at| field(run, at));
     let address = texts.into_iter().find_map(|text| addresses::first_in(text, repository));
-    Some(Sighting::new(host, project, stage(field(run, "/conclusion"), field(run, "/output/title"), address)))
+    Some(Announcement::new(
+        host,
+        project,
+        stage(field(run, "/conclusion"), field(run, "/output/title"), address),
+    ))
 }
 
-fn stage(state: &str, description: &str, address: Option<String>) -> Stage {
+fn stage(state: &str, description: &str, address: Option<String>) -> DeploymentStage {
     static DECLINED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\b(cancell?ed|skipped|ignored|authorization required|must have access)\b")
             .expect("valid pattern")
     });
     match state {
-        "inactive" | "skipped" | "neutral" | "cancelled" | "action_required" => Stage::Skipped,
-        "success" | "failure" | "error" if DECLINED.is_match(description) => Stage::Skipped,
-        "success" => address.map_or(Stage::Built, Stage::Ready),
-        "failure" | "error" | "timed_out" if description.is_empty() => Stage::Failed(String::new()),
+        "inactive" | "skipped" | "neutral" | "cancelled" | "action_required" => DeploymentStage::Skipped,
+        "success" | "failure" | "error" if DECLINED.is_match(description) => DeploymentStage::Skipped,
+        "success" => address.map_or(DeploymentStage::Built, DeploymentStage::Ready),
+        "failure" | "error" | "timed_out" if description.is_empty() => DeploymentStage::Failed(String::new()),
         "failure" | "error" | "timed_out" => {
-            Stage::Failed(format!(" ({})", text::clip(description.trim_end_matches('.'), 200)))
+            DeploymentStage::Failed(format!(" ({})", text::clip(description.trim_end_matches('.'), 200)))
         }
-        _ => Stage::Pending,
+        _ => DeploymentStage::Pending,
     }
 }
 
@@ -174,7 +182,7 @@ pub fn read_comment(
     text: &str,
     commit: &str,
     repository: &str,
-    seen: &mut Vec<Sighting>,
+    seen: &mut Vec<Announcement>,
 ) {
     static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)(?:^|[\s*>;\[])(?:(?<failed>failed)|processing|in progress|building|queued)(?:$|[\s*<.!\]])").expect("valid pattern")
@@ -183,26 +191,30 @@ pub fn read_comment(
     if !is_current && addresses::names_a_commit(text) {
         return;
     }
-    let mut of_host = seen.iter_mut().filter(|sighting| sighting.host == Some(host)).collect::<Vec<_>>();
+    let mut of_host =
+        seen.iter_mut().filter(|announcement| announcement.host == Some(host)).collect::<Vec<_>>();
     if of_host.is_empty() && is_current {
         let stage = match (UNFINISHED.captures(text), addresses::first_in(text, repository)) {
-            (Some(word), _) if word.name("failed").is_some() => Stage::Failed(String::new()),
-            (None, Some(address)) => Stage::Ready(address),
-            _ => Stage::Pending,
+            (Some(word), _) if word.name("failed").is_some() => DeploymentStage::Failed(String::new()),
+            (None, Some(address)) => DeploymentStage::Ready(address),
+            _ => DeploymentStage::Pending,
         };
-        return seen.push(Sighting::new(host, "", stage));
+        return seen.push(Announcement::new(host, "", stage));
     }
-    let is_alone = of_host.iter().all(|sighting| sighting.project == of_host[0].project);
-    for sighting in of_host.iter_mut().filter(|sighting| sighting.stage == Stage::Built) {
+    let is_alone = of_host.iter().all(|announcement| announcement.project == of_host[0].project);
+    for announcement in of_host.iter_mut().filter(|announcement| announcement.stage == DeploymentStage::Built)
+    {
         let is_its_row = |line: &&str| {
             is_alone
-                || line.split(|c: char| !c.is_alphanumeric() && c != '-').any(|word| word == sighting.project)
+                || line
+                    .split(|c: char| !c.is_alphanumeric() && c != '-')
+                    .any(|word| word == announcement.project)
         };
         if let Some(address) =
             text.lines().filter(is_its_row).find_map(|line| addresses::first_in(line, repository))
         {
-            sighting.stage = Stage::Ready(address);
-            sighting.is_pinned &= is_current;
+            announcement.stage = DeploymentStage::Ready(address);
+            announcement.is_pinned &= is_current;
         }
     }
 }

@@ -2,23 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::layers::syntax::{Code, Kind, Project, Resolver, Target, imports, pattern, stem};
+use crate::layers::syntax::{Code, ImportTarget, Kind, Project, Resolver, imports, pattern, stem};
 
-pub struct Reach<'a> {
+pub struct ImportGraph<'a> {
     pub resolver: Resolver<'a>,
     /// What each file imports or loads with a script tag.
     loads: HashMap<&'a str, Vec<&'a str>>,
     orphans: HashSet<&'a str>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> ImportGraph<'a> {
     pub fn of(project: &'a Project) -> Self {
         let resolver = Resolver::new(project);
         let edges = project.search(pattern!(""), |code| {
             loaded_by(code, &resolver).map(|file| (code.path.as_str(), file)).collect()
         });
-        let mut reach = Self { resolver, loads: HashMap::new(), orphans: HashSet::new() };
-        edges.into_iter().for_each(|(from, to)| reach.loads.entry(from).or_default().push(to));
+        let mut import_graph = Self { resolver, loads: HashMap::new(), orphans: HashSet::new() };
+        edges.into_iter().for_each(|(from, to)| import_graph.loads.entry(from).or_default().push(to));
 
         // Only a module in a folder of parts needs an importer; a framework may load anything else.
         let routes_by_file = project
@@ -36,14 +36,14 @@ impl<'a> Reach<'a> {
         };
         let (parts, entries): (Vec<_>, Vec<_>) =
             project.own_files().map(|file| file.path.as_str()).partition(is_part);
-        let reached = reach.reached_from(entries);
+        let reached = import_graph.reached_from(entries);
         let loads_by_pattern = project.own_files().any(|file| {
             pattern!(r"import\.meta\.glob|require\.context|defineNuxtConfig").is_match(file.text())
         });
         if !loads_by_pattern && parts.iter().any(|part| reached.contains(part)) {
-            reach.orphans = parts.into_iter().filter(|part| !reached.contains(part)).collect();
+            import_graph.orphans = parts.into_iter().filter(|part| !reached.contains(part)).collect();
         }
-        reach
+        import_graph
     }
 
     pub fn is_orphan(&self, path: &str) -> bool {
@@ -83,7 +83,7 @@ pub fn script_addresses(page: &Code) -> impl Iterator<Item = &str> {
 
 fn loaded_by<'a>(code: &'a Code, resolver: &Resolver<'a>) -> impl Iterator<Item = &'a str> {
     let imported = imports(code).into_iter().filter_map(|import| match resolver.resolve(&import) {
-        Target::File(file) | Target::OtherCase(file) => Some(file),
+        ImportTarget::File(file) | ImportTarget::OtherCase(file) => Some(file),
         _ => None,
     });
     imported.chain(script_addresses(code).filter_map(|src| resolver.script_of_page(&code.path, src)))

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::copy::Copy;
+use super::copy::ProjectCopy;
 use super::log::Log;
-use super::package::{self, Manager, Package};
+use super::package::{self, Package, PackageManager};
 use crate::config::{Secret, Settings};
 use crate::process::{Launch, interrupted};
 use crate::record::{Location, Progress};
@@ -33,22 +33,22 @@ const QUIET: &[(&str, &str)] = &[
     ("PYTHONUNBUFFERED", "1"),
 ];
 
-pub(in crate::site) struct Workshop {
-    copy: Copy,
+pub(in crate::site) struct BuildFolder {
+    copy: ProjectCopy,
     /// The copy of the tree's root.
     pub(super) project: PathBuf,
     /// The copy of the site's package.
     pub(super) app: PathBuf,
     /// Where dependencies are installed from, if there are any.
     install_in: Option<PathBuf>,
-    pub(super) manager: Manager,
+    pub(super) manager: PackageManager,
     variables: Vec<(String, Secret)>,
     /// What a failure is blamed on when its log names no file.
     recipe: Location,
     pub(super) notes: Vec<String>,
 }
 
-impl Workshop {
+impl BuildFolder {
     /// `folder` is that of the site's package in the tree.
     pub(super) async fn open(tree: &Tree, folder: &str, settings: &Settings) -> Result<Self, SiteError> {
         let cannot =
@@ -70,7 +70,7 @@ impl Workshop {
             None => None,
         };
         let whole = outer.as_ref().unwrap_or(tree);
-        let copy = Copy::of(whole).map_err(cannot)?;
+        let copy = ProjectCopy::of(whole).map_err(cannot)?;
         let relative = |path: &std::path::Path| path.strip_prefix(whole.root()).unwrap_or(path).to_owned();
         let root_folder = relative(top.unwrap_or(&app));
         let root = Package::read(whole, &root_folder.join("").to_string_lossy());
