@@ -1,4 +1,4 @@
-//! Embeds axe-core, at the version that package.json pins, from node_modules or else through `npm pack`.
+//! Embeds axe-core and bundles the probe, with the versions that package.json pins: from node_modules, or else through npm.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 const VERSION: &str = "4.14.1";
 const SHA256: &str = "29348999450cdf2849a8e70b7912fc2da85a849da39c0d0d5394f51d4a9ed95c";
+const ESBUILD: &str = "esbuild@0.28.2";
 const FILES: [(&str, &str); 2] = [("axe.min.js", "axe.min.js"), ("locales/_template.json", "axe-texts.json")];
 
 fn main() {
@@ -19,6 +20,29 @@ fn main() {
             "cargo::error=axe-core {VERSION} is needed to build: {why}. Install npm and run `npm install`."
         );
     }
+    println!("cargo::rerun-if-changed=src/driver/probe");
+    if let Err(why) = bundle_probe(&out) {
+        println!("cargo::error=The probe could not be bundled: {why}. Install npm and run `npm install`.");
+    }
+}
+
+fn bundle_probe(out: &Path) -> Result<(), String> {
+    let mut bundler = find_esbuild(Path::new(".")).or_else(|| find_esbuild(out));
+    if bundler.is_none() {
+        run(Command::new("npm")
+            .args(["install", "--silent", "--ignore-scripts", ESBUILD, "--prefix"])
+            .arg(out))?;
+        bundler = find_esbuild(out);
+    }
+    let mut command = Command::new(bundler.ok_or("esbuild has no build for this machine")?);
+    command.args(["src/driver/probe/api.js", "--bundle", "--minify-whitespace", "--charset=utf8"]);
+    run(command.arg(format!("--outfile={}", out.join("probe.js").display())))
+}
+
+/// npm installs only the build for this machine, which runs without Node.
+fn find_esbuild(project: &Path) -> Option<PathBuf> {
+    let builds = fs::read_dir(project.join("node_modules/@esbuild")).ok()?;
+    builds.flatten().map(|build| build.path().join("bin/esbuild")).find(|program| program.is_file())
 }
 
 fn embed(out: &Path) -> Result<(), String> {
@@ -46,7 +70,11 @@ fn run(command: &mut Command) -> Result<(), String> {
     let program = command.get_program().display().to_string();
     match command.output() {
         Ok(output) if output.status.success() => Ok(()),
-        Ok(output) => Err(format!("{program} ended with {}", output.status)),
+        Ok(output) => Err(format!(
+            "{program} ended with {} ({})",
+            output.status,
+            String::from_utf8_lossy(&output.stderr).replace('\n', " ")
+        )),
         Err(error) => Err(format!("{program} did not start ({error})")),
     }
 }

@@ -6,12 +6,15 @@ export default [
   js.configs.recommended,
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   {
-    // These files share one scope in the page. tsc sees them together and reports unknown names.
     files: ['src/**/*.js'],
-    languageOptions: { sourceType: 'script', globals: globals.browser },
-    rules: {
-      'no-undef': 'off',
-      'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }],
-    },
+    languageOptions: { globals: { ...globals.browser, settings: 'readonly' } },
+    rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
+  },
+  {
+    // The driver evaluates each of these by itself, and calls the function that it declares.
+    files: ['src/**/*.js'],
+    ignores: ['src/driver/probe/'],
+    languageOptions: { sourceType: 'script' },
+    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
   },
 ];

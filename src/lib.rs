@@ -18,6 +18,8 @@ pub mod verify;
 
 pub mod layers;
 
+pub mod explore;
+
 pub mod model;
 pub mod site;
 

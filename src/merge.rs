@@ -123,7 +123,9 @@ fn merge_layer(name: Layer, records: &[Record], missing: Option<&str>) -> LayerR
     };
     let seconds = parts.iter().map(|part| part.seconds).fold(0.0, f64::max);
     let (covered, not_covered) = (gather(|part| &part.covered), gather(|part| &part.not_covered));
-    LayerRecord { name, status, reason, seconds, covered, not_covered }
+    let mut gaps: Vec<_> = parts.iter().flat_map(|part| part.gaps.iter().cloned()).collect();
+    keep_first(&mut gaps, |gap| (gap.kind as u8, gap.what.clone()));
+    LayerRecord { name, status, reason, seconds, covered, not_covered, gaps }
 }
 
 /// As in one run, a cause that is old wherever it was certain is old, whatever doubt there was elsewhere.

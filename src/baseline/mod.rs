@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::config::Settings;
-use crate::record::{Finding, Layer, LayerStatus, Record, Script, ScriptOutcome, Severity, State};
+use crate::record::{Finding, Gap, Layer, LayerStatus, Record, Script, ScriptOutcome, Severity, State};
 use crate::repo::{Scratch, Tree};
 use crate::site::address::page_key;
 use crate::site::{Site, SiteError};
@@ -52,10 +52,11 @@ pub async fn compare(
                 tree,
                 scope.change.as_deref(),
             );
+            excuse_gaps(record, &earlier.gaps);
             let unsure = |(layer, _): &(&Layer, &String)| {
                 record.findings.iter().any(|finding| finding.layer == **layer && finding.blocks())
             };
-            let gaps: Vec<_> = earlier.gaps.iter().filter(unsure).collect();
+            let gaps: Vec<_> = earlier.unfinished.iter().filter(unsure).collect();
             if let Some((_, reason)) = gaps.first() {
                 let layers: Vec<_> = gaps.iter().map(|(layer, _)| layer.as_str()).collect();
                 record.notes.push(not_compared(&format!("the base's {}", text::list(&layers, 6)), reason));
@@ -65,6 +66,19 @@ pub async fn compare(
         Err(error) => record.notes.push(not_compared("the base", &format!("{error:#}."))),
     }
     record.settle();
+}
+
+/// Marks the gaps that the base has too, and weighs their layers again.
+fn excuse_gaps(record: &mut Record, old: &[Gap]) {
+    let mut notes = Vec::new();
+    for layer in record.layers.iter_mut().filter(|layer| layer.gaps.iter().any(Gap::base_may_excuse)) {
+        for gap in layer.gaps.iter_mut().filter(|gap| gap.base_may_excuse()) {
+            gap.in_base = old.iter().any(|old| (old.kind, &old.what) == (gap.kind, &gap.what));
+        }
+        layer.weigh_gaps();
+        notes.extend(layer.notes());
+    }
+    record.add_notes(notes);
 }
 
 fn not_compared(what: &str, reason: &str) -> String {
@@ -93,7 +107,10 @@ impl Needs {
         let undecided = record.findings.iter().filter(|finding| finding.state == State::Undecided);
         let doubts =
             undecided.filter_map(|finding| Some((finding.id.clone(), finding.evidence.script.clone()?)));
-        Self { source: layers(source), on_site: layers(on_site), doubts: doubts.collect() }
+        let with_gaps = record.layers.iter().filter(|layer| layer.gaps.iter().any(Gap::base_may_excuse));
+        let mut on_site: BTreeSet<_> = layers(on_site);
+        on_site.extend(with_gaps.map(|layer| layer.name).filter(comparable));
+        Self { source: layers(source), on_site, doubts: doubts.collect() }
     }
 
     fn is_nothing(&self) -> bool {
@@ -106,7 +123,8 @@ struct Earlier {
     tree: Arc<Tree>,
     findings: Vec<Finding>,
     /// The layers that did not finish, and why.
-    gaps: BTreeMap<Layer, String>,
+    unfinished: BTreeMap<Layer, String>,
+    gaps: Vec<Gap>,
     /// The head's undecided findings whose scripts hold here.
     held: BTreeMap<String, Script>,
     _copy: Option<Scratch>,
@@ -153,6 +171,7 @@ impl Earlier {
         );
         let (Verified { record: source, .. }, Verified { record: on_site, replays }) = (source?, on_site?);
 
+        let gaps = on_site.layers.iter().flat_map(|layer| layer.gaps.clone()).collect();
         let layers = source.layers.into_iter().chain(on_site.layers);
         let unfinished = layers.filter(|layer| layer.status == LayerStatus::Incomplete);
         let mut held = needs.doubts.clone();
@@ -160,7 +179,8 @@ impl Earlier {
         Ok(Self {
             tree,
             findings: source.findings.into_iter().chain(on_site.findings).collect(),
-            gaps: unfinished.map(|layer| (layer.name, layer.reason.unwrap_or_default())).collect(),
+            gaps,
+            unfinished: unfinished.map(|layer| (layer.name, layer.reason.unwrap_or_default())).collect(),
             held,
             _copy: copy,
         })

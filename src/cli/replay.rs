@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::{console, project};
 use crate::config::{Settings, UsageError};
-use crate::driver::{Browser, InputRoute};
+use crate::driver::Browser;
+use crate::layers::browser::InputRoute;
 use crate::process::Deadline;
 use crate::record::{Finding, Record, Script, ScriptOutcome, ScriptRun, Verdict};
 use crate::site::{Site, SiteError};

@@ -2,20 +2,22 @@
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::net::TcpSocket;
 use tokio::sync::OnceCell;
-use url::{Origin, Url};
+use url::Url;
 
+use super::error::{DriverError, Result};
+use super::launch;
+use super::policy::RequestPolicy;
 use super::router::Router;
 use super::session::Session;
 use super::socket::Socket;
 use super::webdriver::WebDriver;
-use super::{DriverError, Page, PageOptions, RequestPolicy, Result, launch, lock};
-use crate::process::{Child, isolation};
+use crate::process::{Child, isolation, lock};
 
 const CALL_LIMIT: Duration = Duration::from_secs(30);
 
@@ -29,11 +31,13 @@ pub(super) struct Running {
     pub home: Url,
     /// What a sign-in left behind, which each new page starts with.
     pub session: OnceLock<Session>,
+    /// When a stepped clock starts, in milliseconds since 1970.
+    pub epoch: u128,
     debugger: String,
     webdriver: OnceCell<Result<WebDriver>>,
     process: Mutex<Option<Child>>,
     /// A port that refuses every connection. As the proxy, it stops WebSockets, which escape the policy.
-    dead_end: Option<(TcpSocket, String)>,
+    pub dead_end: Option<(TcpSocket, String)>,
     _profile: TempDir,
 }
 
@@ -55,6 +59,7 @@ impl Browser {
             router,
             home: home.clone(),
             session: OnceLock::new(),
+            epoch: UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
             debugger: address.split('/').nth(2).unwrap_or_default().to_owned(),
             webdriver: OnceCell::new(),
             process: Mutex::new(Some(process)),
@@ -65,25 +70,6 @@ impl Browser {
         browser.call("Fetch.enable", json!({})).await?;
         browser.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
         Ok(browser)
-    }
-
-    /// A blank page in a clean context.
-    pub async fn open(&self) -> Result<Page> {
-        self.open_with(PageOptions::default()).await
-    }
-
-    pub async fn open_with(&self, options: PageOptions) -> Result<Page> {
-        let mut context = json!({ "disposeOnDetach": true });
-        if let Some((_, address)) = &self.0.dead_end {
-            let own = self.policy().origins.iter().filter_map(|origin| match origin {
-                Origin::Tuple(_, host, port) => Some(format!(";{host}:{port}")),
-                Origin::Opaque(_) => None,
-            });
-            context["proxyServer"] = address.as_str().into();
-            context["proxyBypassList"] = format!("<-loopback>{}", own.collect::<String>()).into();
-        }
-        let created = self.call("Target.createBrowserContext", context).await?;
-        Page::open(self.clone(), &created["browserContextId"], options).await
     }
 
     pub fn home(&self) -> &Url {
@@ -126,6 +112,16 @@ impl Browser {
 
     pub fn held_writes(&self) -> usize {
         self.0.router.held_writes.load(Ordering::Relaxed)
+    }
+
+    /// Each path at which the site failed to answer, and how.
+    pub fn outages(&self) -> Vec<(String, String)> {
+        lock(&self.0.router.outages).clone().into_iter().collect()
+    }
+
+    /// The `Cookie` header that the signed-in browser would send to `url`.
+    pub fn cookie_header(&self, url: &Url) -> Option<String> {
+        self.0.session.get()?.cookie_header(url).filter(|_| self.policy().owns(url))
     }
 
     pub fn is_gone(&self) -> bool {

@@ -1,83 +1,22 @@
 //! Everything that one page has done, in order.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use regex::Regex;
 use serde_json::Value;
 use url::Url;
 
-use super::{CodePosition, Disposition, InputPhase};
+use super::element::CodePosition;
+use super::observation::{PageError, Request, Signal, SignalKind};
+use super::policy::{Disposition, InputPhase};
 
 /// A page that floods us is heard up to this many entries of each kind.
 const MOST_ENTRIES: usize = 5_000;
 const LONGEST_REQUEST: Duration = Duration::from_secs(8);
 /// A response that streams, or whose body nobody reads, never finishes.
 const LONGEST_BODY: Duration = Duration::from_millis(400);
-
-#[derive(Debug, Clone)]
-pub struct Request {
-    pub url: Url,
-    pub method: String,
-    /// DevTools' resource type, such as Document, Script, Image or Fetch.
-    pub kind: String,
-    /// Whether it loads the page itself, not a frame or a resource.
-    pub top_level: bool,
-    pub body: String,
-    pub status: Option<u16>,
-    /// The network's error, if there was no answer.
-    pub failure: Option<String>,
-    pub disposition: Disposition,
-    /// The code or markup that asked for it, innermost first.
-    pub initiator: Vec<CodePosition>,
-    awaited_until: Option<Instant>,
-}
-
-impl Request {
-    pub fn is_write(&self) -> bool {
-        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
-    }
-
-    /// Whether it was really sent and came to nothing. A request that the page cancelled did not fail.
-    pub fn failed(&self) -> bool {
-        let broke = self.failure.as_ref().is_some_and(|failure| failure != "net::ERR_ABORTED");
-        self.disposition == Disposition::Sent && self.status.map_or(broke, |status| status >= 400)
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct PageError {
-    /// Such as "TypeError: x is not a function".
-    pub message: String,
-    pub stack: Vec<CodePosition>,
-}
-
-/// Something that the page did besides changing its document.
-#[derive(Debug, Clone, Deserialize)]
-pub struct Signal {
-    pub kind: SignalKind,
-    pub detail: String,
-    /// Whether it follows from our last input.
-    pub caused: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SignalKind {
-    Request,
-    Storage,
-    Socket,
-    HeldSocket,
-    Clipboard,
-    /// Printing, sharing, full screen and the like.
-    Device,
-    Dialog,
-    Popup,
-    Download,
-    /// A navigation that the page asked for, to any scheme.
-    Navigation,
-    Heard,
-}
 
 /// A moment in the log.
 #[derive(Debug, Clone, Copy, Default)]
@@ -117,6 +56,8 @@ pub(super) struct EventLog {
     pub parsed: bool,
     pub crashed: bool,
     requests: Vec<Request>,
+    /// How long each request that the page waits for is waited for, by its index.
+    awaited_until: HashMap<usize, Instant>,
     by_id: HashMap<String, usize>,
     /// The policy may decide before the page reports the request.
     early: HashMap<String, (Disposition, String)>,
@@ -152,9 +93,13 @@ impl EventLog {
         *self = Self { main_frame, address, parsed: true, ..Self::default() };
     }
 
+    pub fn has_errors_since(&self, mark: LogPosition) -> bool {
+        self.errors.len() > mark.errors
+    }
+
     pub fn awaits_network(&self) -> bool {
         let now = Instant::now();
-        self.requests.iter().any(|request| request.awaited_until.is_some_and(|until| until > now))
+        self.awaited_until.values().any(|until| *until > now)
     }
 
     pub fn decided(&mut self, id: &str, url: &Url, disposition: Disposition, body: String) {
@@ -175,7 +120,7 @@ impl EventLog {
         }
     }
 
-    pub fn record(&mut self, method: &str, event: &Value) {
+    pub fn record(&mut self, method: &str, event: &Value, from_worker: bool) {
         let in_main_frame = event["frameId"] == self.main_frame.as_str();
         match method {
             "Page.frameStartedLoading" if in_main_frame => self.loading = true,
@@ -190,7 +135,10 @@ impl EventLog {
             }
             "Page.windowOpen" => self.signal(SignalKind::Popup, &event["url"]),
             "Page.downloadWillBegin" => self.signal(SignalKind::Download, &event["suggestedFilename"]),
-            "Page.fileChooserOpened" => self.signal(SignalKind::Device, &"a file chooser".into()),
+            "Page.fileChooserOpened" => self.signal(SignalKind::FileChooser, &Value::Null),
+            "Runtime.consoleAPICalled" if event["type"] == "error" && self.errors.len() < MOST_ENTRIES => {
+                self.errors.extend(logged_error(event).map(|error| (0, Some(error))));
+            }
             "Runtime.exceptionThrown" if self.errors.len() < MOST_ENTRIES => {
                 let details = &event["exceptionDetails"];
                 self.errors.push((details["exceptionId"].as_u64().unwrap_or(0), Some(page_error(details))));
@@ -206,7 +154,7 @@ impl EventLog {
                     CodePosition { url: string(&event["url"]), line, column },
                 );
             }
-            "Network.requestWillBeSent" => self.begin_request(event, in_main_frame),
+            "Network.requestWillBeSent" => self.begin_request(event, in_main_frame, from_worker),
             _ => self.continue_request(method, event),
         }
     }
@@ -216,51 +164,50 @@ impl EventLog {
         self.address = address + frame["urlFragment"].as_str().unwrap_or_default();
         self.documents += 1;
         self.parsed = false;
-        self.requests.iter_mut().for_each(|request| request.awaited_until = None);
+        self.awaited_until.clear();
     }
 
-    fn request(&mut self, id: &str) -> Option<&mut Request> {
+    pub fn request(&mut self, id: &str) -> Option<&mut Request> {
         self.requests.get_mut(*self.by_id.get(id)?)
     }
 
-    fn begin_request(&mut self, event: &Value, in_main_frame: bool) {
+    fn begin_request(&mut self, event: &Value, in_main_frame: bool, from_worker: bool) {
         let id = string(&event["requestId"]);
-        if let Some(redirected) = self.request(&id) {
-            (redirected.status, redirected.awaited_until) = (status(&event["redirectResponse"]), None);
+        if let Some(&redirected) = self.by_id.get(&id) {
+            self.requests[redirected].status = status(&event["redirectResponse"]);
+            self.awaited_until.remove(&redirected);
         }
         let url = event["request"]["url"].as_str().filter(|url| url.starts_with("http")).map(Url::parse);
         let Some(Ok(url)) = url.filter(|_| self.requests.len() < MOST_ENTRIES) else { return };
         let kind = string(&event["type"]);
-        let awaited =
-            matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch");
+        if matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch") {
+            self.awaited_until.insert(self.requests.len(), Instant::now() + LONGEST_REQUEST);
+        }
         let (disposition, body) = self.early.remove(&id).unwrap_or_default();
         self.by_id.insert(id, self.requests.len());
         self.requests.push(Request {
-            url,
-            method: string(&event["request"]["method"]),
             top_level: in_main_frame && kind == "Document",
-            kind,
+            from_worker,
             body,
-            status: None,
-            failure: None,
             disposition,
             initiator: positions(&event["initiator"]["stack"], &event["initiator"]),
-            awaited_until: awaited.then(|| Instant::now() + LONGEST_REQUEST),
+            ..Request::new(&string(&event["request"]["method"]), url, &kind)
         });
     }
 
     fn continue_request(&mut self, method: &str, event: &Value) {
-        let Some(request) = event["requestId"].as_str().and_then(|id| self.request(id)) else { return };
+        let Some(&index) = event["requestId"].as_str().and_then(|id| self.by_id.get(id)) else { return };
+        let request = &mut self.requests[index];
         match method {
             "Network.responseReceived" => {
                 request.status = status(&event["response"]);
-                if matches!(request.kind.as_str(), "XHR" | "Fetch") {
-                    request.awaited_until = Some(Instant::now() + LONGEST_BODY);
+                if request.is_for_data() {
+                    self.awaited_until.insert(index, Instant::now() + LONGEST_BODY);
                 }
             }
-            "Network.loadingFinished" => request.awaited_until = None,
-            "Network.loadingFailed" => {
-                (request.failure, request.awaited_until) = (Some(string(&event["errorText"])), None);
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                request.failure = event["errorText"].as_str().map(str::to_owned);
+                self.awaited_until.remove(&index);
             }
             _ => {}
         }
@@ -282,9 +229,32 @@ fn status(response: &Value) -> Option<u16> {
 pub(super) fn page_error(details: &Value) -> PageError {
     let thrown = &details["exception"];
     let described = thrown["description"].as_str().or(thrown["value"].as_str()).or(details["text"].as_str());
-    let message = described.unwrap_or_default().split("\n    at ").next().unwrap_or_default();
-    let message = crate::text::clip(&crate::text::one_line(&crate::redact::text(message)), 240);
-    PageError { message, stack: positions(&details["stackTrace"], details) }
+    let stack = positions(&details["stackTrace"], details);
+    PageError { message: message_of(described.unwrap_or_default()), stack, ..PageError::default() }
+}
+
+/// An error object among what was written to the console, with the stack from where it was made.
+fn logged_error(call: &Value) -> Option<PageError> {
+    static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^    at .*?(https?://\S+):(\d+):(\d+)\)?$").expect("valid pattern")
+    });
+    let error = call["args"].as_array()?.iter().find(|argument| argument["subtype"] == "error")?;
+    let described = error["description"].as_str()?;
+    let frames = FRAME.captures_iter(described).filter_map(|frame| {
+        let from_zero = |group: usize| frame[group].parse::<u32>().ok()?.checked_sub(1);
+        Some(CodePosition { url: frame[1].to_owned(), line: from_zero(2)?, column: from_zero(3)? })
+    });
+    Some(PageError {
+        message: message_of(described),
+        stack: frames.take(12).collect(),
+        logged: true,
+        foreign: false,
+    })
+}
+
+fn message_of(described: &str) -> String {
+    let message = described.split("\n    at ").next().unwrap_or_default();
+    crate::text::clip(&crate::text::one_line(&crate::redact::text(message)), 240)
 }
 
 /// A stack's frames in served files, or else the one position that came with it.

@@ -1,27 +1,13 @@
 //! Mouse and keyboard, through DevTools for sweeping and through WebDriver for confirming.
 
-use serde::Deserialize;
 use serde_json::json;
 
+use super::error::{DriverError, Result};
+use super::gesture::{Gesture, Point, key_gestures};
 use super::keys::Key;
-use super::webdriver::Failure;
-use super::{DriverError, InputPhase, Page, Result};
-
-/// A place in the window, in CSS pixels.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Gesture {
-    Move(Point),
-    Down,
-    Up,
-    KeyDown(Key),
-    KeyUp(Key),
-}
+use super::page::Page;
+use super::policy::InputPhase;
+use super::webdriver::InputFailure;
 
 impl Page {
     pub async fn point_at(&self, point: Point) -> Result<()> {
@@ -75,8 +61,8 @@ impl Page {
         {
             match webdriver.perform(&self.target, gestures).await {
                 Ok(()) => return Ok(()),
-                Err(Failure::NotBegun) => {}
-                Err(Failure::Hung) => {
+                Err(InputFailure::NotBegun) => {}
+                Err(InputFailure::Hung) => {
                     self.interrupt();
                     return Err(DriverError::Hung);
                 }
@@ -124,13 +110,6 @@ impl Page {
             Err(error) => Err(error),
         }
     }
-}
-
-pub(super) fn key_gestures(name: &str, down: bool) -> Result<Vec<Gesture>> {
-    let unknown =
-        || DriverError::Refused(format!("there is no key `{name}`; write one such as Enter, Space or a"));
-    let keys = Key::chord(name).ok_or_else(unknown)?.into_iter();
-    Ok(if down { keys.map(Gesture::KeyDown).collect() } else { keys.rev().map(Gesture::KeyUp).collect() })
 }
 
 fn key_event(key: &Key, down: bool, modifiers: u8) -> serde_json::Value {

@@ -1,15 +1,18 @@
-//! Chromium, the policy around it, and the script interpreter.
+//! Chromium, the policy around it, and the script interpreter. It senses and acts, and never judges.
 
 mod browser;
+mod consent;
 mod element;
 mod error;
 mod event_log;
+mod gesture;
 mod input;
 pub mod inspect;
-pub mod interpreter;
+mod interpreter;
 mod keys;
 mod launch;
 pub mod not_found;
+pub mod observation;
 mod outline;
 mod page;
 mod policy;
@@ -21,21 +24,16 @@ mod socket;
 pub mod trackers;
 mod webdriver;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use browser::Browser;
 pub use element::{CodePosition, Element};
 pub use error::{DriverError, Result};
-pub use event_log::{Activity, LogPosition, PageError, Request, Signal, SignalKind};
-pub use input::Point;
-pub use interpreter::{InputRoute, ScriptResult};
+pub use event_log::{Activity, LogPosition};
+pub use interpreter::{Interpreter, Subject};
 pub use launch::{find_browser, find_chromedriver};
+pub use observation::Request;
 pub use outline::{Field, Form, Link, Outline};
 pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
 pub use policy::{Disposition, InputPhase, RequestPolicy};
 pub use pool::Pool;
 
-/// A panic elsewhere costs one layer; what it had locked is still good for the others.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use crate::process::lock;

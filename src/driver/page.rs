@@ -8,14 +8,23 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use url::Url;
+use url::{Origin, Url};
 
-use super::event_log::{EventLog, page_error, string};
+use super::browser::Browser;
+use super::error::{DriverError, Result};
+use super::event_log::{Activity, EventLog, LogPosition, page_error, string};
+use super::observation::Request;
+use super::policy::InputPhase;
+use super::probe;
 use super::router::SharedLog;
-use super::{Activity, Browser, DriverError, InputPhase, LogPosition, Request, Result, lock, probe};
+use super::session::Session;
+use crate::process::lock;
 
 pub const DESKTOP: (u32, u32) = (1280, 800);
 pub const PHONE: (u32, u32) = (390, 844);
+
+/// Up to this width the window is a phone's, with touch and a layout that follows the viewport tag.
+const WIDEST_PHONE: u32 = 480;
 
 /// A page whose thread does not answer for this long is hung.
 const CALL_LIMIT: Duration = Duration::from_secs(15);
@@ -31,6 +40,10 @@ pub struct PageOptions {
     pub frozen: bool,
     /// Writes are sent.
     pub signing_in: bool,
+}
+
+impl PageOptions {
+    pub const STEPPED: Self = Self { faithful: false, frozen: true, signing_in: false };
 }
 
 #[derive(Debug, Clone)]
@@ -66,8 +79,29 @@ pub struct Page {
     size: Mutex<(u32, u32)>,
 }
 
+impl Browser {
+    /// A blank page in a clean context.
+    pub async fn open(&self) -> Result<Page> {
+        self.open_with(PageOptions::default()).await
+    }
+
+    pub async fn open_with(&self, options: PageOptions) -> Result<Page> {
+        let mut context = json!({ "disposeOnDetach": true });
+        if let Some((_, address)) = &self.0.dead_end {
+            let own = self.policy().origins.iter().filter_map(|origin| match origin {
+                Origin::Tuple(_, host, port) => Some(format!(";{host}:{port}")),
+                Origin::Opaque(_) => None,
+            });
+            context["proxyServer"] = address.as_str().into();
+            context["proxyBypassList"] = format!("<-loopback>{}", own.collect::<String>()).into();
+        }
+        let created = self.call("Target.createBrowserContext", context).await?;
+        Page::open(self.clone(), &created["browserContextId"], options).await
+    }
+}
+
 impl Page {
-    pub(super) async fn open(browser: Browser, context: &Value, options: PageOptions) -> Result<Self> {
+    async fn open(browser: Browser, context: &Value, options: PageOptions) -> Result<Self> {
         let (context, log) = (context.clone(), Arc::default());
         let (target, session) = Default::default();
         let mut page = Self {
@@ -95,6 +129,16 @@ impl Page {
         running.socket.send("", "Browser.grantPermissions", grant);
         let deny = json!({ "browserContextId": page.context, "behavior": "deny" });
         running.socket.send("", "Browser.setDownloadBehavior", deny);
+        let settings = json!({
+            "frozen": options.frozen,
+            "epoch": running.epoch,
+            "faithful": options.faithful,
+            "signingIn": options.signing_in,
+            "writable": page.browser.policy().writable,
+        });
+        let workers = json!({
+            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "worker" }],
+        });
         for (method, params) in [
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
@@ -103,7 +147,8 @@ impl Page {
             ("Page.setInterceptFileChooserDialog", json!({ "enabled": true })),
             ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
             ("Runtime.addBinding", json!({ "name": probe::BINDING })),
-            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": probe::source(&page) })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": probe::source(&settings) })),
+            ("Target.setAutoAttach", workers),
         ] {
             running.socket.send(&page.session, method, params);
         }
@@ -119,10 +164,15 @@ impl Page {
         }
         let session = self.browser.0.session.get().filter(|_| !self.seeded.swap(true, Ordering::Relaxed));
         let seeding = match session {
-            Some(session) => Some(session.restore(self).await?),
+            Some(session) => Some(self.restore(session).await?),
             None => None,
         };
         let mark = self.mark();
+        // What a seal held back ends with its document.
+        if self.log().phase == InputPhase::Sealed {
+            self.navigate("about:blank").await?;
+            self.log().phase = InputPhase::Touched;
+        }
         self.navigate(url.as_str()).await?;
         if let Some(script) = seeding {
             self.call("Page.removeScriptToEvaluateOnNewDocument", script).await?;
@@ -130,6 +180,51 @@ impl Page {
         self.settle(Patience::Load).await?;
         let document = self.since(mark).requests.into_iter().rfind(|request| request.top_level);
         Ok(Loaded { url: self.url(), status: document.and_then(|request| request.status) })
+    }
+
+    pub(super) async fn reload(&self) -> Result<()> {
+        self.goto(&self.url()).await.map(drop)
+    }
+
+    /// Goes back in the tab's history. False if the site has no earlier page there.
+    pub(super) async fn back(&self) -> Result<bool> {
+        let history = self.call("Page.getNavigationHistory", json!({})).await?;
+        let earlier = history["currentIndex"].as_u64().and_then(|index| index.checked_sub(1));
+        let entry = earlier.map(|index| &history["entries"][index as usize]);
+        let Some(entry) = entry.filter(|entry| string(&entry["url"]).starts_with("http")) else {
+            return Ok(false);
+        };
+        let (here, started) = (self.url(), Instant::now());
+        self.call("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] })).await?;
+        while self.url() == here && started.elapsed() < Duration::from_secs(2) {
+            self.pause().await?;
+        }
+        self.settle(Patience::Load).await.map(|()| true)
+    }
+
+    /// Makes every later page start with what this one has stored.
+    pub async fn share_session(&self) -> Result<()> {
+        let jar =
+            self.browser.call("Storage.getCookies", json!({ "browserContextId": self.context })).await?;
+        let cookies = jar["cookies"].as_array().cloned().unwrap_or_default();
+        let _ = self.browser.0.session.set(Session::new(cookies, self.ask("saveStorage", json!([])).await?));
+        Ok(())
+    }
+
+    /// Returns the script that fills storage, to be removed once the first document has run it.
+    async fn restore(&self, session: &Session) -> Result<Value> {
+        let jar = json!({ "browserContextId": self.context, "cookies": session.cookies });
+        self.browser.call("Storage.setCookies", jar).await?;
+        let source = format!("window.{}?.restoreStorage({})", probe::GLOBAL, session.storage);
+        self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).await
+    }
+
+    pub(super) async fn has_probe(&self) -> bool {
+        self.eval(&format!("'{}' in window", probe::GLOBAL)).await.unwrap_or(false)
+    }
+
+    pub(super) fn has_errors_since(&self, mark: LogPosition) -> bool {
+        self.log().has_errors_since(mark)
     }
 
     async fn navigate(&self, url: &str) -> Result<()> {
@@ -261,7 +356,8 @@ impl Page {
         if std::mem::replace(&mut *lock(&self.size), (width, height)) == (width, height) {
             return Ok(());
         }
-        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": width <= WIDEST_PHONE });
+        self.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": width <= WIDEST_PHONE })).await?;
         self.call("Emulation.setDeviceMetricsOverride", metrics).await.map(drop)
     }
 

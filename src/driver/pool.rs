@@ -2,16 +2,24 @@
 
 use std::sync::Mutex;
 
-use super::{Browser, DESKTOP, Page, Result, lock};
+use super::browser::Browser;
+use super::error::Result;
+use super::page::{DESKTOP, Page, PageOptions};
+use crate::process::lock;
 
 pub struct Pool<'a> {
     browser: &'a Browser,
+    options: PageOptions,
     spare: Mutex<Vec<Page>>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(browser: &'a Browser) -> Self {
-        Self { browser, spare: Mutex::default() }
+        Self::with_options(browser, PageOptions::default())
+    }
+
+    pub fn with_options(browser: &'a Browser, options: PageOptions) -> Self {
+        Self { browser, options, spare: Mutex::default() }
     }
 
     /// A page with nothing stored, at desktop size.
@@ -19,7 +27,7 @@ impl<'a> Pool<'a> {
         let spare = lock(&self.spare).pop();
         match spare {
             Some(page) => Ok(page),
-            None => self.browser.open().await,
+            None => self.browser.open_with(self.options).await,
         }
     }
 
@@ -28,14 +36,6 @@ impl<'a> Pool<'a> {
         if page.reset().await.is_ok() && page.resize(DESKTOP).await.is_ok() {
             lock(&self.spare).push(page);
         }
-    }
-
-    /// A clean page in place of one that may have been used.
-    pub async fn exchange(&self, used: Option<Page>) -> Result<Page> {
-        if let Some(used) = used {
-            self.give_back(used).await;
-        }
-        self.take().await
     }
 
     pub fn drain(&self) {

@@ -1,6 +1,6 @@
 //! Hands each DevTools event to its page's log, and answers those that cannot wait.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -10,9 +10,12 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::event_log::{EventLog, string};
+use super::not_found::MADE_UP;
+use super::observation::{Signal, SignalKind};
 use super::policy::Outgoing;
+use super::policy::{Disposition, InputPhase, RequestPolicy};
 use super::socket::{Incoming, Socket};
-use super::{Disposition, InputPhase, RequestPolicy, Signal, SignalKind, lock};
+use crate::process::lock;
 
 const LONGEST_BODY: usize = 1 << 18;
 
@@ -21,13 +24,22 @@ pub(super) type SharedLog = Arc<Mutex<EventLog>>;
 pub(super) struct Router {
     pub policy: RequestPolicy,
     pub held_writes: AtomicUsize,
+    /// How the site failed to answer, by the path that was asked for.
+    pub outages: Mutex<BTreeMap<String, String>>,
+    workers: Mutex<HashSet<String>>,
     /// By session id and by frame id.
     logs: Mutex<HashMap<String, SharedLog>>,
 }
 
 impl Router {
     pub fn new(policy: RequestPolicy) -> Self {
-        Self { policy, held_writes: 0.into(), logs: Mutex::default() }
+        Self {
+            policy,
+            held_writes: 0.into(),
+            outages: Mutex::default(),
+            workers: Mutex::default(),
+            logs: Mutex::default(),
+        }
     }
 
     pub fn follow(&self, id: &str, log: &SharedLog) {
@@ -57,6 +69,14 @@ impl Router {
         let Some(log) = self.log(session) else { return };
         match method.as_str() {
             "Page.frameAttached" => self.follow(&string(&params["frameId"]), &log),
+            "Target.attachedToTarget" => {
+                let worker = string(&params["sessionId"]);
+                self.follow(&worker, &log);
+                for method in ["Network.enable", "Runtime.enable", "Runtime.runIfWaitingForDebugger"] {
+                    socket.send(&worker, method, json!({}));
+                }
+                lock(&self.workers).insert(worker);
+            }
             "Page.javascriptDialogOpening" => {
                 if params["type"] != "beforeunload" {
                     lock(&log).signal(SignalKind::Dialog, &params["message"]);
@@ -76,8 +96,34 @@ impl Router {
                 lock(&log).crashed = true;
                 socket.abandon(session);
             }
-            _ => lock(&log).record(method, params),
+            _ => {
+                let mut log = lock(&log);
+                log.record(method, params, lock(&self.workers).contains(session));
+                if matches!(method.as_str(), "Network.responseReceived" | "Network.loadingFailed") {
+                    self.note_outage(&mut log, &string(&params["requestId"]));
+                }
+            }
         }
+    }
+
+    /// A gateway's error is the site's failure whenever it comes, and so is its own API's as a page loads.
+    fn note_outage(&self, log: &mut EventLog, id: &str) {
+        let is_loading = log.phase == InputPhase::Untouched;
+        let Some(request) = log.request(id).filter(|request| request.failed()) else { return };
+        let is_data = request.is_for_data();
+        let is_excused = request.url.path().contains(MADE_UP) || (is_data && self.policy.absent_backend);
+        if !self.policy.is_home_origin(&request.url) || is_excused || !(is_data || request.top_level) {
+            return;
+        }
+        let how = match (request.status, request.failure.as_deref()) {
+            (Some(status @ 502..=504), _) => format!("answers {status}"),
+            (Some(status @ 500..), _) if is_data && is_loading && !self.policy.static_host => {
+                format!("answers {status}")
+            }
+            (None, Some("net::ERR_CONNECTION_REFUSED")) => "refuses the connection".to_owned(),
+            _ => return,
+        };
+        lock(&self.outages).entry(request.url.path().to_owned()).or_insert(how);
     }
 
     fn decide_request(&self, socket: &Socket, paused: &Value) {

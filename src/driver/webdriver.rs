@@ -12,7 +12,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use tokio::sync::Mutex;
 
-use super::input::Gesture;
+use super::gesture::Gesture;
 use super::{DriverError, Result, launch};
 use crate::process::Child;
 
@@ -25,7 +25,7 @@ pub(super) struct WebDriver {
     _process: Child,
 }
 
-pub(super) enum Failure {
+pub(super) enum InputFailure {
     /// No input reached the page.
     NotBegun,
     Hung,
@@ -51,20 +51,20 @@ impl WebDriver {
         Ok(Self { window: Mutex::default(), client, _process: process })
     }
 
-    pub async fn perform(&self, target: &str, gestures: &[Gesture]) -> Result<(), Failure> {
+    pub async fn perform(&self, target: &str, gestures: &[Gesture]) -> Result<(), InputFailure> {
         let mut window = self.window.lock().await;
         if *window != target {
-            let handle = WindowHandle::try_from(target.to_owned()).map_err(|_| Failure::NotBegun)?;
+            let handle = WindowHandle::try_from(target.to_owned()).map_err(|_| InputFailure::NotBegun)?;
             window.clear();
             let switched = tokio::time::timeout(LIMIT, self.client.switch_to_window(handle)).await;
-            switched.ok().and_then(Result::ok).ok_or(Failure::NotBegun)?;
+            switched.ok().and_then(Result::ok).ok_or(InputFailure::NotBegun)?;
             target.clone_into(&mut window);
         }
         match tokio::time::timeout(LIMIT, self.client.perform_actions(actions(gestures))).await {
             // The dialog, which the socket answers, shows that the input arrived.
-            Ok(Err(error)) if !CmdError::is_unexpected_alert_open(&error) => Err(Failure::NotBegun),
+            Ok(Err(error)) if !CmdError::is_unexpected_alert_open(&error) => Err(InputFailure::NotBegun),
             Ok(_) => Ok(()),
-            Err(_) => Err(Failure::Hung),
+            Err(_) => Err(InputFailure::Hung),
         }
     }
 }

@@ -16,12 +16,13 @@ use crate::driver::Browser;
 use crate::model::Model;
 use crate::process::Deadline;
 use crate::record::{
-    Dropped, Evidence, Finding, Layer, Location, Occurrence, Promise, Script, Severity, State, finding_id,
+    Dropped, Evidence, Finding, Gap, GapKind, Layer, Location, Occurrence, Promise, Script, Severity, State,
+    finding_id,
 };
 use crate::repo::{Change, Tree};
 use crate::site::{Site, Survey, Tracer};
 
-/// A kind of failure. Each lives in its own file and is listed once, in its layer's `RULES`.
+/// A kind of failure. Each lives in its own file and is listed once, beside its check.
 #[derive(Debug, Clone, Copy)]
 pub struct Rule {
     pub id: &'static str,
@@ -57,11 +58,12 @@ impl Rule {
 
 /// Our own rules, layer by layer. axe-core's are in [`accessibility::axe_rules`].
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    let listed = [accessibility::RULES, accessibility::MARKUP_RULES, conformance::RULES, browser::RULES];
+    let listed = [accessibility::RULES, accessibility::MARKUP_RULES, conformance::RULES];
     review::rules()
         .chain(security::rules())
         .chain(links::rules())
         .chain(listed.into_iter().flatten().copied())
+        .chain(browser::rules())
 }
 
 /// What every layer reads.
@@ -105,8 +107,10 @@ pub struct Outcome {
     /// Suggested findings that stand only if the script in their evidence fails in the browser.
     pub proposals: Vec<Finding>,
     pub covered: Vec<String>,
+    pub gaps: Vec<Gap>,
+    /// Short for gaps of the kind [`GapKind::Limit`].
     pub not_covered: Vec<String>,
-    /// Why the layer could not finish.
+    /// Short for a gap of the kind [`GapKind::Unfinished`].
     pub incomplete: Option<String>,
     /// Why the layer had nothing to do.
     pub skipped: Option<String>,
@@ -133,6 +137,7 @@ impl Outcome {
         self.findings.extend(part.findings);
         self.proposals.extend(part.proposals);
         self.covered.extend(part.covered);
+        self.gaps.extend(part.gaps);
         self.not_covered.extend(part.not_covered);
         self.incomplete = self.incomplete.take().or(part.incomplete);
         self.skipped = self.skipped.take().or(part.skipped);
@@ -140,6 +145,18 @@ impl Outcome {
         self.dropped.extend(part.dropped);
         self.promises.extend(part.promises);
         self.scripts.extend(part.scripts);
+    }
+
+    /// Every gap, once.
+    pub fn all_gaps(&self) -> Vec<Gap> {
+        let unfinished = self.incomplete.iter().map(|reason| Gap::new(GapKind::Unfinished, reason));
+        let limits = self.not_covered.iter().map(|limit| Gap::new(GapKind::Limit, limit));
+        let mut seen = std::collections::BTreeSet::new();
+        unfinished
+            .chain(self.gaps.iter().cloned())
+            .chain(limits)
+            .filter(|gap| seen.insert(gap.clone()))
+            .collect()
     }
 
     pub fn count_dropped(&self, layer: Layer) -> Vec<Dropped> {

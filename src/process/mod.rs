@@ -4,7 +4,16 @@ mod child;
 mod deadline;
 pub mod isolation;
 mod launch;
+mod parallel;
 
 pub use child::{Child, Output};
 pub use deadline::{Deadline, interrupt, interrupted};
 pub use launch::Launch;
+pub use parallel::in_parallel;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A panic elsewhere costs one layer; what it had locked is still good for the others.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
+use super::{Finding, Gap, GapKind, GapWeight};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -88,10 +88,26 @@ pub struct LayerRecord {
     pub reason: Option<String>,
     pub seconds: f64,
     pub covered: Vec<String>,
+    /// The gaps, in sentences.
     pub not_covered: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<Gap>,
 }
 
 impl LayerRecord {
+    /// Works out the status, its reason and `not_covered` from the gaps, for a layer that ran.
+    pub fn weigh_gaps(&mut self) {
+        let grave = self.gaps.iter().filter(|gap| gap.weight() == GapWeight::Incomplete);
+        self.reason = Gap::sentences(grave).into_iter().next();
+        self.not_covered = Gap::sentences(self.gaps.iter().filter(|gap| gap.kind != GapKind::Unfinished));
+        self.status = if self.reason.is_some() { LayerStatus::Incomplete } else { LayerStatus::Passed };
+    }
+
+    /// What must be named beside the verdict.
+    pub fn notes(&self) -> Vec<String> {
+        Gap::sentences(self.gaps.iter().filter(|gap| gap.weight() == GapWeight::Named))
+    }
+
     /// A layer that could not finish stays `incomplete`, whatever it found before it stopped.
     pub fn settle(&mut self, findings: &[Finding]) {
         if matches!(self.status, LayerStatus::Passed | LayerStatus::Failed) {

@@ -3,6 +3,7 @@
 mod compare;
 mod evidence;
 mod finding;
+mod gap;
 mod layer;
 mod progress;
 mod promise;
@@ -14,6 +15,7 @@ mod usage;
 pub use compare::*;
 pub use evidence::*;
 pub use finding::*;
+pub use gap::*;
 pub use layer::*;
 pub use progress::*;
 pub use promise::*;

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Dropped, Finding, Layer, LayerRecord, LayerStatus, ModelUsage, Promise, Repair};
+use super::{Dropped, Finding, Gap, GapKind, Layer, LayerRecord, LayerStatus, ModelUsage, Promise, Repair};
 
 /// The version of `record.json`. Fields may be added under it, never changed or removed.
 pub const SCHEMA: u32 = 1;
@@ -109,6 +109,7 @@ impl Record {
             seconds: 0.0,
             covered: Vec::new(),
             not_covered: Vec::new(),
+            gaps: vec![Gap::new(GapKind::Unfinished, reason)],
         };
         Self { layers: Layer::ALL.map(layer).to_vec(), ..Self::default() }
     }
@@ -119,6 +120,15 @@ impl Record {
 
     pub fn exit_status(&self) -> u8 {
         if self.report_only { 0 } else { self.verdict.exit_status() }
+    }
+
+    /// Each is kept once.
+    pub fn add_notes(&mut self, notes: Vec<String>) {
+        for note in notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
     }
 
     /// Works out each layer's status and the verdict again, after findings changed state.

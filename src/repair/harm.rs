@@ -122,6 +122,7 @@ mod tests {
             seconds: 0.0,
             covered: Vec::new(),
             not_covered: Vec::new(),
+            gaps: Vec::new(),
         };
         let record = Record { layers: Layer::ALL.map(skipped).into(), ..Record::default() };
         let proving: Vec<_> = Layer::ALL.into_iter().filter(|layer| finished(&record, *layer)).collect();

@@ -2,6 +2,7 @@
 
 mod evidence_rule;
 mod scripts;
+mod site_gaps;
 mod site_layers;
 
 use std::collections::BTreeMap;
@@ -78,6 +79,9 @@ pub async fn verify(
     let site_layers::OnSite { notes, results: on_site, mut venue } = on_site?;
     for (layer, timed) in on_site {
         let result = results.entry(layer).or_default();
+        if !timed.outcome.covered.is_empty() {
+            result.outcome.skipped = None;
+        }
         result.outcome.absorb(timed.outcome);
         result.time += timed.time;
     }
@@ -105,25 +109,30 @@ pub async fn verify(
 fn add_layer(record: &mut Record, layer: Layer, Timed { mut outcome, time }: Timed, tree: &Tree) {
     let findings = evidence_rule::admit(std::mem::take(&mut outcome.findings), tree, &mut outcome.dropped);
     record.dropped.extend(outcome.count_dropped(layer));
-    record.layers.push(layer_record(layer, &outcome, &findings, time));
+    let summary = layer_record(layer, &outcome, &findings, time);
+    outcome.notes.extend(summary.notes());
+    record.layers.push(summary);
     record.findings.extend(findings);
     record.promises.extend(outcome.promises);
-    for note in outcome.notes {
-        if !record.notes.contains(&note) {
-            record.notes.push(note);
-        }
-    }
+    record.add_notes(outcome.notes);
 }
 
 fn layer_record(name: Layer, outcome: &Outcome, findings: &[Finding], time: Duration) -> LayerRecord {
-    let (status, reason) = match (&outcome.incomplete, &outcome.skipped) {
-        (Some(reason), _) => (LayerStatus::Incomplete, Some(reason.clone())),
-        (None, Some(reason)) if findings.is_empty() => (LayerStatus::Skipped, Some(reason.clone())),
-        (None, _) => (LayerStatus::Passed, None),
-    };
-    let (covered, not_covered) = (outcome.covered.clone(), outcome.not_covered.clone());
     let seconds = (time.as_secs_f64() * 100.0).round() / 100.0;
-    let mut record = LayerRecord { name, status, reason, seconds, covered, not_covered };
+    let (covered, gaps) = (outcome.covered.clone(), outcome.all_gaps());
+    let mut record = LayerRecord {
+        name,
+        status: LayerStatus::Passed,
+        reason: None,
+        seconds,
+        covered,
+        not_covered: Vec::new(),
+        gaps,
+    };
+    record.weigh_gaps();
+    if record.reason.is_none() && outcome.skipped.is_some() && findings.is_empty() {
+        (record.status, record.reason) = (LayerStatus::Skipped, outcome.skipped.clone());
+    }
     record.settle(findings);
     record
 }

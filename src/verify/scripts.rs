@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use futures_util::{StreamExt, stream};
 
 use super::site_layers::Venue;
-use crate::driver::InputRoute;
 use crate::layers::Outcome;
+use crate::layers::browser::InputRoute;
 use crate::record::{Finding, Script, ScriptOutcome, ScriptRun};
 
 const AT_ONCE: usize = 3;

@@ -6,14 +6,14 @@ use std::time::Instant;
 use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
-use super::{Scope, Timed};
+use super::{Scope, Timed, site_gaps};
 use crate::config::UsageError;
 use crate::driver::Browser;
 use crate::layers::accessibility::{self, Auditor};
 use crate::layers::browser::{self, Briefing, StateVisitor};
 use crate::layers::conformance::{self, Plans};
 use crate::layers::{Context, Live, Outcome, links, review, security};
-use crate::record::{Event, Layer, ScriptOutcome, ScriptRun};
+use crate::record::{Event, Layer, ScriptRun};
 use crate::repo::Tree;
 use crate::site::{PageVisitor, Site, SiteError, Survey, SurveyPlan, Tracer};
 
@@ -80,10 +80,6 @@ pub(super) async fn check(
             if !selected.is_empty() || scope.selects(Layer::Security) {
                 on_site.results.extend(Box::pin(venue.run_layers(scope, plans)).await);
             }
-            let refused = venue.sign_in.as_ref().filter(|run| run.outcome != ScriptOutcome::Held);
-            on_site.notes.extend(
-                refused.map(|run| format!("The sign-in journey did not get through. {}", run.reason)),
-            );
             on_site.venue = Some(venue);
         }
     }
@@ -176,7 +172,17 @@ impl Venue {
             [Layer::Links, Layer::Security, Layer::Conformance, Layer::Browser, Layer::Accessibility];
         let results = layers.into_iter().zip([links, served, promises, explored, audited]);
         let mut results: Vec<_> = results.filter_map(|(layer, timed)| Some((layer, timed?))).collect();
+        // Without the browser layer, the first site layer answers for pages that show nothing.
+        if !scope.selects(Layer::Browser)
+            && let Some((layer, timed)) = results.iter_mut().find(|(layer, _)| layer.needs_site())
+            && let Some(mut sparse) =
+                deadline.race(Box::pin(browser::check_sparse_pages(context, live))).await
+        {
+            sparse.findings.iter_mut().for_each(|finding| finding.layer = *layer);
+            timed.outcome.absorb(sparse);
+        }
         for (layer, timed) in results.iter_mut().filter(|(layer, _)| layer.needs_site()) {
+            timed.outcome.gaps.extend(site_gaps::of(*layer, context, live, self.sign_in.as_ref()));
             if surveyors.clone().any(|surveyor| surveyor == *layer) {
                 timed.time += surveying;
             }

@@ -2,58 +2,56 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::json;
 
-use super::stage::{Subject, next_expectations};
-use super::{Fault, Stage, Stop};
-use crate::driver::input::key_gestures;
-use crate::driver::{Element, InputPhase, Patience, Point};
+use super::aim::{Aim, Reached};
+use super::state::{Interpreter, Watching, next_expectations};
+use crate::driver::gesture::{Point, key_gestures};
+use crate::driver::observation::{Halt, SignalKind, Transition};
+use crate::driver::page::Patience;
 use crate::record::script::{Expectation, Step, Target};
-use crate::redact;
+use crate::{redact, text};
 
 const LONGEST_WAIT: u64 = 60_000;
 
-/// An element that has been found and scrolled to.
-#[derive(Debug, Clone, Deserialize)]
-pub(super) struct Reached {
-    pub reference: usize,
-    pub point: Option<Point>,
-    pub cover: Option<Cover>,
-    pub disabled: bool,
-    irreversible: bool,
-    markup: String,
-    around: usize,
-    element: Element,
-}
+impl Interpreter<'_> {
+    /// Takes a step that is no expectation, and adds it to the trace. `rest` tells it what to prepare for.
+    pub async fn perform(&mut self, step: &Step, rest: &[Step]) -> Result<(), Halt> {
+        if *step == Step::Watch {
+            return self.watch(rest).await;
+        }
+        // What came late belongs to the step before, and so does what comes while we wait.
+        self.read_log();
+        if matches!(step, Step::Wait(_) | Step::Advance(_)) && self.last().is_some() {
+            self.amend(|last| last.waits.push(step.clone()));
+        } else {
+            let before = self.last().filter(|_| !matches!(step, Step::Go(_) | Step::Reload));
+            let before = before.map(|last| last.after.clone()).unwrap_or_default();
+            self.trace.transitions.push(Transition::new(step.clone(), before));
+            (self.step_began, self.gave_input) = (self.page.mark(), false);
+        }
+        let mut ended = Box::pin(self.act(step, rest)).await;
+        if !matches!(ended, Err(Halt::Driver(_))) && self.trace.transitions.iter().any(Transition::is_load) {
+            ended = ended.and(self.observe(false).await);
+        }
+        if let Err(halt) = &ended {
+            self.read_log();
+            self.amend(|transition| transition.halt = Some(halt.clone()));
+        }
+        ended
+    }
 
-#[derive(Debug, Clone, Deserialize)]
-pub(super) struct Cover {
-    pub how: String,
-    /// Whether it is a dialog, or anything else that a visitor can put away.
-    pub rightly: bool,
-}
-
-/// An element by a script's words, or by the probe's number for it.
-#[derive(Clone, Copy, serde::Serialize)]
-#[serde(untagged)]
-pub(super) enum Aim<'t> {
-    At(&'t Target),
-    Known(usize),
-}
-
-impl Stage<'_> {
-    pub(super) async fn act(&mut self, step: &Step, rest: &[Step]) -> Result<(), Stop> {
-        if !matches!(step, Step::Go(_) | Step::Watch) {
+    async fn act(&mut self, step: &Step, rest: &[Step]) -> Result<(), Halt> {
+        if !matches!(step, Step::Go(_)) && self.trace.transitions.iter().any(Transition::is_load) {
             self.note_numbers(rest).await?;
         }
-        // What changes by itself must be known before the input whose effect is in question.
         let judged = matches!(rest.first(), Some(Step::Expect(_)))
             && next_expectations(rest)
                 .any(|e| matches!(e, Expectation::SomethingHappens | Expectation::FormDelivers));
         match step {
             Step::Go(path) => return self.go(path, rest).await,
-            Step::Watch => return self.watch(rest).await,
+            Step::Reload => return Ok(self.page.reload().await?),
+            Step::Back => self.go_back().await?,
             Step::Click(target) => self.click(Aim::At(target), 1, judged).await?,
             Step::DoubleClick(target) => self.click(Aim::At(target), 2, judged).await?,
             Step::Hover(target) => {
@@ -67,8 +65,12 @@ impl Stage<'_> {
                 let text = env.as_deref().map_or(Ok(text.clone()), secret_from)?;
                 let reached = self.reach(Aim::At(into)).await?;
                 self.begin_input(Some(&reached), judged).await?;
-                self.enter_text(reached.reference, &text).await?;
-                self.remember_typed(into, &text);
+                if reached.control.role() == "slider" && reached.element.tag != "input" {
+                    self.slide(&reached, &text).await?;
+                } else {
+                    self.enter_text(reached.reference, &text).await?;
+                    self.remember_typed(&reached, into, &text);
+                }
             }
             Step::Select { from, option } => self.select(from, option, judged).await?,
             Step::Fill(target) => self.fill(target).await?,
@@ -88,110 +90,103 @@ impl Stage<'_> {
             Step::Wait(ms) => self.wait(*ms).await?,
             Step::Advance(ms) => self.advance(*ms, false).await?,
             Step::Play(play) => return self.play(play, rest).await,
-            Step::Expect(_) => {}
+            Step::Watch | Step::Expect(_) => {}
         }
-        Ok(self.page.settle(Patience::Input).await?)
+        self.page.settle(Patience::Input).await?;
+        self.answer_file_chooser().await
     }
 
-    /// Finds an element, waiting for it as a visitor would, and makes it the subject.
-    pub(super) async fn reach(&mut self, aim: Aim<'_>) -> Result<Reached, Stop> {
-        let mut found = self.look(aim).await?;
-        for round in 0..2 {
-            if found.is_none() {
-                self.wait_longer(round).await?;
-                found = self.look(aim).await?;
-            }
+    async fn go(&mut self, path: &str, rest: &[Step]) -> Result<(), Halt> {
+        let url = self.page.browser().address_of(path).ok_or_else(|| {
+            Halt::Impossible(format!(
+                "{} is not on the site; give a path such as /cart",
+                text::clip(path, 100)
+            ))
+        })?;
+        let first_transition = self.trace.transitions.len() - 1;
+        self.watching = Watching { since: self.step_began, first_transition, ..Watching::default() };
+        (self.subject, self.filled) = (None, None);
+        self.page.goto(&url).await?;
+        let spared: Vec<_> = rest.iter().filter_map(Step::target).take(3).collect();
+        if self.page.has_consent_banner(&spared).await {
+            let mut banner = self.snapshot(false).await?.controls;
+            banner.retain(|control| control.in_banner);
+            self.amend(|transition| transition.banner = banner);
+            self.page.dismiss_consent(&spared).await?;
+            self.note("Dismissed the consent banner.");
         }
-        found.ok_or_else(|| Stop::CouldNotRun(format!("{} is not on the page", aim.name())))
+        self.take_first_readings(rest).await
     }
 
-    async fn look(&mut self, aim: Aim<'_>) -> Result<Option<Reached>, Stop> {
-        let found: Option<Reached> = self.page.ask("reach", json!([aim])).await?;
-        if let Some(Reached { reference, element, markup, .. }) = found.clone() {
-            let target = match aim {
-                Aim::At(target) => Some(target.clone()),
-                Aim::Known(_) => self.filled.as_ref().map(|filled| filled.target.clone()),
-            };
-            self.subject =
-                Some(Subject { reference, target, element: Some(element), markup, since: self.page.mark() });
-        }
-        Ok(found)
-    }
-
-    /// Reaches an element once the pointer is over it and any cool-down or splash screen has passed.
-    pub(super) async fn reach_freely(&mut self, aim: Aim<'_>) -> Result<Reached, Stop> {
-        let mut reached = self.reach(aim).await?;
-        // What a hover opened may close when the pointer leaves, and move everything below it.
-        let mut hovering = self.history.iter().any(|step| matches!(step, Step::Hover(_)));
-        for round in 0..3 {
-            match (round, reached.point) {
-                _ if !std::mem::take(&mut hovering) && reached.cover.is_none() && !reached.disabled => break,
-                (0, Some(point)) => {
-                    self.page.point_at(point).await?;
-                    self.page.settle(Patience::Glance).await?;
-                }
-                _ => self.wait_longer(round).await?,
-            }
-            reached = self.look(aim).await?.unwrap_or(reached);
-        }
-        Ok(reached)
-    }
-
-    pub(super) async fn click(&mut self, aim: Aim<'_>, times: usize, judged: bool) -> Result<(), Stop> {
-        if judged {
-            self.reach(aim).await?;
-            self.page.ask::<()>("listenIdle", json!([])).await?;
-        }
-        let reached = self.reach_freely(aim).await?;
-        let point = match (&reached.cover, reached.point) {
-            _ if reached.disabled => return Err(Stop::CouldNotRun(format!("{} is disabled", aim.name()))),
-            (Some(Cover { how, rightly: false }), _) => {
-                return Err(Stop::Failed(Fault::Covered, how.clone()));
-            }
-            (None, Some(point)) => point,
-            (cover, _) => {
-                let how = cover.as_ref().map_or("it is out of view", |cover| &cover.how);
-                return Err(Stop::CouldNotRun(format!("{} cannot be reached: {how}", aim.name())));
-            }
-        };
-        self.begin_input(Some(&reached), false).await?;
-        Ok(self.page.click_at(point, times).await?)
-    }
-
-    pub(super) async fn begin_input(&mut self, on: Option<&Reached>, judged: bool) -> Result<(), Stop> {
-        if judged {
-            self.page.ask::<()>("listenIdle", json!([])).await?;
-        }
-        let seal = on.is_some_and(|reached| reached.irreversible) && !self.page.options.signing_in;
-        self.page.set_phase(if seal { InputPhase::Sealed } else { InputPhase::Touched });
-        let manner =
-            json!({ "seal": seal, "stay": self.stay_on_page, "around": on.map(|reached| reached.around) });
-        self.page.ask::<()>("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;
-        let mark = self.page.mark();
-        self.last_input = Some(mark);
-        self.watching.first_input.get_or_insert(mark);
-        Ok(())
-    }
-
-    pub(super) async fn enter_text(&self, reference: usize, text: &str) -> Result<(), Stop> {
-        if self.page.ask("prepareTyping", json!([reference])).await? {
-            return Ok(self.page.type_text(text).await?);
-        }
-        self.page.ask::<bool>("setValue", json!([reference, text])).await?;
-        Ok(())
-    }
-
-    async fn select(&mut self, from: &Target, option: &str, judged: bool) -> Result<(), Stop> {
-        let reached = self.reach(Aim::At(from)).await?;
-        if reached.element.tag != "select" {
-            self.click(Aim::At(from), 1, false).await?;
-            self.page.settle(Patience::Input).await?;
-            return self.click(Aim::At(&Target::role("option", option)), 1, judged).await;
-        }
-        self.begin_input(Some(&reached), judged).await?;
-        match self.page.ask("setValue", json!([reached.reference, option])).await? {
+    async fn go_back(&mut self) -> Result<(), Halt> {
+        self.begin_input(None, false).await?;
+        match self.page.back().await? {
             true => Ok(()),
-            false => Err(Stop::CouldNotRun(format!("{from} has no option \"{option}\""))),
+            false => Err(Halt::Impossible("there is no earlier page to go back to".to_owned())),
+        }
+    }
+
+    async fn answer_file_chooser(&self) -> Result<(), Halt> {
+        if self.page.since(self.step_began).has(SignalKind::FileChooser)
+            && let Some(name) = self.page.ask::<Option<String>>("answerChooser", json!([])).await?
+        {
+            self.page.log().signal(SignalKind::FileGiven, &name.into());
+            self.page.settle(Patience::Input).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn enter_text(&self, reference: usize, text: &str) -> Result<(), Halt> {
+        match self.page.ask::<Option<usize>>("prepareTyping", json!([reference])).await? {
+            Some(field) => drop(self.page.ask::<bool>("setValue", json!([field, text])).await?),
+            None => self.page.type_text(text).await?,
+        }
+        Ok(())
+    }
+
+    /// Moves a slider that is made of plain elements with the arrow keys, as near to a value as it goes.
+    async fn slide(&self, slider: &Reached, to: &str) -> Result<(), Halt> {
+        let wanted: f64 = to
+            .trim()
+            .parse()
+            .map_err(|_| Halt::Impossible(format!("a slider takes a number, not \"{to}\"")))?;
+        let value = async || self.page.ask::<f64>("sliderValue", json!([slider.reference])).await;
+        self.page.ask::<()>("focus", json!([slider.reference])).await?;
+        let mut now = value().await?;
+        let rises = wanted > now;
+        for _ in 0..200 {
+            if now == wanted || rises != (wanted > now) {
+                break;
+            }
+            self.page.press(if rises { "ArrowRight" } else { "ArrowLeft" }).await?;
+            self.page.settle(Patience::Glance).await?;
+            if std::mem::replace(&mut now, value().await?) == now {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn select(&mut self, from: &Target, option: &str, judged: bool) -> Result<(), Halt> {
+        let reached = self.reach(Aim::At(from)).await?;
+        let lacks_it = || Halt::Impossible(format!("{from} has no option \"{option}\""));
+        if reached.element.tag == "select" {
+            self.begin_input(Some(&reached), judged).await?;
+            let is_set: bool = self.page.ask("setValue", json!([reached.reference, option])).await?;
+            return if is_set { Ok(()) } else { Err(lacks_it()) };
+        }
+        if !matches!(reached.control.role(), "listbox" | "radiogroup") {
+            self.open_list(reached.reference).await?;
+        }
+        let wanted = Target::role("option", option);
+        if reached.element.tag == "input" && self.count(&wanted).await? == 0 {
+            self.enter_text(reached.reference, option).await?;
+            self.page.settle(Patience::Input).await?;
+        }
+        self.wait_longer(0).await?;
+        match self.count(&wanted).await? {
+            0 => Err(lacks_it()),
+            _ => self.click(Aim::At(&wanted), 1, judged).await,
         }
     }
 
@@ -201,7 +196,7 @@ impl Stage<'_> {
         to: Option<&Target>,
         by: (i32, i32),
         judged: bool,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         if let Some(to) = to {
             self.reach(Aim::At(to)).await?;
         }
@@ -211,15 +206,15 @@ impl Stage<'_> {
             None => start.point,
         };
         let (Some(origin), Some(end)) = (start.point, end) else {
-            return Err(Stop::CouldNotRun(format!("{from} and where it should go are not in view together")));
+            return Err(Halt::Impossible(format!("{from} and where it should go are not in view together")));
         };
         self.begin_input(Some(&start), judged).await?;
         Ok(self.page.drag(origin, Point { x: end.x + f64::from(by.0), y: end.y + f64::from(by.1) }).await?)
     }
 
-    async fn wait(&self, ms: u64) -> Result<(), Stop> {
+    async fn wait(&self, ms: u64) -> Result<(), Halt> {
         if ms > LONGEST_WAIT {
-            return Err(Stop::CouldNotRun(format!(
+            return Err(Halt::Impossible(format!(
                 "a wait may last {LONGEST_WAIT} ms at most; use `advance`"
             )));
         }
@@ -231,26 +226,17 @@ impl Stage<'_> {
     }
 }
 
-impl Aim<'_> {
-    fn name(self) -> String {
-        match self {
-            Self::At(target) => target.to_string(),
-            Self::Known(_) => "the form's button".to_owned(),
-        }
-    }
-}
-
 /// The run's own credentials are not for typing into a page.
-fn secret_from(variable: &str) -> Result<String, Stop> {
+fn secret_from(variable: &str) -> Result<String, Halt> {
     let reserved = ["GITHUB_", "GH_", "INPUT_", "ACTIONS_", "RUNNER_", "THIRDBUTTON_API"];
     if reserved.iter().any(|prefix| variable.to_uppercase().starts_with(prefix)) {
-        return Err(Stop::CouldNotRun(format!(
+        return Err(Halt::Impossible(format!(
             "a script may not read {variable}; use a variable of your own"
         )));
     }
     let value = std::env::var(variable).ok().filter(|value| !value.is_empty());
     let value =
-        value.ok_or_else(|| Stop::CouldNotRun(format!("the environment variable {variable} is not set")))?;
+        value.ok_or_else(|| Halt::Impossible(format!("the environment variable {variable} is not set")))?;
     redact::register(&value);
     Ok(value)
 }

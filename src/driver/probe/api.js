@@ -1,5 +1,47 @@
 // What the driver may call.
 
+import { mark, samplePoints } from './aim.js';
+import { markupBarriers } from './barriers.js';
+import { brokenValueStack } from './broken.js';
+import { pictureHash } from './canvas.js';
+import { enterInput } from './cause.js';
+import { advance } from './clock.js';
+import { dismissConsent, hasConsentBanner, hideConsent } from './consent.js';
+import { balances, earn, income } from './economy.js';
+import { answerChooser, giveFile } from './files.js';
+import {
+  beginWalk,
+  hiddenControls,
+  isInModalWidget,
+  mouseOnlyControls,
+  showFocus,
+  unmarkedShapes,
+  walkState,
+} from './focus.js';
+import { formAfterwards, openOptions, planForm } from './form_plan.js';
+import { gameKeys, gameSigns } from './game.js';
+import { holdings } from './holdings.js';
+import { CLICKS, KEYS, ownHandlers, stageHandlers } from './listeners.js';
+import { locate, matchesOf, textIn } from './locate.js';
+import { componentsOf, describe } from './names.js';
+import { inOnePass, installers, stackPositions } from './native.js';
+import { numberIn } from './numbers.js';
+import { appearance, outline } from './outline.js';
+import { pageText, textBlocks } from './page_text.js';
+import { menuNames, nextPoint, playOn, soundSwitches, startPoint } from './player.js';
+import { reach } from './reach.js';
+import { beginInput, listenIdle, pressAgain, reaction } from './reaction.js';
+import { forgetScore, scoreReport } from './score.js';
+import { beginPlay, settle } from './settle.js';
+import { snapshot } from './snapshot.js';
+import { forgetSound, hasAudioCode, listenAfresh, soundReport } from './sound.js';
+import { findByPath, holdStill, release } from './still.js';
+import { restoreStorage, retire, saveStorage } from './storage.js';
+import { controlHandlers } from './traits.js';
+import { allElements, attribute, focused, is, isShown, refer, references } from './tree.js';
+import { prepareTyping, setValue } from './values.js';
+import { watch } from './watch.js';
+
 /** @param {Realm} win */
 function install(win) {
   for (const installer of installers) installer(win);
@@ -20,86 +62,109 @@ const byTarget = (read) => (/** @type {Target} */ target) => {
   return el ? read(el) : null;
 };
 
+/** @param {Callback} read */
+const asOnePass =
+  (read) =>
+  (/** @type {unknown[]} */ ...args) =>
+    inOnePass(() => read(...args));
+
+const sensing = {
+  snapshot,
+  reaction,
+  allElements,
+  describe,
+  pageText,
+  textBlocks,
+  appearance,
+  textIn,
+  pictureHash,
+  outline: asOnePass(outline),
+  holdings: asOnePass(holdings),
+  find: byTarget(refer),
+  isShown: byTarget(isShown),
+  centreOf: byTarget((el) => samplePoints(el)[0]),
+  numberIn: byTarget(numberIn),
+  countOf: asOnePass((/** @type {Target} */ target) => matchesOf(target, true).length),
+  passingTexts: () => watch.texts,
+  element: byReference(describe),
+};
+
+const acting = {
+  install,
+  settle,
+  advance,
+  retire,
+  saveStorage,
+  restoreStorage,
+  hasConsentBanner,
+  dismissConsent,
+  hideConsent,
+  reach,
+  mark,
+  listenIdle,
+  beginInput,
+  pressAgain,
+  setValue,
+  prepareTyping,
+  answerChooser,
+  planForm: asOnePass(planForm),
+  openOptions: asOnePass(openOptions),
+  formAfterwards: asOnePass(formAfterwards),
+  giveFile: byReference(giveFile),
+  isOpen: byReference((el) => attribute(el, 'aria-expanded') === 'true'),
+  sliderValue: byReference((el) => Number(attribute(el, 'aria-valuenow'))),
+  tick: byReference((el) => (enterInput(), el.click())),
+  focus: byReference((el) => el.focus()),
+  blur: () => void (is(focused() ?? document.body, 'button, a, input') && focused()?.blur()),
+};
+
+const tracing = {
+  componentsOf: byReference(componentsOf),
+  // A handler that does nothing is still the line to edit.
+  handlersOf: byReference((el) => [
+    ...controlHandlers(el),
+    ...ownHandlers(el, CLICKS),
+    ...(el.form && el.type !== 'button' ? ownHandlers(el.form, ['submit']) : []),
+  ]),
+  keyHandlers: () => stageHandlers(KEYS),
+  brokenValueWriter: () => stackPositions(brokenValueStack),
+};
+
+const gaming = {
+  gameSigns,
+  gameKeys,
+  beginPlay,
+  startPoint,
+  nextPoint,
+  menuNames,
+  playOn,
+  scoreReport,
+  forgetScore,
+  earn,
+  income,
+  balances,
+  soundReport,
+  forgetSound,
+  listenAfresh,
+  hasAudioCode,
+  soundSwitches,
+};
+
+const auditing = {
+  holdStill,
+  findByPath,
+  beginWalk,
+  walkState,
+  unmarkedShapes,
+  showFocus,
+  hiddenControls,
+  isInModalWidget,
+  mouseOnlyControls: asOnePass(mouseOnlyControls),
+  markupBarriers: asOnePass(markupBarriers),
+  release: () => release(),
+};
+
 install(window);
 Object.defineProperty(window, '__thirdbutton', {
-  value: Object.freeze({
-    install,
-    settle,
-    advance,
-    retire,
-    saveStorage,
-    restoreStorage,
-    allElements,
-    describe,
-    pageText,
-    textBlocks,
-    appearance,
-    isBlank,
-    outline,
-    holdings,
-    controls,
-    hasConsentBanner,
-    dismissConsent,
-    hideConsent,
-    reach,
-    wronglyCovered,
-    mark,
-    listenIdle,
-    beginInput,
-    reaction,
-    planForm,
-    refusalOf,
-    setValue,
-    prepareTyping,
-    totalFor,
-    unmetClaim,
-    brokenValues,
-    brokenValueWriter: () => stackPositions(brokenValueStack),
-    soundReport,
-    forgetSound,
-    listenAfresh,
-    hasAudioCode,
-    pictureHash,
-    recogniseGame,
-    gameKeys,
-    scoreReport,
-    forgetScore,
-    startPoint,
-    nextPoint,
-    soundSwitches,
-    offersRestart: (/** @type {string[]} */ avoided) => Boolean(restartButton(avoided)),
-    playOn,
-    holdStill,
-    findByPath,
-    beginWalk,
-    walkState,
-    unmarkedShapes,
-    showFocus,
-    mouseOnlyControls,
-    markupBarriers,
-    hiddenControls,
-    release: () => release(),
-    find: byTarget(refer),
-    textIn,
-    isShown: byTarget(isShown),
-    centreOf: byTarget((el) => samplePoints(el)[0]),
-    passingTexts: () => watch.texts,
-    focus: byReference((el) => el.focus()),
-    blur: () => void (is(focused() ?? document.body, 'button, a, input') && focused()?.blur()),
-    numberIn: byTarget(numberIn),
-    countOf: (/** @type {Target} */ target) => matchesOf(target, nameIndex(), true).length,
-    element: byReference(describe),
-    componentsOf: byReference(componentsOf),
-    // A handler that does nothing is still the line to edit.
-    handlersOf: byReference((el) => [
-      ...controlHandlers(el),
-      ...ownHandlers(el, CLICKS),
-      ...(el.form && el.type !== 'button' ? ownHandlers(el.form, ['submit']) : []),
-    ]),
-    keyHandlers: () => stageHandlers(KEYS),
-    earn,
-    income,
-    balances,
-    tick: byReference((el) => el.click()),
-  }),
+  value: Object.freeze({ ...sensing, ...acting, ...tracing, ...gaming, ...auditing }),
 });

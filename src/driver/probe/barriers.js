@@ -1,5 +1,32 @@
 // Barriers that axe-core leaves to a person, where the markup alone shows them. Each check gives what goes wrong, or nothing.
 
+import { touched } from './cause.js';
+import { isConsent } from './consent.js';
+import { hoverHost, revealingSelectors } from './hover.js';
+import { CLICKS, KEYS, handlersOf, isRoot, ownHandlers } from './listeners.js';
+import { TEXT_FIELDS, markupWords, nameOf } from './names.js';
+import { clip, oneLine } from './native.js';
+import { declaresBehaviour } from './traits.js';
+import {
+  allElements,
+  attribute,
+  boxOf,
+  fits,
+  focused,
+  holds,
+  is,
+  isLaidOut,
+  isPinned,
+  isShown,
+  lineage,
+  ownText,
+  parentOf,
+  refer,
+  styleOf,
+  textOf,
+  within,
+} from './tree.js';
+
 const SAYS_NOTHING = /^(click|click here|here|link|this link|page|this page|image|button|[.,:;])$/i;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/gu;
 
@@ -221,7 +248,7 @@ function opensOnFocus(hidden) {
   return revealingSelectors(/(?<!\\):focus(-within|-visible)?/g).some((selector) => fits(hidden, selector));
 }
 
-function markupBarriers() {
+export function markupBarriers() {
   const elements = allElements().slice(0, 5000);
   return Object.entries(BARRIERS).flatMap(([rule, [selector, check]]) => {
     const failing = elements

@@ -1,12 +1,18 @@
 // Values that went wrong on their way to the screen: NaN, undefined and [object Object].
 
-const BROKEN =
+import { drawnTexts, mainCanvas } from './canvas.js';
+import { selectorOf } from './locate.js';
+import { clip, hookSetter, installers, native, observe, oneLine } from './native.js';
+import { scriptText } from './page_text.js';
+import { allElements, is, isLaidOut, ownText, refer, within } from './tree.js';
+
+export const BROKEN =
   /(?<![\p{L}\p{N}_.'"`“‘-])(NaN|undefined|Invalid Date)(?![\p{L}\p{N}_'"`”’(-])|\[object (Object|Promise)\]/u;
 const ABOUT_CODE =
   'code, pre, kbd, samp, var, tt, script, style, noscript, textarea, [class*=code i], [class*=editor i], [contenteditable]';
 
 /** The stack of the code that last wrote a broken value into the page. */
-let brokenValueStack = '';
+export let brokenValueStack = '';
 
 installers.push((win) => {
   /** @type {(self: any, value: any) => any} */
@@ -31,10 +37,11 @@ let writtenText;
  */
 async function isAuthored(text, value) {
   // A server that renders pages can put these into markup as well as a script can.
-  if (/[$€£¥₫]\s?NaN|NaN\s?[%€₫đ]|NaN\W+NaN/.test(text) || (value.startsWith('[') && text.split(' ').length < 4))
+  if (/\p{Sc}\s?NaN|NaN\s?[%đ\p{Sc}]|NaN\W+NaN/u.test(text) || (value.startsWith('[') && text.split(' ').length < 4))
     return false;
   const served = () =>
-    nativeFetch(location.href, { headers: { accept: 'text/html' } })
+    native
+      .fetch(location.href, { headers: { accept: 'text/html' } })
       .then((response) => response.text())
       .catch(() => '');
   const written = await (writtenText ??= Promise.all([served(), scriptText()]).then((texts) =>
@@ -49,18 +56,23 @@ async function isAuthored(text, value) {
   return written.includes(phrase === value ? text : phrase);
 }
 
-async function brokenValues() {
-  const found = [];
+/** The texts that hold such a value, outside code samples. */
+function brokenTexts() {
   const [canvas, drawn] = [mainCanvas(), drawnTexts().findLast((text) => BROKEN.test(text))];
-  if (canvas && drawn)
-    found.push({ value: BROKEN.exec(drawn)?.[0], text: clip(drawn, 160), reference: refer(canvas), place: 'canvas' });
+  const found = canvas && drawn ? [{ el: /** @type {El} */ (canvas), text: drawn, isDrawn: true }] : [];
   for (const el of allElements()) {
-    const text =
-      is(el, 'input') && !is(el, '[type=hidden]') ? el.value : BROKEN.test(el.textContent ?? '') ? ownText(el) : '';
-    const [value] = BROKEN.exec(text) ?? [];
-    if (!value || text.split(' ').length > 14 || within(el, ABOUT_CODE) || !isLaidOut(el)) continue;
-    if (found.length < 10 && !(await isAuthored(text, value)))
-      found.push({ value, text: clip(text, 160), reference: refer(el), place: selectorOf(el) });
+    const text = is(el, 'input:not([type=hidden])') ? el.value : ownText(el);
+    if (BROKEN.test(text) && !within(el, ABOUT_CODE) && isLaidOut(el)) found.push({ el, text, isDrawn: false });
   }
-  return found;
+  return found.slice(0, 20);
+}
+
+export function brokenValues() {
+  return Promise.all(
+    brokenTexts().map(async ({ el, text, isDrawn }) => {
+      const [value = ''] = BROKEN.exec(text) ?? [];
+      const [reference, place] = [refer(el), isDrawn ? 'canvas' : selectorOf(el)];
+      return { value, text: clip(text, 160), reference, place, authored: !isDrawn && (await isAuthored(text, value)) };
+    }),
+  );
 }

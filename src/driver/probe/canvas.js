@@ -1,8 +1,15 @@
 // What canvases show: their pixels, and the text and shapes of their latest frame.
 
+import { isCaused } from './cause.js';
+import { now } from './clock.js';
+import { markupWords } from './names.js';
+import { hash, hook, installers, native, observe } from './native.js';
+import { allElements, isLaidOut, shadowOf, styleOf } from './tree.js';
+import { watch } from './watch.js';
+
 /** @typedef {{ time: number, texts: string[], shapes: { x: number, y: number, size: number }[] }} Drawing */
 /** @type {Map<HTMLCanvasElement, Drawing>} */
-const drawings = new Map();
+export const drawings = new Map();
 /** @type {WeakSet<HTMLCanvasElement>} */
 const usedCanvases = new WeakSet();
 const MOST_DRAWN = 60;
@@ -65,7 +72,7 @@ const shownCanvases = () =>
   );
 
 /** The largest canvas that is more than a backdrop. */
-function mainCanvas() {
+export function mainCanvas() {
   const area = (/** @type {El} */ el) => el.clientWidth * el.clientHeight;
   const isBackdrop = (/** @type {El} */ el) =>
     styleOf(el).pointerEvents === 'none' ||
@@ -76,14 +83,14 @@ function mainCanvas() {
     .sort((a, b) => area(b) - area(a))[0];
 }
 
-function drawnTexts() {
+export function drawnTexts() {
   return [...drawings]
     .filter(([canvas]) => canvas.isConnected && canvas.checkVisibility())
     .flatMap(([, drawing]) => drawing.texts);
 }
 
 /** A number that changes when any canvas's picture does. */
-function canvasHash() {
+export function canvasHash() {
   let value = 0;
   for (const canvas of shownCanvases()
     .slice(0, 6)
@@ -106,7 +113,7 @@ function canvasHash() {
 }
 
 /** A number that changes when the page's markup or any canvas does. */
-function pictureHash() {
+export function pictureHash() {
   const shadows = allElements().map((el) => shadowOf(el)?.innerHTML ?? el.contentDocument?.body?.innerHTML ?? '');
   return (hash(document.body.outerHTML + shadows.join('')) ^ canvasHash()) >>> 0;
 }

@@ -1,58 +1,17 @@
 // What changes in the document, and whether our last input caused it.
 
-/**
- * @typedef {object} Watch What has happened since the last input began.
- * @property {El | null} control
- * @property {string} place Where the control stood.
- * @property {boolean} redrew Whether the input's code wrote to the page, if only what was there already.
- * @property {boolean} wired Whether any code listens to the control.
- * @property {Set<string>} effects
- * @property {Set<Node>} unexplained Nodes that were still before the input and changed after it, by no cause of ours.
- * @property {Map<Element, Map<string, string | null>>} pressed Attributes changed while the button was down, as they were.
- * @property {Map<El, string>} classes Each element whose classes the input changed, with those that it had.
- * @property {Set<Node>} written Nodes that brought text.
- * @property {string[]} texts
- * @property {Set<string>} missing Selectors that the input's code looked for in vain.
- * @property {Map<Node, number>} unprompted How often each node changed by itself.
- * @property {number} busiest The greatest of those counts.
- * @property {Set<El>} invalid Fields that the browser's own validation refused.
- * @property {number} around How much showed beside the control before the pointer came.
- * @property {boolean} drew Whether the input's code drew on a canvas.
- * @property {boolean} jumped Whether a `#` link jumped to the top.
- */
+import { cause, currentInput, isCaused, noteEffect, taskEndings } from './cause.js';
+import { capture, clip, hook, hookSetter, installers, native, observe, oneLine } from './native.js';
+import { allElements, holds, is, lineage, parentOf, shadowOf, shadowRoots } from './tree.js';
+import { watch } from './watch.js';
 
-/**
- * @param {El | null} control
- * @returns {Watch}
- */
-const newWatch = (control) => ({
-  control,
-  place: `${control?.getBoundingClientRect().x} ${control?.getBoundingClientRect().y}`,
-  redrew: false,
-  wired: !control || declaresBehaviour(control) || controlHandlers(control).length > 0,
-  effects: new Set(),
-  unexplained: new Set(),
-  pressed: new Map(),
-  classes: new Map(),
-  written: new Set(),
-  texts: [],
-  missing: new Set(),
-  unprompted: new Map(),
-  busiest: 0,
-  around: 0,
-  invalid: new Set(),
-  drew: false,
-  jumped: false,
-});
-
-let watch = newWatch(null);
 /** @type {WeakMap<Node, number>} How often each node has changed. */
-const changeCounts = new WeakMap();
+export const changeCounts = new WeakMap();
 /** @type {WeakMap<Node, number>} The input during which each node first changed by itself. */
 const restlessSince = new WeakMap();
-let lastChangeAt = 0;
+export let lastChangeAt = 0;
 
-const DECORATION = /ripple|wave|focus|hover|sparkle|cursor/i;
+export const DECORATION = /ripple|wave|focus|hover|sparkle|cursor/i;
 
 const observer = new MutationObserver((records) => noteChanges(records));
 
@@ -68,15 +27,12 @@ function watchRoot(root) {
   });
 }
 
-function collectChanges() {
+export function collectChanges() {
   const records = observer.takeRecords();
   if (records.length > 0) noteChanges(records);
 }
 
-/** @param {string} effect */
-function noteEffect(effect) {
-  if (isCaused()) watch.effects.add(effect);
-}
+taskEndings.push(collectChanges);
 
 /** @param {MutationRecord[]} records */
 function noteChanges(records) {
@@ -108,7 +64,7 @@ function noteUnprompted(node) {
  * @property {Node} target
  * @property {string | null} name The attribute, if one changed.
  * @property {string | null} old
- * @property {Node[]} added
+ * @property {Set<Node>} added
  * @property {Node[]} removed
  */
 
@@ -121,16 +77,15 @@ function netChanges(records) {
   const byTarget = new Map();
   for (const { target, type, attributeName: name, oldValue: old, addedNodes, removedNodes } of records) {
     const changes = byTarget.get(target) ?? new Map();
-    const change = changes.get(name ?? type) ?? { target, name, old, added: [], removed: [] };
+    const change = changes.get(name ?? type) ?? { target, name, old, added: new Set(), removed: [] };
     byTarget.set(target, changes.set(name ?? type, change));
     for (const node of removedNodes) {
-      if (change.added.includes(node)) change.added.splice(change.added.indexOf(node), 1);
-      else change.removed.push(node);
+      if (!change.added.delete(node)) change.removed.push(node);
     }
-    for (const node of addedNodes) change.added.push(node);
+    for (const node of addedNodes) change.added.add(node);
   }
   const all = [...byTarget.values()].flatMap((changes) => [...changes.values()]);
-  const fresh = new Set(all.flatMap((change) => change.added));
+  const fresh = new Set(all.flatMap((change) => [...change.added]));
   const markup = (/** @type {any[]} */ nodes) => nodes.map((node) => node.outerHTML ?? node.nodeValue).join('');
   return all.filter(({ target, name, old, added, removed }) => {
     if (!target.isConnected || fresh.has(target) || lineage(parentOf(target)).some((el) => fresh.has(el))) return false;
@@ -138,7 +93,7 @@ function netChanges(records) {
     if (target.nodeType === Node.TEXT_NODE) return target.nodeValue !== old;
     // Sorting moves the very same nodes, which leaves no trace of their old order.
     return (
-      added.length !== removed.length || removed.some((node) => fresh.has(node)) || markup(added) !== markup(removed)
+      added.size !== removed.length || removed.some((node) => fresh.has(node)) || markup([...added]) !== markup(removed)
     );
   });
 }
@@ -146,21 +101,23 @@ function netChanges(records) {
 /** @param {Change} change */
 function noteCaused({ target, name, old, added, removed }) {
   const el = /** @type {El} */ (target);
+  // What moves by itself may have been due to change anyway.
+  const change = restlessSince.has(target) && !name ? 'live-content' : 'document';
   if (name && cause.pressing) {
     const before = watch.pressed.get(el) ?? new Map();
     if (!before.has(name)) watch.pressed.set(el, before.set(name, old));
   } else if (name === 'class') {
     if (!watch.classes.has(el)) watch.classes.set(el, old ?? '');
-    if (isStyled(changedClasses(el, old))) watch.effects.add('changed the page');
+    if (isStyled(changedClasses(el, old))) watch.changes.add('document');
   } else if (name) {
     const pressedLook =
       name === 'style' && !watch.wired && watch.control && (holds(el, watch.control) || holds(watch.control, el));
-    if (!DECORATION.test(name) && !pressedLook) watch.effects.add('changed the page');
+    if (!DECORATION.test(name) && !pressedLook) watch.changes.add('document');
   } else {
     const isDecoration = (/** @type {any} */ node) =>
       !node.textContent && DECORATION.test(node.getAttribute?.('class') ?? '');
     if (target.nodeType !== Node.TEXT_NODE && [...added, ...removed].every(isDecoration)) return;
-    watch.effects.add('changed the page');
+    watch.changes.add(change);
     for (const node of target.nodeType === Node.TEXT_NODE ? [target] : added) noteText(node);
   }
 }
@@ -178,7 +135,7 @@ function noteText(node) {
  * @param {Element} el
  * @param {string | null} old
  */
-function changedClasses(el, old) {
+export function changedClasses(el, old) {
   const before = new Set((old ?? '').split(/\s+/));
   return [...before.symmetricDifference(new Set(el.classList))].filter(
     (name) => name && !/ripple|focus|hover/i.test(name),
@@ -189,7 +146,7 @@ function changedClasses(el, old) {
  * Whether any style sheet mentions one of these classes. One that we cannot read may.
  * @param {string[]} names
  */
-function isStyled(names) {
+export function isStyled(names) {
   if (names.length === 0) return false;
   const roots = [
     document,
@@ -221,6 +178,12 @@ function isStyled(names) {
 
 installers.push((win) => {
   watchRoot(win.document);
+  hook(win.Element.prototype, 'attachShadow', (host, _, proceed) => {
+    const root = proceed();
+    shadowRoots.set(host, root);
+    watchRoot(root);
+    return root;
+  });
   for (const name of ['getElementById', 'querySelector']) {
     hook(win.Document.prototype, name, (_, [wanted], proceed) => {
       const found = proceed();
@@ -229,19 +192,19 @@ installers.push((win) => {
       return found;
     });
   }
-  observe(win.Element.prototype, 'animate', () => cause.pressing || !watch.wired || noteEffect('started an animation'));
+  observe(win.Element.prototype, 'animate', () => cause.pressing || !watch.wired || noteEffect('motion'));
   for (const name of ['play', 'pause', 'reverse', 'cancel']) {
-    observe(win.Animation.prototype, name, () => cause.pressing || !watch.wired || noteEffect('changed an animation'));
+    observe(win.Animation.prototype, name, () => cause.pressing || !watch.wired || noteEffect('motion'));
   }
   for (const name of ['insertRule', 'deleteRule', 'replace', 'replaceSync']) {
-    observe(win.CSSStyleSheet.prototype, name, () => cause.pressing || noteEffect('changed the styles'));
+    observe(win.CSSStyleSheet.prototype, name, () => cause.pressing || noteEffect('document'));
   }
   for (const owner of [win, win.Element.prototype]) {
     for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'])
-      observe(owner, name, () => noteEffect('scrolled'));
+      observe(owner, name, () => noteEffect('scroll'));
   }
   for (const name of ['scrollTop', 'scrollLeft']) {
-    hookSetter(win.Element.prototype, name, (el, value) => (el[name] !== value && noteEffect('scrolled'), value));
+    hookSetter(win.Element.prototype, name, (el, value) => (el[name] !== value && noteEffect('scroll'), value));
   }
-  capture(win, ['beforetoggle', 'invalid', 'command'], () => noteEffect('showed or hid something'));
+  capture(win, ['beforetoggle', 'invalid', 'command'], () => noteEffect('visibility'));
 });

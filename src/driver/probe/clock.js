@@ -1,5 +1,8 @@
 // The page's timers, frames, time and randomness, which can be advanced or frozen so that a run repeats.
 
+import { cause, enter, messagesPosted, noteEffect } from './cause.js';
+import { hook, installers, native, nextTask, sleep } from './native.js';
+
 /**
  * @typedef {object} Timer
  * @property {Realm} win
@@ -12,25 +15,39 @@
  * @property {number} [handle]
  */
 
-const FRAME = 16;
+export const FRAME = 16;
 /** One advance draws this many frames at most; a longer one spaces them out. */
 const MOST_FRAMES = 4000;
 /** Real time passes in steps of this length, so that the page goes on answering the driver. */
 const LONGEST_PAUSE = 250;
 
 /** @type {Map<number, Timer>} */
-const timers = new Map();
+export const timers = new Map();
 /** @type {Map<number, { win: Realm, run: Callback, cause: Cause }>} */
-const frameCallbacks = new Map();
+export const frameCallbacks = new Map();
 let lastTimerId = 0;
-let framesRun = 0;
+export let framesRun = 0;
 let frameRequested = false;
 let clockOffset = 0;
 /** @type {number | null} The time, while it stands still. */
-let heldTime = settings.frozen ? 0 : null;
+export let heldTime = settings.frozen ? 0 : null;
+/** How often the page has read a clock that stands still. */
+let stillReadings = 0;
 let nextFrameAt = FRAME;
 
-const now = () => heldTime ?? native.now() + clockOffset;
+export const now = () => heldTime ?? native.now() + clockOffset;
+
+/** A loop that waits for the time to pass must see it pass. */
+function readClock() {
+  if (heldTime !== null && ++stillReadings > 50000) heldTime += 0.1;
+  return now();
+}
+
+/** Stops the clock until `resumeClock`. */
+export function holdClock() {
+  heldTime = now();
+  timers.forEach((timer) => native.clearTimeout(timer.handle));
+}
 
 /**
  * @param {number} id
@@ -88,8 +105,9 @@ function requestRealFrame() {
   });
 }
 
-/** @type {() => boolean} Whether time must pass at its true pace just now, as it must for a sound to be heard. */
-let needsRealTime = () => false;
+/** @type {(() => boolean)[]} Each says whether time must pass at its true pace just now, as for a sound to be heard. */
+export const pacers = [];
+const needsRealTime = () => pacers.some((isPacing) => isPacing());
 
 /**
  * Moves the clock on, running timers and frames in order. Returns the time left if it took too long.
@@ -97,7 +115,7 @@ let needsRealTime = () => false;
  * @param {boolean} [paced]
  * @param {number} [frame] The least time between two frames.
  */
-async function advance(ms, paced = false, frame = FRAME) {
+export async function advance(ms, paced = false, frame = FRAME) {
   const [wasHeld, began] = [heldTime !== null, native.now()];
   let time = (heldTime = now());
   const [end, spacing] = [time + ms, Math.max(frame, ms / MOST_FRAMES)];
@@ -114,7 +132,8 @@ async function advance(ms, paced = false, frame = FRAME) {
       continue;
     }
     if (paced || needsRealTime()) await sleep(gap);
-    heldTime = time = Math.min(due, end);
+    stillReadings = 0;
+    heldTime = time = Math.max(Math.min(due, end), heldTime);
     if (due > end) break;
     const posted = messagesPosted;
     if (next && next[1].due <= frameAt) {
@@ -133,7 +152,7 @@ async function advance(ms, paced = false, frame = FRAME) {
 }
 
 /** @param {number} time */
-function resumeClock(time) {
+export function resumeClock(time) {
   [clockOffset, heldTime] = [time - native.now(), null];
   timers.forEach((timer, id) => arm(id, timer));
   requestRealFrame();
@@ -155,7 +174,7 @@ function installTimers(win) {
   for (const name of ['clearTimeout', 'clearInterval']) {
     hook(win, name, (_, [id]) => {
       const timer = timers.get(Number(id));
-      if (timer && (timer.repeats || timer.cause.depth > 2)) noteEffect('stopped a timer');
+      if (timer && (timer.repeats || timer.cause.depth > 2)) noteEffect('motion');
       native.clearTimeout(timer?.handle);
       timers.delete(Number(id));
     });
@@ -166,17 +185,33 @@ function installTimers(win) {
     return lastTimerId;
   });
   hook(win, 'cancelAnimationFrame', (_, [id]) => {
-    if ((frameCallbacks.get(id)?.cause.depth ?? 0) > 2) noteEffect('stopped an animation');
+    if ((frameCallbacks.get(id)?.cause.depth ?? 0) > 2) noteEffect('motion');
     frameCallbacks.delete(id);
   });
+}
+
+/** A window's name outlasts its document, and so keeps a stepped clock from going back on a reload. */
+const frozenEpoch = Number(/^clock (\d+)$/.exec(window.name)?.[1] ?? settings.epoch);
+
+export function handClockOn() {
+  if (settings.frozen && /^(clock \d+)?$/.test(window.name))
+    window.name = `clock ${Math.floor(frozenEpoch + now()) + 1000}`;
+}
+
+/** @param {Realm} win */
+function storedLength(win) {
+  try {
+    return native.stringify(win.localStorage).length;
+  } catch {
+    return 0;
+  }
 }
 
 /** @param {Realm} win */
 function installTime(win) {
   const realDate = win.Date.now;
-  const frozenEpoch = Math.floor(realDate() / 60000) * 60000;
-  const date = () => Math.floor(settings.frozen ? frozenEpoch + now() : realDate() + now() - native.now());
-  hook(win.performance, 'now', now);
+  const date = () => Math.floor(settings.frozen ? frozenEpoch + readClock() : realDate() + readClock() - native.now());
+  hook(win.performance, 'now', readClock);
   hook(win.Date, 'now', date);
   win.Date = new Proxy(win.Date, {
     construct: (original, args, target) => Reflect.construct(original, args.length > 0 ? args : [date()], target),

@@ -1,5 +1,10 @@
 // Consent banners, and dialogs that greet a visitor.
 
+import { isRoot } from './listeners.js';
+import { locate } from './locate.js';
+import { markupWords, nameOf } from './names.js';
+import { MODALS, allElements, holds, is, isLaidOut, isPinned, shadowOf } from './tree.js';
+
 const CONSENT_WORDS = /cookie|consent|gdpr|your privacy|quyền riêng tư|datenschutz|confidentialité/i;
 const DECLINE = /reject|decline|deny|refuse|necessary|essential|no,? thanks|từ chối|ablehnen|refuser|rechazar|rifiuta/i;
 const ACCEPT =
@@ -12,7 +17,9 @@ const buttonsIn = (box) =>
   );
 
 /** @param {El} el */
-function isConsent(el) {
+export function isConsent(el) {
+  if (el.childElementCount > 20 || !(isPinned(el) || is(el, MODALS) || /cookie|consent|gdpr/.test(markupWords(el))))
+    return false;
   const text = el.textContent ?? '';
   if (text.length > 3000 || !CONSENT_WORDS.test(text) || isRoot(el)) return false;
   const named =
@@ -23,18 +30,21 @@ function isConsent(el) {
   );
 }
 
-const consentBanner = () => allElements().find((el) => el.childElementCount > 0 && isConsent(el) && isLaidOut(el));
+export const consentBanner = () =>
+  CONSENT_WORDS.test(document.body?.textContent ?? '') || allElements().some(shadowOf)
+    ? allElements().find((el) => el.childElementCount > 0 && isConsent(el) && isLaidOut(el))
+    : undefined;
 
 /**
  * A banner that holds one of `spared` is left for the script that wants it.
  * @param {Target[]} spared
  */
-function hasConsentBanner(spared) {
+export function hasConsentBanner(spared) {
   const banner = consentBanner();
   return Boolean(banner && !spared.some((target) => holds(banner, locate(target) ?? null)));
 }
 
-function dismissConsent() {
+export function dismissConsent() {
   const banner = consentBanner();
   const buttons = banner ? buttonsIn(banner) : [];
   [DECLINE, ACCEPT]
@@ -44,6 +54,6 @@ function dismissConsent() {
 }
 
 /** Whether its buttons work is tested apart; it must not hide the page either way. */
-function hideConsent() {
+export function hideConsent() {
   consentBanner()?.style.setProperty('display', 'none', 'important');
 }

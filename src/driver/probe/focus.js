@@ -1,12 +1,38 @@
 // What a walk with the Tab key shows: where the focus goes, whether it can be seen, and what it never reaches.
 
+import { bringIntoView } from './aim.js';
+import { advance } from './clock.js';
+import { kindOf } from './controls.js';
+import { BUTTONS } from './forms.js';
+import { CLICKS, KEYS, handlersOf, ownHandlers, sourceOf, stageHandlers } from './listeners.js';
+import { standIn } from './locate.js';
+import { TEXT_FIELDS, markupWords, nameOf, roleOf } from './names.js';
+import { capture, hash, installers, native } from './native.js';
+import { finishAnimations, nextPaint } from './settle.js';
+import { controlHandlers, declaresBehaviour, isDisabled, shapeOf } from './traits.js';
+import {
+  MODALS,
+  allElements,
+  attribute,
+  focused,
+  holds,
+  is,
+  isPinned,
+  isShown,
+  lineage,
+  parentOf,
+  refer,
+  references,
+  styleOf,
+  textOf,
+  within,
+} from './tree.js';
+
 const FOCUSABLE =
   'a[href], button, input:not([type=hidden]), select, textarea, summary, iframe, [tabindex], [contenteditable]';
 /** Tab moves among the parts of these without the page seeing it. */
 const MANY_PARTS =
   'iframe, audio, video, object, embed, input:is([type=date], [type=time], [type=datetime-local], [type=month], [type=week])';
-const CLOSES =
-  /close|cancel|dismiss|accept|agree|decline|reject|got it|continue|skip|later|enter|yes|^ok|^no\b|^[×✕✖x]$|start|play|đóng|hủy|đồng ý/i;
 
 /** @type {(El | null)[]} Where the focus was after each Tab; null is outside the page. */
 let tabStops = [];
@@ -27,6 +53,9 @@ installers.push((win) => {
   });
 });
 
+/** Whether a dialog, menu or list holds the focus, so that what it hides behind itself is rightly hidden. */
+export const isInModalWidget = () => Boolean(focused() && within(/** @type {El} */ (focused()), MODALS));
+
 function noteTabStop() {
   const el = focused();
   const stop = el && !is(el, 'body, html') ? el : null;
@@ -37,7 +66,7 @@ function noteTabStop() {
 
 installers.push((win) => capture(win, ['keyup'], (event) => walking && event.key === 'Tab' && noteTabStop()));
 
-function beginWalk() {
+export function beginWalk() {
   [walking, tabStops, tabsSwallowed] = [true, [], 0];
   return allElements().filter(isTabbable).length;
 }
@@ -58,7 +87,7 @@ function currentLoop() {
 }
 
 /** `trap` is where the focus goes round without ever leaving the page or reaching the rest of it. */
-function walkState() {
+export function walkState() {
   const loop = currentLoop();
   const stuckOutside = Boolean(loop?.every((stop) => !stop)) && tabsSwallowed >= tabStops.length - 1;
   const inner = /** @type {El[]} */ (loop?.includes(null) ? [] : (loop ?? []));
@@ -71,7 +100,12 @@ function walkState() {
       (around) => (is(around, MODALS) || isPinned(around)) && inner.every((stop) => holds(around, stop)),
     );
   const hasWayOut = Boolean(
-    dialog && inner.some((stop) => is(stop, 'button, a, [role=button], [type=button]') && CLOSES.test(wordsOf(stop))),
+    dialog &&
+    inner.some(
+      (stop) =>
+        is(stop, 'button, a, [role=button], [type=button]') &&
+        (controlHandlers(stop).length > 0 || declaresBehaviour(stop) || stop.form || stop.href),
+    ),
   );
   const confined =
     others.length > 0 &&
@@ -84,7 +118,7 @@ function walkState() {
 }
 
 /** One of each shape among the stops that showed no outline. */
-function unmarkedShapes() {
+export function unmarkedShapes() {
   const byShape = Map.groupBy(
     [...unmarkedStops].filter((el) => el.isConnected),
     (el) => `${shapeOf(el)} ${isShown(el)}`,
@@ -131,7 +165,7 @@ function looks(el) {
  * @param {number} reference
  * @param {boolean} on
  */
-async function showFocus(reference, on) {
+export async function showFocus(reference, on) {
   const el = references[reference];
   if (on) el.focus(/** @type {FocusOptions} */ ({ focusVisible: true }));
   else el.blur();
@@ -142,22 +176,52 @@ async function showFocus(reference, on) {
   return {
     looks: hash(looks(el)),
     shown: isShown(standIn(el)),
-    outlined: hasOutline(el),
+    outlined: hasOutline(standIn(el)),
     held: (focused() === el) === on,
   };
 }
 
+/**
+ * Whether the focus stays on a combobox that moves among this item's list.
+ * @param {El} item
+ */
+function isSteeredFromElsewhere(item) {
+  const lists = lineage(item)
+    .slice(0, 5)
+    .map((around) => attribute(around, 'id'))
+    .filter(Boolean);
+  const steers = (/** @type {El} */ el) =>
+    is(el, '[aria-activedescendant]') || lists.includes(attribute(el, 'aria-controls') || attribute(el, 'aria-owns'));
+  return allElements().some(
+    (el) => isTabbable(el) && steers(el) && (handlersOf(el, KEYS).length > 0 || is(el, '[role=combobox]')),
+  );
+}
+
+/**
+ * Whether an input is hidden from the keyboard too, so that only its label works it.
+ * @param {El} el
+ */
+function isUnreachableChoice(el) {
+  const label = standIn(el);
+  if (label === el || el.disabled || el.checkVisibility({ visibilityProperty: true }) || !isShown(label)) return false;
+  return (
+    ![...lineage(label).slice(0, 3), ...allElements(label)].some(isTabbable) &&
+    !allElements(parentOf(label) ?? label).some((other) => is(other, BUTTONS) && el.type === 'file')
+  );
+}
+
 /** Controls that a click works and no key does, each with the reason. */
-function mouseOnlyControls() {
+export function mouseOnlyControls() {
   const elements = allElements();
-  const delegated = delegations(elements);
   const keyboardCode = new Set(
     elements.filter((el) => is(el, 'a[href], button') && isTabbable(el)).flatMap((el) => ownHandlers(el, CLICKS)),
   );
   const steersByKey = stageHandlers(KEYS).some((fn) => /Arrow|keyCode|\.which|\.code\b/.test(sourceOf(fn)));
   return elements
     .flatMap((el) => {
-      const kind = is(el, 'a[href], button, input, select, textarea, summary, area') ? null : kindOf(el, delegated);
+      if (isUnreachableChoice(el))
+        return [{ reference: refer(standIn(el)), focusable: false, name: nameOf(el), shape: shapeOf(standIn(el)) }];
+      const kind = is(el, 'a[href], button, input, select, textarea, summary, area') ? null : kindOf(el);
       if (!kind || !isShown(el) || isDisabled(el) || within(el, '[aria-hidden=true]')) return [];
       const handlers = handlersOf(el, CLICKS);
       const looksPressable =
@@ -180,15 +244,17 @@ function mouseOnlyControls() {
       // Arrow keys move among the items of a widget, and an on-screen pad only repeats the keyboard.
       const inWidget =
         /^(tab|menuitem\w*|option|radio|treeitem|gridcell)$/.test(roleOf(el)) &&
-        (el.hasAttribute('tabindex') || lineage(el).slice(0, 4).some(isTabbable));
+        (el.hasAttribute('tabindex') || lineage(el).slice(0, 4).some(isTabbable) || isSteeredFromElsewhere(el));
       const isPad =
         steersByKey &&
-        (/\b(left|right|up|down|pad|key|arrow|touch|jump|fire)\b|[←↑→↓◀▶▲▼]/.test(wordsOf(el)) ||
-          nameOf(el).length === 1);
+        (/\b(left|right|up|down|pad|key|arrow|touch|jump|fire)\b/.test(markupWords(el)) || [...nameOf(el)].length <= 2);
       const reachedAbove = lineage(el)
         .slice(1, 4)
         .some((around) => isTabbable(around) && handlersOf(around, KEYS).length > 0);
-      const isBackdrop = /\b(overlay|backdrop|mask|scrim)\b/.test(markupWords(el)) && !textOf(el);
+      const isBackdrop =
+        !textOf(el) &&
+        /fixed|absolute/.test(styleOf(el).position) &&
+        el.offsetWidth * el.offsetHeight > (innerWidth * innerHeight) / 2;
       return inWidget || isPad || reachedAbove || isBackdrop
         ? []
         : [{ reference: refer(el), focusable: false, name: nameOf(el), shape: shapeOf(el) }];
@@ -196,7 +262,7 @@ function mouseOnlyControls() {
     .slice(0, 60);
 }
 
-const hiddenControls = () =>
+export const hiddenControls = () =>
   allElements().filter(
     (el) =>
       (is(el, 'a[href], button, [role=button]') || ownHandlers(el, ['click']).length > 0) && !el.checkVisibility(),

@@ -1,147 +1,20 @@
-// Recognising a game, and reading its score.
+// What makes a page a game: the keys that it listens for, its canvas and what can be pressed.
 
-const SCORE_WORDS = /\b(scores?|points|pts)\b|điểm|punkte|puntos|puntuación|得分|分数|スコア/i;
-const CURRENCY_WORDS =
-  /\b(coins?|gold|cookies?|money|cash|gems?|clicks?|energy|credits?|ore|wood|count(er)?|kills|hits|tally|wins|xu|vàng)\b/i;
-const RECORD_WORDS =
-  /\b(best|high|hi|highscore|top|record|final|max|per|rate|cost|price|goal|target|leaderboard)\b|\/ ?s(ec)?\b|kỷ lục|cao nhất/i;
-const START_WORDS =
-  /^\W*(start|play|begin|new game|launch|let.?s (go|play)|tap to|click to|go\W*$|easy|normal|1 player|single|continue|resume|next|bắt đầu|chơi|tiếp)/i;
-const RESTART_WORDS = /restart|start over|reset|again|retry|new game|replay|chơi lại|làm lại|ván mới/i;
-const SOUND_WORDS = /sound|audio|music|mute|sfx|volume|speaker|âm thanh|nhạc|tiếng|[🔇🔈🔉🔊🎵♪♫]/iu;
-const NOT_PLAY_WORDS =
-  /pause|quit|exit|stop|menu|settings|options|help|share|save|load|import|export|delete|language|full ?screen|theme|lights|disable|app store|github|tạm dừng/i;
+import { mainCanvas } from './canvas.js';
+import { framesRun, timers } from './clock.js';
+import { kindOf } from './controls.js';
+import { CLICKS, KEYS, handlersOf, sourceOf, stageHandlers } from './listeners.js';
+import { standIn, targetOf } from './locate.js';
+import { TEXT_FIELDS } from './names.js';
+import { clip, inOnePass } from './native.js';
+import { pageText, scriptText } from './page_text.js';
+import { scoreReport } from './score.js';
+import { hasAudioCode } from './sound.js';
+import { isAvoided, isDisabled, isIrreversible } from './traits.js';
+import { allElements, is, isLaidOut, textOf } from './tree.js';
 
-/** @returns {{ label: string, value: number, el?: El }[]} */
-function numberReadings() {
-  /** @type {ReturnType<typeof numberReadings>} */
-  const readings = [];
-  const [texts, currency] = [drawnTexts(), currencyWords()];
-  texts.forEach((text, at) => {
-    const label = text.replace(/[\d.,]*\d/g, '').trim();
-    const value = parseNumber(text) ?? (/^\d+$/.test(texts[at + 1] ?? '') ? Number(texts[at + 1]) : null);
-    if (value !== null && text.length < 60)
-      readings.push({ label: /\p{L}/u.test(label) ? label : `drawn number ${readings.length + 1}`, value });
-  });
-  for (const el of allElements()) {
-    if (
-      el.childElementCount > 3 ||
-      is(el, 'script, style, button, button *, a, input, option') ||
-      el.textContent.length > 50
-    )
-      continue;
-    const label = `${ownText(el).replace(/[\d.,]*\d/g, '')} ${markupWords(el).replace(/\b(text|bg|border|from|to) \w+( \d+)?/g, '')}`;
-    if (!SCORE_WORDS.test(label) && !currency.test(label)) continue;
-    const holder = numberHolder(el);
-    if (holder && !is(holder, FIELDS) && el.checkVisibility() && !within(holder, 'button')) {
-      readings.push({
-        label: oneLine(`${label} ${holder === el ? '' : markupWords(holder)}`),
-        value: numberIn(holder) ?? 0,
-        el: holder,
-      });
-    }
-  }
-  return readings;
-}
-
-function scoreReadings() {
-  const current = numberReadings().filter(({ label }) => !RECORD_WORDS.test(label));
-  const groups = [SCORE_WORDS, currencyWords(), /^drawn number/].map((words) =>
-    current.filter(({ label }) => words.test(label)),
-  );
-  const scores = groups.find((group) => group.length > 0) ?? [];
-  // The result of a game that is over says nothing of a running score that stands at zero beside it.
-  const running = scores.filter((reading) => !isResult(reading));
-  return running.some(({ value }) => value === 0) ? running : scores;
-}
-
-/** @param {ReturnType<typeof numberReadings>[0]} reading */
-function isResult({ el }) {
-  const panel =
-    el &&
-    lineage(el)
-      .slice(0, 2)
-      .findLast((box) => !is(box, 'body, main, :has(canvas)'));
-  const around = el ? (panel?.textContent ?? '') : drawnTexts().join(' ');
-  return around.length < 160 && /game over|you (scored|got|won|lost)|time.?s up/i.test(around);
-}
-
-/** @type {Map<string, number>} The first reading of each score. */
-const firstScores = new Map();
-let scoreMoved = false;
-/** @type {ReturnType<typeof scoreReadings>} */
-let lastScores = [];
-
-function readScore() {
-  const readings = scoreReadings();
-  // A canvas that is never cleared keeps older texts; the latest of each counts.
-  for (const [label, value] of new Map(
-    readings.map(({ label, value, el }, at) => [el ? `${label} ${at}` : label, value]),
-  )) {
-    if (!firstScores.has(label)) firstScores.set(label, value);
-    scoreMoved ||= firstScores.get(label) !== value;
-  }
-  if (readings.length > 0) lastScores = readings;
-}
-
-/**
- * Whether a number stands beside an opponent's.
- * @param {El} el
- */
-const isTally = (el) =>
-  /\b(x|o|you|computer|cpu|player \d|wins?|draws?|ties?|loss(es)?)\b/i.test(
-    clip(lineage(el)[2]?.localName === 'div' ? lineage(el)[2].textContent : (parentOf(el)?.textContent ?? ''), 120),
-  );
-
-function scoreReport() {
-  readScore();
-  const [first] = lastScores;
-  const el = lastScores.find((reading) => reading.el)?.el;
-  const certain = Boolean(first && SCORE_WORDS.test(first.label));
-  return {
-    shown: Boolean(first),
-    certain,
-    moved: scoreMoved,
-    label: first?.label ?? '',
-    value: first?.value ?? 0,
-    several: new Set(lastScores.map((reading) => reading.el ?? reading.label)).size > 1 || Boolean(el && isTally(el)),
-    reference: el ? refer(el) : null,
-  };
-}
-
-function forgetScore() {
-  firstScores.clear();
-  scoreMoved = false;
-  readScore();
-}
-
-/** @param {string[]} types */
-const stageHandlers = (types) =>
-  [window, document, ...allElements().filter((el) => !is(el, FIELDS))].flatMap((target) => ownHandlers(target, types));
-
-/** The text of the page's own scripts. */
-async function scriptText() {
-  const loaded = performance
-    .getEntriesByType('resource')
-    .map(({ name }) => name)
-    .filter((url) => url.startsWith(location.origin) && /\.[cm]?[jt]sx?(\?|$)/.test(url));
-  const own = loaded.filter((url) => !/jquery|node_modules|\/(lib|vendor)s?\//i.test(url)).slice(0, 60);
-  const texts = await Promise.all(
-    own.map((url) =>
-      nativeFetch(url)
-        .then((response) => response.text())
-        .catch(() => ''),
-    ),
-  );
-  return [...[...document.scripts].map((script) => script.text), ...texts].join('\n');
-}
-
-async function hasAudioCode() {
-  return (
-    Boolean(document.querySelector('audio')) ||
-    /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText())
-  );
-}
+const STEERING = /^(Arrow\w+|Space|[wasd])$/;
+const USUAL_KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'w', 'a', 's', 'd'];
 
 /** @param {string} source */
 function keysIn(source) {
@@ -186,69 +59,63 @@ function keysIn(source) {
   );
 }
 
-async function gameKeys() {
+/** The keys that its handlers name, and those that its other code does, where a table of keys may stand. */
+async function namedKeys() {
   const handlers = stageHandlers(KEYS);
   if (handlers.length === 0) return [];
-  const own = keysIn(handlers.map(sourceOf).join('\n'));
-  const keys = own.length >= 2 || own.includes('Space') ? own : [...new Set([...own, ...keysIn(await scriptText())])];
-  return keys.length > 0 && keys.length < 24
+  const [own, source] = [keysIn(handlers.map(sourceOf).join('\n')), await scriptText()];
+  // A framework's bundle names keys of its own.
+  const others = source.length < 150000 || mainCanvas() ? keysIn(source) : [];
+  return [...new Set([...own, ...(others.length < 24 ? others : USUAL_KEYS)])];
+}
+
+export async function gameKeys() {
+  const keys = await namedKeys();
+  return keys.some((key) => STEERING.test(key)) || stageHandlers(KEYS).length === 0
     ? keys
-    : ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter', 'w', 'a', 's', 'd'];
+    : [...new Set([...keys, ...USUAL_KEYS])];
 }
 
 /** @param {string[]} avoided */
-function pressables(avoided) {
-  const elements = allElements();
-  const delegated = delegations(elements);
+export function pressables(avoided) {
   const pressable = (/** @type {El} */ el) =>
-    /button|listener|pointer|choice|form/.test(kindOf(el, delegated) ?? '') && !is(el, `${TEXT_FIELDS}, select`);
-  return elements.filter(
-    (el) =>
-      pressable(el) && isLaidOut(standIn(el)) && !isDisabled(el) && !isIrreversible(el) && !isAvoided(el, avoided),
+    /button|listener|pointer|choice|form/.test(kindOf(el) ?? '') &&
+    !is(el, `${TEXT_FIELDS}, select, [type=range], [type=file]`);
+  return inOnePass(() =>
+    allElements().filter(
+      (el) =>
+        pressable(el) && isLaidOut(standIn(el)) && !isDisabled(el) && !isIrreversible(el) && !isAvoided(el, avoided),
+    ),
   );
 }
 
-/** @param {El} el */
-const wordsOf = (el) => `${nameOf(el)} ${markupWords(el)} ${markupWords(el.querySelector('svg, i') ?? el)}`;
-/** @param {El} el */
-const isSoundSwitch = (el) =>
-  SOUND_WORDS.test(wordsOf(el)) &&
-  nameOf(el).length < 25 &&
-  !/disable|^play\b/i.test(nameOf(el)) &&
-  !is(el, '[type=range], :checked:not([id*=mute i])');
+/**
+ * Whether its label names a number beside words, as an upgrade names its price.
+ * @param {El} el
+ */
+export const hasPrice = (el) => /\d/.test(textOf(el)) && /\p{L}{2}/u.test(textOf(el));
 
-/** @param {string[]} avoided */
-async function recogniseGame(avoided) {
-  const [canvas, keys, score, buttons] = [mainCanvas(), await gameKeys(), scoreReport(), pressables(avoided)];
-  const says = /\b(game|play|player|level|lives|idle|clicker)\b|trò chơi/i.test(
-    `${document.title} ${markupWords(canvas ?? document.body)} ${clip(pageText(), 1500)}`,
-  );
-  const starts = buttons.some((el) => START_WORDS.test(nameOf(el)) || RESTART_WORDS.test(nameOf(el)));
-  const loops = framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2);
-  const instructs = /arrow keys|\bwasd\b|space ?bar|press space|[←→]\W{0,5}[←→]|phím mũi tên/i.test(pageText());
-  const steers = instructs || keys.some((key) => /Arrow|Space/.test(key));
-  const compact = pageText().length < 3000 && allElements().filter((el) => is(el, 'a[href]')).length < 25;
-  const wantsPointer = Boolean(canvas && handlersOf(canvas, CLICKS).length > 0);
-  const isGame = canvas
-    ? (score.shown && (steers || wantsPointer || starts)) ||
-      (compact && (steers || (says && (wantsPointer || starts || (loops && keys.length > 0)))))
-    : compact &&
-      score.shown &&
-      score.value === 0 &&
-      (score.certain
-        ? steers || starts || says || buttons.length > 0
-        : says || purchases().some((el) => loops || INCOME_WORDS.test(nameOf(el))));
-  const restart = restartButton(avoided);
-  return {
-    isGame,
+/**
+ * `GameSigns` in Rust.
+ * @param {string[]} avoided
+ */
+export async function gameSigns(avoided) {
+  const [keys, hasAudio, canvas, text] = [await namedKeys(), await hasAudioCode(), mainCanvas(), pageText()];
+  return inOnePass(() => ({
     keys,
-    instructs,
-    canvas: canvas ? refer(canvas) : null,
-    purchases: purchases()
-      .filter((el) => !isAvoided(el, avoided))
+    hasAudio,
+    canvas: Boolean(canvas),
+    canvasListens: Boolean(canvas && handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length > 0),
+    loops: framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2),
+    score: scoreReport(),
+    buttons: pressables(avoided).length,
+    links: allElements().filter((el) => is(el, 'a[href]')).length,
+    text: clip(text, 4000),
+    priced: allElements()
+      .filter(
+        (el) => is(el, 'button, [role=button], [onclick]') && hasPrice(el) && isLaidOut(el) && !isAvoided(el, avoided),
+      )
       .slice(0, 4)
-      .map((el) => targetOf(el)),
-    restart: restart ? targetOf(restart) : null,
-    switches: buttons.filter(isSoundSwitch).length,
-  };
+      .map(targetOf),
+  }));
 }

@@ -1,5 +1,9 @@
 // What the outline leaves out: what a page holds without showing it, and how it is divided.
 
+import { clip, oneLine } from './native.js';
+import { pageText } from './page_text.js';
+import { allElements, attribute, is, isLaidOut, ownText, textOf } from './tree.js';
+
 /**
  * @param {El} el
  * @param {El | undefined} heading
@@ -15,7 +19,7 @@ function regionOf(el, heading) {
   };
 }
 
-function holdings() {
+export function holdings() {
   const all = allElements();
   const having = (/** @type {string} */ selector) => all.filter((el) => is(el, selector));
   const joined = (/** @type {(string | null)[]} */ texts) => clip(oneLine(texts.join(' ')), 400000);

@@ -1,5 +1,7 @@
 // What style sheets show only on hover or on focus.
 
+import { fits, isLaidOut, lineage } from './tree.js';
+
 /** @type {Map<string, string[]>} */
 const revealingRules = new Map();
 
@@ -7,7 +9,7 @@ const revealingRules = new Map();
  * The selectors of the rules that show an element when something near it is in a state, with that state taken out.
  * @param {RegExp} state
  */
-function revealingSelectors(state) {
+export function revealingSelectors(state) {
   /** @type {(rules: CSSRuleList) => string[]} */
   const revealing = (rules) =>
     [...rules].flatMap((/** @type {any} */ rule) => {
@@ -31,7 +33,7 @@ function revealingSelectors(state) {
  * The element to hover over, where a style sheet shows this hidden one on hover.
  * @param {El} el
  */
-function hoverHost(el) {
+export function hoverHost(el) {
   const selectors = revealingSelectors(/(?<!\\):hover/g);
   if (selectors.length === 0) return undefined;
   const line = lineage(el).slice(0, 6);

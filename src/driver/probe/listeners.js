@@ -1,11 +1,15 @@
 // Which code listens to an element: its own listeners, a framework's, or an ancestor's by delegation.
 
+import { FIELDS, privateOf } from './names.js';
+import { installers, native, observe, perPass } from './native.js';
+import { allElements, attribute, fits, is, lineage, windowOf } from './tree.js';
+
 /** @type {WeakMap<EventTarget, { type: string, listener: any }[]>} */
 const listenersByTarget = new WeakMap();
 
-const CLICKS = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
-const KEYS = ['keydown', 'keyup', 'keypress'];
-const EDITS = ['input', 'change'];
+export const CLICKS = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'];
+export const KEYS = ['keydown', 'keyup', 'keypress'];
+export const EDITS = ['input', 'change'];
 /** @type {Record<string, string>} */
 const REACT_NAMES = {
   click: 'onClick',
@@ -46,16 +50,25 @@ installers.push((win) => {
   });
 });
 
-/** @param {Function} fn */
-const sourceOf = (fn) => native.source.call(fn);
+export const sourceOf = perPass((/** @type {Function} */ fn) => native.source.call(fn));
+
+const handlersByTypes = perPass((/** @type {string} */ types) =>
+  perPass((/** @type {any} */ target) => listOwnHandlers(target, types.split(','))),
+);
 
 /**
  * The functions that listen on this very target.
  * @param {any} target
  * @param {string[]} types
+ */
+export const ownHandlers = (target, types) => handlersByTypes(types.join())(target);
+
+/**
+ * @param {any} target
+ * @param {string[]} types
  * @returns {Function[]}
  */
-function ownHandlers(target, types) {
+function listOwnHandlers(target, types) {
   const props = privateOf(target, '__reactProps$');
   const isReactRoot = Boolean(privateOf(target, '_reactListening'));
   const jquery = Reflect.get(window, 'jQuery')?._data?.(target, 'events');
@@ -87,11 +100,8 @@ function ownHandlers(target, types) {
     .filter((fn) => typeof fn === 'function');
 }
 
-/**
- * Whether a function does nothing but log, or stop the event.
- * @param {Function} fn
- */
-function isIdle(fn) {
+/** Whether a function does nothing but log, or stop the event. */
+const isIdle = perPass((/** @type {Function} */ fn) => {
   const source = sourceOf(fn);
   if (source.length > 600) return false;
   const body = source
@@ -102,10 +112,10 @@ function isIdle(fn) {
       '',
     );
   return /^[\s{}();,]*$/.test(body);
-}
+});
 
 /** @param {El} el */
-const isRoot = (el) => is(el, 'html, body') || Boolean(privateOf(el, '_reactListening'));
+export const isRoot = (el) => is(el, 'html, body') || Boolean(privateOf(el, '_reactListening'));
 
 /**
  * Whether a listener on an ancestor picks this element out, by its id, a class or a data attribute.
@@ -129,7 +139,7 @@ function mentions(fn, el) {
  * @param {El} el
  * @param {string[]} types
  */
-function handlersOf(el, types) {
+export function handlersOf(el, types) {
   const found = [];
   const line = lineage(el).filter((around) => around.ownerDocument === el.ownerDocument);
   for (const target of [...line, el.ownerDocument, windowOf(el)]) {
@@ -151,10 +161,10 @@ function handlersOf(el, types) {
  * @param {El[]} elements
  * @returns {{ scope: El | Document, selector: string }[]}
  */
-function delegations(elements) {
+export function delegations(elements) {
   return [document, ...elements].flatMap((scope) => {
     const jquery = Reflect.get(window, 'jQuery')?._data?.(scope, 'events')?.click ?? [];
-    const written = ownHandlers(scope, ['click'])
+    const written = ownHandlers(scope, ['click', 'dblclick'])
       .map(sourceOf)
       .filter((source) => !/!\s*[\w.]+\.(closest|matches)/.test(source))
       .flatMap((source) => [...source.matchAll(/\.(closest|matches|classList\.contains)\(\s*(['"`])(.+?)\2\s*\)/g)])
@@ -164,3 +174,14 @@ function delegations(elements) {
       .map((selector) => ({ scope, selector }));
   });
 }
+
+/**
+ * The functions that listen anywhere but on a field, a button or a widget.
+ * @param {string[]} types
+ */
+export const stageHandlers = (types) =>
+  [
+    window,
+    document,
+    ...allElements().filter((el) => !is(el, `${FIELDS}, button, a, [role]:not(canvas, [role=application])`)),
+  ].flatMap((target) => ownHandlers(target, types));

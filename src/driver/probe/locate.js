@@ -1,36 +1,23 @@
 // From a script's target to an element, and back.
 
-/** @typedef {{ role?: string, name?: string, css?: string, near?: string, nth?: number }} Target */
-/** @typedef {{ el: El, role: string, readonly name: string }} Entry */
+import { FIELDS, PRESSED_ROLES, TYPED_ROLES, nameOf, roleOf } from './names.js';
+import { clip, fold, inOnePass, native, oneLine, perPass } from './native.js';
+import { allElements, attribute, fits, is, isLaidOut, lineage, styleOf, textOf } from './tree.js';
 
-/** Names are worked out only when asked for, because that takes layout. */
-function nameIndex() {
-  return allElements().map((el) => {
-    let name = /** @type {string | undefined} */ (undefined);
-    return {
-      el,
-      role: roleOf(el),
-      get name() {
-        return (name ??= fold(nameOf(el)));
-      },
-    };
-  });
-}
+const foldedName = perPass((/** @type {El} */ el) => fold(nameOf(el)));
+const foldedText = perPass((/** @type {El} */ el) => fold(el.textContent));
+const operable = (/** @type {string} */ role) => PRESSED_ROLES.test(role) || TYPED_ROLES.test(role);
 
-/**
- * @param {El} el
- * @param {string} selector
- */
-function fits(el, selector) {
-  try {
-    return is(el, selector);
-  } catch {
-    return false;
-  }
-}
+/** The elements of a role; with none given, all that can be operated. */
+const ofRole = perPass((/** @type {string | undefined} */ role) =>
+  allElements().filter((el) => (role ? roleOf(el) === role : operable(roleOf(el)))),
+);
+const selectedBy = perPass((/** @type {string | undefined} */ css) =>
+  css ? allElements().filter((el) => fits(el, css)) : [],
+);
 
 /** @param {string} name */
-const withoutNumbers = (name) => name.replace(/[\d.,]*\d/g, '#');
+export const withoutNumbers = (name) => name.replace(/[\d.,]*\d/g, '#');
 
 /**
  * @param {string} name
@@ -45,83 +32,84 @@ function hasWords(name, part) {
 /**
  * Every element that a target may mean, by the first rule that finds any that is laid out.
  * @param {Target} target
- * @param {Entry[]} index
  * @param {boolean} [counting] Whether a part of the name counts as much as the whole.
  */
-function matchesOf({ role, name: given, css }, index, counting = false) {
+export function matchesOf({ role, name: given, css }, counting = false) {
   const name = fold(given);
-  const operable = (/** @type {string} */ other) => PRESSED_ROLES.test(other) || TYPED_ROLES.test(other);
-  const ofRole = index.filter((entry) => (role ? entry.role === role : operable(entry.role)));
-  const selected = () => (css ? index.filter(({ el }) => fits(el, css)) : []);
-  const whole = (/** @type {Entry} */ entry) =>
-    entry.name === name || fold(attribute(entry.el, 'placeholder')) === name;
-  const part = (/** @type {Entry} */ entry) => hasWords(entry.name, name);
+  const whole = (/** @type {El} */ el) => foldedName(el) === name || fold(attribute(el, 'placeholder')) === name;
+  const part = (/** @type {El} */ el) => hasWords(foldedName(el), name);
   /** @param {(text: string) => boolean} test */
   const innermost = (test) => {
-    const found = index.filter(({ el }) => !is(el, 'script, style, html') && test(fold(el.textContent)));
-    return found.filter(({ el }, at) => !found[at + 1] || !el.contains(found[at + 1].el));
+    const found = allElements().filter((el) => !is(el, 'script, style, html') && test(foldedText(el)));
+    return found.filter((el, at) => !found[at + 1] || !el.contains(found[at + 1]));
   };
-  // A repair may turn a div into a button or a link into one, so the name outlasts the role.
-  const anyRole = !role || operable(role);
+  const byMarkup = (/** @type {El} */ el) =>
+    fold(attribute(el, 'aria-label') || attribute(el, 'alt') || attribute(el, 'id')) === name;
   const rules = !name
-    ? [() => (css ? selected() : ofRole)]
+    ? [() => (css ? selectedBy(css) : ofRole(role))]
     : [
-        () => selected().filter(whole),
-        () => ofRole.filter(counting ? part : whole),
-        () => (anyRole ? index.filter((entry) => operable(entry.role) && whole(entry)) : []),
-        () => ofRole.filter((entry) => withoutNumbers(entry.name) === withoutNumbers(name) && /\p{L}/u.test(name)),
-        () => (role ? [] : innermost((text) => text === name)),
-        () => (selected().length === 1 ? selected() : []),
-        () => ofRole.filter(part),
-        () => (role ? [] : innermost((text) => hasWords(text, name))),
+        () => selectedBy(css).filter(whole),
+        () => ofRole(role).filter(counting ? part : whole),
+        // A repair may turn a div into a button or a link into one, so the name outlasts the role.
+        () => (!role || operable(role) ? ofRole(undefined).filter(whole) : []),
         () =>
-          role
-            ? []
-            : index.filter(
-                ({ el }) => fold(attribute(el, 'aria-label') || attribute(el, 'alt') || attribute(el, 'id')) === name,
-              ),
+          ofRole(role).filter((el) => withoutNumbers(foldedName(el)) === withoutNumbers(name) && /\p{L}/u.test(name)),
+        () => (role ? [] : innermost((text) => text === name)),
+        () => (selectedBy(css).length === 1 ? selectedBy(css) : []),
+        () => ofRole(role).filter(part),
+        () => (role ? [] : innermost((text) => hasWords(text, name))),
+        () => (role ? [] : allElements().filter(byMarkup)),
       ];
   for (const rule of rules) {
-    const found = rule()
-      .map(({ el }) => el)
-      .filter((el) => isLaidOut(standIn(el)));
+    const found = rule().filter((el) => isLaidOut(standIn(el)));
     if (found.length > 0) return found;
   }
   return [];
 }
 
 /**
- * What a visitor presses for this element: a styled checkbox is worked through its label.
+ * What a visitor presses for this element: an input that is hidden behind its label is worked through that.
  * @param {El} el
  * @returns {El}
  */
-const standIn = (el) => (is(el, 'input[type=checkbox], input[type=radio]') && !isLaidOut(el) && el.labels?.[0]) || el;
+export function standIn(el) {
+  if (!is(el, 'input:is([type=checkbox], [type=radio], [type=file])')) return el;
+  const isHidden = !isLaidOut(el) || styleOf(el).opacity === '0' || styleOf(el).pointerEvents === 'none';
+  return (isHidden && [...(el.labels ?? [])].find(isLaidOut)) || el;
+}
+
+/**
+ * @param {El[]} found
+ * @param {string} near
+ */
+function nearestFirst(found, near) {
+  const text = fold(near);
+  return found
+    .map((el) => ({ el, distance: lineage(el).findIndex((around) => foldedText(around).includes(text)) }))
+    .filter(({ distance }) => distance >= 0)
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ el }) => el);
+}
 
 /**
  * @param {Target} target
- * @param {Entry[]} [index]
  * @returns {El | undefined}
  */
-function locate(target, index = nameIndex()) {
-  const found = matchesOf(target, index);
-  if (target.near) {
-    const near = fold(target.near);
-    const distance = (/** @type {El} */ el) =>
-      lineage(el).findIndex((around) => fold(around.textContent).includes(near));
-    return found.filter((el) => distance(el) >= 0).sort((a, b) => distance(a) - distance(b))[target.nth ?? 0];
-  }
-  return found[target.nth ?? 0];
+export function locate(target) {
+  return inOnePass(
+    () => (target.near ? nearestFirst(matchesOf(target), target.near) : matchesOf(target))[target.nth ?? 0],
+  );
 }
 
 /** Generated names change with each build, and state classes with each click. */
-const UNSTABLE =
-  /\d{3}|[:[\]/.]|^(css|sc|jsx|svelte|astro)-|_[\w-]{5}|^(is-)?(active|open|selected|disabled|show|current)$/;
+export const UNSTABLE =
+  /\d{3}|[:[\]/.]|^(css|sc|jsx|svelte|astro|radix|headlessui)-|[«»]|^_r_|_[\w-]{5}|^(is-)?(active|open|selected|disabled|show|current)$/;
 
 /**
  * A class that only some of a row of like elements have marks a state, such as the current slide's.
  * @param {El} el
  */
-function lastingClasses(el) {
+export function lastingClasses(el) {
   const [first, ...others] = [...el.classList].filter((name) => !UNSTABLE.test(name));
   if (!first) return [];
   const alike = [el.previousElementSibling, el.nextElementSibling].filter((other) => other?.classList.contains(first));
@@ -132,7 +120,7 @@ function lastingClasses(el) {
  * A short selector that should outlast a rebuild.
  * @param {El} el
  */
-function selectorOf(el) {
+export function selectorOf(el) {
   const id = attribute(el, 'id');
   if (id && !UNSTABLE.test(id)) return `#${CSS.escape(id)}`;
   const marker = ['data-testid', 'data-action', 'name'].find((name) => /^[\w -]+$/.test(attribute(el, name)));
@@ -141,24 +129,30 @@ function selectorOf(el) {
   return CSS.escape(el.localName) + classes.map((name) => `.${CSS.escape(name)}`).join('');
 }
 
+/** The matches of a target in JSON, and how many of them each element holds. */
+const namesakes = perPass((/** @type {string} */ json) => {
+  const found = matchesOf(JSON.parse(json));
+  /** @type {Map<El, number>} */
+  const held = new Map();
+  for (const around of found.flatMap(lineage)) held.set(around, (held.get(around) ?? 0) + 1);
+  return { found, held };
+});
+
 /**
  * @param {El} el
- * @param {Entry[]} [index]
  * @returns {Target}
  */
-function targetOf(el, index = nameIndex()) {
-  const [role, name] = [roleOf(el), nameOf(el)];
+export function targetOf(el) {
+  const [role, name, css] = [roleOf(el), nameOf(el), selectorOf(el)];
   /** @type {Target} */
   const target = { role: role || undefined, name: name || undefined };
-  const css = selectorOf(el);
   if (!role || !name || css.startsWith('#')) target.css = css;
-  const found = matchesOf(target, index);
+  const { found, held } = namesakes(native.stringify(target));
   if (found.length <= 1) return target;
-  const own = lineage(el).find((around) => found.filter((other) => around.contains(other)).length > 1);
-  const card = lineage(el).findLast((around) => own && around !== own && own.contains(around));
+  const card = lineage(el).findLast((around) => held.get(around) === 1);
   const title = card?.querySelector('h1, h2, h3, h4, h5, h6, strong, label, td');
   const near = clip(oneLine(title?.textContent), 40).trim();
-  if (near && fold(near) !== fold(name) && locate({ ...target, near }, index) === el) return { ...target, near };
+  if (near && fold(near) !== fold(name) && nearestFirst(found, near)[0] === el) return { ...target, near };
   return { ...target, nth: Math.max(found.indexOf(el), 0) || undefined };
 }
 
@@ -166,7 +160,7 @@ function targetOf(el, index = nameIndex()) {
  * An empty element takes up no room, but is still there to be read.
  * @param {Target} target
  */
-function textIn(target) {
+export function textIn(target) {
   const el =
     locate(target) ?? allElements().find((other) => target.css && fits(other, target.css) && other.checkVisibility());
   return el ? (is(el, FIELDS) ? el.value : textOf(el)) : null;

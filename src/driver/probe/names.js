@@ -1,5 +1,8 @@
 // Roles and names, close to what a screen reader would say, and elements described for tracing to source.
 
+import { clip, oneLine, perPass } from './native.js';
+import { attribute, is, lineage, ownText, parentOf, textOf } from './tree.js';
+
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
   button: 'button',
@@ -43,12 +46,13 @@ const INPUT_ROLES = {
   search: 'searchbox',
   hidden: '',
 };
-const PRESSED_ROLES = /^(button|link|tab|menuitem\w*|option|switch|checkbox|radio|treeitem|combobox)$/;
-const TYPED_ROLES = /^(textbox|searchbox|spinbutton|slider)$/;
-const FIELDS = 'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
+export const PRESSED_ROLES = /^(button|link|tab|menuitem\w*|option|switch|checkbox|radio|treeitem|combobox)$/;
+export const TYPED_ROLES = /^(textbox|searchbox|spinbutton|slider)$/;
+export const FIELDS =
+  'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
 
 /** @param {El} el */
-function roleOf(el) {
+export function roleOf(el) {
   const [given] = attribute(el, 'role').split(' ');
   if (given && !/^(none|presentation)$/.test(given)) return given;
   if (el.localName === 'input') return INPUT_ROLES[el.type] ?? 'textbox';
@@ -57,8 +61,7 @@ function roleOf(el) {
   return /^h[1-6]$/.test(el.localName) ? 'heading' : (TAG_ROLES[el.localName] ?? '');
 }
 
-/** @param {El} el */
-function nameOf(el) {
+export const nameOf = perPass((/** @type {El} */ el) => {
   const root = /** @type {Document} */ (el.getRootNode());
   const labelledBy = attribute(el, 'aria-labelledby')
     .split(' ')
@@ -87,13 +90,13 @@ function nameOf(el) {
     if (name) return clip(name, 80).trim();
   }
   return '';
-}
+});
 
 /**
  * The words that the markup has for an element, for guessing what it is for.
  * @param {Element} el
  */
-const markupWords = (el) =>
+export const markupWords = (el) =>
   ['id', 'class', 'name', 'data-testid', 'data-action']
     .map((name) => attribute(el, name))
     .join(' ')
@@ -109,7 +112,7 @@ const attributesOf = (el) =>
     .map((name) => [name, clip(attribute(el, name), 500)]);
 
 /** @param {El} el */
-function describe(el) {
+export function describe(el) {
   const sameTag = [...el.ownerDocument.getElementsByTagName(el.localName)];
   const ancestors = lineage(parentOf(el)).filter((ancestor) => ancestor.ownerDocument === el.ownerDocument);
   const before = el.previousElementSibling ? textOf(el.previousElementSibling) : '';
@@ -141,14 +144,14 @@ function describe(el) {
  * @param {any} el
  * @param {string} prefix
  */
-const privateOf = (el, prefix) => el[Object.keys(el).find((key) => key.startsWith(prefix)) ?? prefix];
+export const privateOf = (el, prefix) => el[Object.keys(el).find((key) => key.startsWith(prefix)) ?? prefix];
 
 /**
  * The functions of the components that rendered an element, nearest first.
  * @param {El} el
  * @returns {Function[]}
  */
-function componentsOf(el) {
+export function componentsOf(el) {
   const found = [];
   for (let fiber = privateOf(el, '__reactFiber$'); fiber && found.length < 6; fiber = fiber.return) {
     const component = fiber.type?.render ?? fiber.type?.type ?? fiber.type;
@@ -156,3 +159,6 @@ function componentsOf(el) {
   }
   return found;
 }
+
+export const TEXT_FIELDS =
+  'textarea, input:not([type]), input:is([type=text], [type=email], [type=tel], [type=url], [type=search], [type=password], [type=number])';

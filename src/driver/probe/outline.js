@@ -1,6 +1,14 @@
 // What a page shows, in brief: for a plan's promises, a model, and telling a real page from a missing one.
 
-function appearance() {
+import { listControls } from './controls.js';
+import { chosenForm, fieldsOf } from './forms.js';
+import { UNSTABLE, standIn } from './locate.js';
+import { FIELDS, markupWords, nameOf, roleOf } from './names.js';
+import { clip, native, oneLine } from './native.js';
+import { isDisabled } from './traits.js';
+import { allElements, attribute, is, isLaidOut, lineage, ownText, parentOf, textOf, within } from './tree.js';
+
+export function appearance() {
   const heading = document.querySelector('main h1') ?? document.querySelector('h1');
   const objects = allElements().filter(
     (el) => is(el, 'img, canvas, video, iframe, input, select, textarea') && el.checkVisibility(),
@@ -11,14 +19,6 @@ function appearance() {
     text: clip(document.body?.innerText ?? '', 100000),
     objects: objects.length,
   };
-}
-
-function isBlank() {
-  if (document.contentType !== 'text/html' || document.querySelector('frameset')) return false;
-  const paints = (/** @type {El} */ el) =>
-    is(el, 'img, svg, canvas, video, audio, iframe, object, embed, input, button, select, textarea') ||
-    (!isRoot(el) && styleOf(el).backgroundImage.includes('url('));
-  return !pageText() && !allElements().some((el) => paints(el) && isLaidOut(el));
 }
 
 function accessibilityTree() {
@@ -50,10 +50,11 @@ function accessibilityTree() {
   return lines.join('\n');
 }
 
-function outline() {
-  const index = nameIndex();
-  const shown = index.filter(({ el, role }) => role && isLaidOut(standIn(el)));
-  const { list } = controls([], false);
+export function outline() {
+  const shown = allElements()
+    .map((el) => ({ el, role: roleOf(el) }))
+    .filter(({ el, role }) => role && isLaidOut(standIn(el)));
+  const list = listControls([]).controls.filter(({ inBanner }) => !inBanner);
   const forms = list
     .filter(({ kind }) => kind === 'form')
     .flatMap(({ target, name }) => {

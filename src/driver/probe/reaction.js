@@ -1,13 +1,21 @@
 // What one input brought about.
 
+import { shownAround } from './aim.js';
+import { canvasHash, mainCanvas } from './canvas.js';
+import { UNPROMPTED, enter, enterInput, nextInput, signal } from './cause.js';
+import { DECORATION, changedClasses, collectChanges, isStyled } from './changes.js';
+import { advance, frameCallbacks, handClockOn, timers } from './clock.js';
+import { TEXT_FIELDS } from './names.js';
+import { capture, hash, installers, native } from './native.js';
+import { finishAnimations } from './settle.js';
+import { seal } from './signals.js';
+import { retired, storedText } from './storage.js';
+import { controlHandlers, declaresBehaviour, isPlaceholderLink } from './traits.js';
+import { allElements, attribute, focused, holds, is, isShown, ownText, references, styleOf, within } from './tree.js';
+import { watch } from './watch.js';
+
 /** @param {El} field */
 const fieldState = (field) => `${field.value}|${field.checked}|${field.type}`;
-
-function focused() {
-  let el = /** @type {El | null} */ (document.activeElement);
-  for (let inner; el && (inner = (shadowOf(el) ?? el.contentDocument)?.activeElement) && inner !== el;) el = inner;
-  return el;
-}
 
 /** An address that gains only `#`, `#!` or `?` has led nowhere. */
 const plainAddress = () => location.href.replace(/(\?)?(#[!0]?)?$/, '');
@@ -29,13 +37,48 @@ function stillState() {
 let beforeInput = null;
 /** @type {{ picture: boolean, page: boolean } | null} What moved by itself while we listened before the input. */
 let idleMotion = null;
-/** Whether a link's own navigation is noted rather than followed, which saves loading the page again. */
-let stayOnPage = false;
+/** @type {number | null} How all but the control looked before it was pressed. */
+let restBefore = null;
+const LOOKS = [
+  'color',
+  'backgroundColor',
+  'backgroundImage',
+  'filter',
+  'opacity',
+  'visibility',
+  'clipPath',
+  'transform',
+  'colorScheme',
+];
+
+/**
+ * A number that changes when anything but the control looks or lies otherwise.
+ * @param {El} control
+ */
+function lookOfRest(control) {
+  const face = within(control, 'label, th') ?? control;
+  const own = new Set([face, ...allElements(face)]);
+  const look = (/** @type {El} */ el) => {
+    const [style, { x, y, width, height }] = [/** @type {any} */ (styleOf(el)), el.getBoundingClientRect()];
+    return [x, y, width, height, ownText(el), ...LOOKS.map((name) => style[name])].join();
+  };
+  const others = allElements().filter((el) => !own.has(el) && el.checkVisibility());
+  return hash(others.length + others.slice(0, 600).map(look).join()) ^ canvasHash();
+}
+
+/**
+ * Whether what it would open shows already, as a menu does under the pointer or in a wide layout.
+ * @param {El} control
+ */
+function showsWhatItControls(control) {
+  const panel = control.ownerDocument.getElementById(attribute(control, 'aria-controls')) ?? control.nextElementSibling;
+  return Boolean(panel && [panel, ...allElements(panel)].some((el) => ownText(el) && isShown(el)));
+}
 
 /** Lets time pass untouched, to learn what changes by itself. */
-async function listenIdle() {
+export async function listenIdle() {
   const picture = canvasHash();
-  [watch, currentInput] = [newWatch(null), currentInput + 1];
+  nextInput(null, true);
   if (timers.size + frameCallbacks.size > 0) await advance(1100);
   idleMotion = { picture: picture !== canvasHash(), page: watch.busiest >= 4 };
 }
@@ -43,18 +86,22 @@ async function listenIdle() {
 /**
  * Starts watching for what the next input does.
  * @param {number | null} reference
- * @param {{ seal?: boolean, stay?: boolean, around?: number }} manner
+ * @param {{ sealing?: boolean, around?: number }} manner
  */
-function beginInput(reference, { seal = false, stay = false, around = 0 }) {
-  enter(UNPROMPTED);
-  currentInput++;
-  watch = newWatch(reference === null ? null : references[reference]);
+export function beginInput(reference, { sealing = false, around = 0 }) {
+  const control = reference === null ? null : references[reference];
+  nextInput(control, !control || declaresBehaviour(control) || controlHandlers(control).length > 0);
   watch.around = around;
-  noteClaim(watch.control);
+  restBefore = control && lookOfRest(control);
   beforeInput = stillState();
-  sealed ||= seal;
-  stayOnPage = stay;
+  if (sealing) seal();
 }
+
+/** The elements that the last input brought into view. */
+export const revealedElements = () =>
+  allElements()
+    .filter((el) => beforeInput?.visible.has(el) === false && el.checkVisibility())
+    .slice(0, 200);
 
 installers.push((win) => {
   capture(win, ['click'], (click) => {
@@ -73,8 +120,7 @@ installers.push((win) => {
           // This very page again, here or in a new tab, is no effect.
           if (attribute(link, 'href').trim() === '' || link.target === '_blank') event.preventDefault();
         } else {
-          watch.effects.add('followed the link');
-          if (stayOnPage) event.preventDefault();
+          watch.changes.add('link');
         }
       },
       { once: true },
@@ -86,13 +132,13 @@ installers.push((win) => {
 function noteDirectStorage() {
   const stored = storedText();
   if (!beforeInput || beforeInput.stored === stored || !watch.wired) return;
-  if (![...timers.values()].some((timer) => timer.repeats)) watch.effects.add('stored something');
+  if (![...timers.values()].some((timer) => timer.repeats)) watch.changes.add('storage');
   enter(UNPROMPTED);
   signal('storage', stored);
   beforeInput.stored = stored;
 }
 
-installers.push((win) => capture(win, ['pagehide'], () => retired || noteDirectStorage()));
+installers.push((win) => capture(win, ['pagehide'], () => retired || (noteDirectStorage(), handClockOn())));
 
 /** Changes that last from while the button was down; a pressed look that is gone again is none. */
 function pressLeftChange() {
@@ -104,54 +150,76 @@ function pressLeftChange() {
   );
 }
 
-/** @param {boolean} patient Whether to let the page's own loops run, in case they show what the input changed. */
-async function reaction(patient) {
+/**
+ * `Reaction` in Rust.
+ * @param {boolean} patient Whether to let the page's own loops run, in case they show what the input changed.
+ */
+export async function reaction(patient) {
   collectChanges();
-  const { control, effects, wired } = watch;
-  if (patient && wired && effects.size === 0 && timers.size + frameCallbacks.size > 0) await advance(1100);
+  const { control, changes, wired } = watch;
+  if (patient && wired && timers.size + frameCallbacks.size > 0) await advance(1100);
   const [before, after] = [beforeInput, stillState()];
   noteDirectStorage();
-  const pictureChanged = Boolean(before && before.picture !== after.picture);
+  const revealed = before ? after.visible.difference(before.visible).size : 0;
+  const concealed = before ? before.visible.difference(after.visible).size : 0;
   if (before) {
-    const focus = after.focus;
-    const changed = [...before.values].filter(([field, value]) => fieldState(field) !== value).map(([field]) => field);
-    // Taking a value is all that most fields do. A style sheet alone may filter by one.
-    const isLoose = control && after.visible.symmetricDifference(before.visible).size === 0 && isLooseChoice(control);
-    const edited = changed.filter((field) => !(isLoose && field === control));
-    const isEmptied = (/** @type {El} */ field) =>
-      field !== control && (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
+    const [focus, pictureChanged] = [after.focus, before.picture !== after.picture];
+    const edited = [...before.values].filter(([field, value]) => fieldState(field) !== value).map(([field]) => field);
+    const others = edited.filter((field) => field !== control);
+    const isEmptied = (/** @type {El} */ field) => (is(field, TEXT_FIELDS) ? !field.value : Boolean(field.form));
     const focusMoved =
       focus &&
       focus !== before.focus &&
       !is(focus, 'body') &&
       !(control && (holds(focus, control) || holds(control, focus)));
-    /** @type {[unknown, string][]} */
+    /** @type {[unknown, PageChange][]} */
     const checks = [
-      [edited.some(isEmptied), 'emptied a field'],
-      [!edited.every(isEmptied), 'changed a field'],
-      [control && watch.around > 0 && shownAround(control) > watch.around, 'opened on hover'],
-      [before.address !== after.address, 'changed the address'],
-      [before.scrolled !== after.scrolled && !watch.jumped, 'scrolled'],
-      [focusMoved, 'moved the focus'],
-      [pressLeftChange(), 'changed the page'],
-      [pictureChanged && (watch.drew || (wired && idleMotion?.picture === false)), 'changed the picture'],
-      [wired && idleMotion && watch.unexplained.size > 0, 'changed the page'],
+      [others.some(isEmptied), 'emptied-field'],
+      [!others.every(isEmptied), 'field'],
+      [edited.length > others.length, 'own-value'],
+      // A style sheet alone may filter by a field.
+      [edited.length > others.length && revealed + concealed > 0, 'visibility'],
+      [control && watch.around > 0 && shownAround(control) > watch.around, 'hover'],
+      [before.address !== after.address, 'address'],
+      [before.scrolled !== after.scrolled && !watch.jumped, 'scroll'],
+      [focusMoved, 'focus'],
+      [pressLeftChange(), 'document'],
+      [
+        pictureChanged && (watch.drew || (wired && idleMotion?.picture === false)),
+        idleMotion?.picture ? 'live-content' : 'picture',
+      ],
+      [wired && idleMotion && watch.unexplained.size > 0, 'document'],
       [
         patient && wired && ((idleMotion?.picture && !pictureChanged) || (idleMotion?.page && watch.busiest < 2)),
-        'stopped the motion',
+        'motion',
       ],
     ];
-    for (const [happened, effect] of checks) if (happened) effects.add(effect);
+    for (const [happened, change] of checks) if (happened) changes.add(change);
   }
+  const isLive =
+    changes.has('live-content') ||
+    watch.drew ||
+    Boolean(mainCanvas()) ||
+    watch.busiest >= 4 ||
+    Boolean(idleMotion?.page);
   return {
-    effects: [...effects],
+    changes: [...changes],
     texts: watch.texts.filter(Boolean),
     missing: [...watch.missing],
     unstyled: [...watch.classes].flatMap(([el, old]) => changedClasses(el, old)),
-    restless: Boolean(control) && wired && (watch.drew || Boolean(mainCanvas()) || watch.busiest >= 4),
-    wired,
+    restless: Boolean(control) && wired && isLive,
     redrew: watch.redrew || watch.drew,
-    revealed: before ? after.visible.difference(before.visible).size : 0,
-    concealed: before ? before.visible.difference(after.visible).size : 0,
+    revealed,
+    concealed,
+    restChanged: !control?.isConnected || lookOfRest(control) !== restBefore,
+    showsPanel: Boolean(control && showsWhatItControls(control)),
   };
+}
+
+/** Presses the last control again, for one that goes through several settings. */
+export async function pressAgain() {
+  enterInput();
+  watch.control?.click();
+  await advance(1000);
+  finishAnimations();
 }

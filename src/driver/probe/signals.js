@@ -1,5 +1,9 @@
 // What a page does outside its document: requests, sockets, the clipboard and the device.
 
+import { UNPROMPTED, cause, enter, isCaused, signal, touched } from './cause.js';
+import { capture, hook, installers, native, observe, oneLine } from './native.js';
+import { serialise } from './storage.js';
+
 /** @param {string} address */
 function isWritable(address) {
   const url = address.replace(/^ws/, 'http');
@@ -41,6 +45,10 @@ function watchRequests(win) {
 /** Set once we have pressed something that signs out, pays or deletes an account. */
 let sealed = false;
 
+export function seal() {
+  sealed = true;
+}
+
 /** @param {Realm} win */
 function watchDevice(win) {
   observe(win.Clipboard?.prototype, 'writeText', (_, [text]) => signal('clipboard', text));
@@ -68,7 +76,7 @@ function watchDevice(win) {
     [win.Notification, ['requestPermission']],
     [win.SpeechSynthesis?.prototype, ['speak', 'cancel', 'pause', 'resume']],
     [Reflect.get(win, 'webkitSpeechRecognition')?.prototype, ['start', 'stop']],
-    [win.Worker.prototype, ['postMessage', 'terminate']],
+    [win.Worker.prototype, ['terminate']],
     [win.BroadcastChannel.prototype, ['postMessage']],
     [win, ['showOpenFilePicker', 'showSaveFilePicker', 'showDirectoryPicker']],
   ];
@@ -79,4 +87,47 @@ function watchDevice(win) {
   if (!('share' in win.navigator)) Reflect.set(win.Navigator.prototype, 'share', async () => signal('device', 'share'));
 }
 
-installers.push(watchRequests, watchDevice);
+/** A worker that has not answered in this long is not waited for. */
+const LONGEST_WORK = 1500;
+let workAwaitedUntil = 0;
+
+export const awaitsWorker = () => native.now() < workAwaitedUntil;
+
+/**
+ * A worker's answer belongs to whatever asked for it.
+ * @param {Realm} win
+ */
+function watchWorkers(win) {
+  /** @type {WeakMap<Worker, Cause>} */
+  const askers = new WeakMap();
+  win.Worker = new Proxy(win.Worker, {
+    construct(original, args, target) {
+      const worker = Reflect.construct(original, args, target);
+      capture(worker, ['message', 'error'], () => {
+        workAwaitedUntil = 0;
+        enter(askers.get(worker) ?? UNPROMPTED);
+      });
+      return worker;
+    },
+  });
+  observe(win.Worker.prototype, 'postMessage', (worker, [message]) => {
+    askers.set(worker, cause);
+    if (!isCaused() || cause.depth > 2) return;
+    workAwaitedUntil = native.now() + LONGEST_WORK;
+    signal('worker', serialise(message));
+  });
+}
+
+/**
+ * A window with no address shows only what its opener writes into it.
+ * @param {Realm} win
+ */
+function watchPopups(win) {
+  hook(win, 'open', (_, [address], proceed) => {
+    const popup = proceed();
+    if (popup && !address) queueMicrotask(() => signal('popup-text', oneLine(popup.document.body?.innerText)));
+    return popup;
+  });
+}
+
+installers.push(watchRequests, watchDevice, watchWorkers, watchPopups);

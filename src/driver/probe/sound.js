@@ -1,12 +1,17 @@
 // Sound, measured as signal at the output, and why an attempt at it made none.
 
+import { noteEffect, signal } from './cause.js';
+import { pacers } from './clock.js';
+import { capture, hook, hookSetter, installers, native, observe, sleep, stackPositions } from './native.js';
+import { scriptText } from './page_text.js';
+
 const AUDIBLE = 0.0005;
 /** How long a sound that was just started is given to show at the output. */
 const ONSET = 250;
 
 /** @typedef {{ why: () => string | null, stack: string }} Attempt */
 /** @type {Attempt[]} */
-const attempts = [];
+export const attempts = [];
 /** @type {Map<BaseAudioContext, AnalyserNode>} */
 const taps = new Map();
 /** @type {WeakMap<AudioNode, Set<any>>} */
@@ -17,13 +22,14 @@ const silencedAt = new WeakMap();
 const routed = new WeakSet();
 /** @type {Map<string, Promise<boolean>>} */
 const filesAudible = new Map();
-const nativeFetch = window.fetch.bind(window);
-let listenUntil = 0;
-let timesHeard = 0;
+/** @type {Set<HTMLMediaElement>} */
+const played = new Set();
+export let listenUntil = 0;
+export let timesHeard = 0;
 let pacedAttempts = 0;
 let mediaPending = 0;
 
-needsRealTime = () => timesHeard === 0 && native.now() < listenUntil;
+pacers.push(() => timesHeard === 0 && native.now() < listenUntil);
 
 function hear() {
   if (timesHeard++ === 0) signal('heard', '');
@@ -47,7 +53,7 @@ function keepListening() {
 
 /** @param {Attempt['why']} why */
 function attempt(why) {
-  noteEffect('started a sound');
+  noteEffect('sound-started');
   if (attempts.length < 50) attempts.push({ why, stack: new Error().stack ?? '' });
   if (pacedAttempts++ < 12) listenUntil = native.now() + ONSET;
 }
@@ -82,7 +88,7 @@ function tapWebAudio(win) {
     Reflect.apply(connect, node, [taps.get(to.context)]);
   });
   observe(win.AudioNode.prototype, 'disconnect', (node, [from]) => {
-    noteEffect('changed the sound');
+    noteEffect('sound-changed');
     if (isOutput(from) && connections.get(node)?.delete(from))
       Reflect.apply(disconnect, node, [taps.get(from.context)]);
   });
@@ -98,10 +104,10 @@ function tapWebAudio(win) {
       });
     });
   }
-  observe(win.AudioScheduledSourceNode.prototype, 'stop', () => noteEffect('changed the sound'));
+  observe(win.AudioScheduledSourceNode.prototype, 'stop', () => noteEffect('sound-changed'));
   observe(win.AudioContext.prototype, 'close', () => readTaps());
   for (const name of ['suspend', 'resume', 'close'])
-    observe(win.AudioContext.prototype, name, () => noteEffect('changed the sound'));
+    observe(win.AudioContext.prototype, name, () => noteEffect('sound-changed'));
   observe(win.AudioContext.prototype, 'createMediaElementSource', (_, [media]) => routed.add(media));
   hookSetter(win.AudioParam.prototype, 'value', (param, value) => noteLevel(param, value, value === 0));
   for (const name of ['setValueAtTime', 'linearRampToValueAtTime', 'exponentialRampToValueAtTime', 'setTargetAtTime']) {
@@ -116,7 +122,7 @@ function tapWebAudio(win) {
  * @param {boolean} silences
  */
 function noteLevel(owner, value, silences) {
-  noteEffect('changed the sound');
+  noteEffect('sound-changed');
   if (silences) silencedAt.set(owner, new Error().stack ?? '');
   return value;
 }
@@ -127,7 +133,7 @@ function noteLevel(owner, value, silences) {
  */
 function isAudible(url) {
   const decode = async () => {
-    const response = await nativeFetch(url);
+    const response = await native.fetch(url);
     if (Number(response.headers.get('content-length')) > 3e6) return true;
     const sound = await new OfflineAudioContext(1, 1, 22050).decodeAudioData(await response.arrayBuffer());
     return sound.getChannelData(0).some((sample) => Math.abs(sample) > AUDIBLE);
@@ -148,6 +154,7 @@ async function followMedia(media, started) {
   if (media.localName === 'video' && media.muted) return;
   let why = /** @type {string | null} */ (null);
   attempt(() => why);
+  if (played.size < 50) played.add(media);
   const quiet = media.muted ? 'the audio element is muted' : media.volume === 0 ? 'the volume is zero' : null;
   mediaPending++;
   try {
@@ -170,12 +177,12 @@ function tapMedia(win) {
   const media = win.HTMLMediaElement.prototype;
   hook(media, 'play', (self, _, proceed) => {
     const started = proceed();
-    noteEffect('started playing');
+    noteEffect('sound-changed');
     followMedia(self, started);
     return started;
   });
   capture(win, ['playing'], ({ target }) => target.autoplay && followMedia(target, Promise.resolve()));
-  for (const name of ['pause', 'load']) observe(media, name, () => noteEffect('changed the playing'));
+  for (const name of ['pause', 'load']) observe(media, name, () => noteEffect('sound-changed'));
   for (const name of ['volume', 'muted', 'currentTime', 'playbackRate', 'src']) {
     hookSetter(media, name, (self, value) =>
       noteLevel(self, value, (name === 'muted' && value) || (name === 'volume' && value === 0)),
@@ -188,7 +195,7 @@ function tapMedia(win) {
 installers.push(tapWebAudio, tapMedia);
 
 /** @param {boolean} patient Whether to wait for a sound that starts late or softly. */
-async function soundReport(patient) {
+export async function soundReport(patient) {
   const until = native.now() + (patient && attempts.length > 0 ? 1500 : 0);
   for (readTaps(); timesHeard === 0 && native.now() < until + (patient && mediaPending > 0 ? 5000 : 0); readTaps())
     await sleep(30);
@@ -204,22 +211,31 @@ async function soundReport(patient) {
 }
 
 /** After a switch, what kept sound from being heard may be gone, and a fade takes real time. */
-async function listenAfresh() {
+export async function listenAfresh() {
   const hadAttempts = attempts.length > 0;
   pacedAttempts = 0;
   for (let waited = 0; hadAttempts && timesHeard === 0 && waited < 600; waited += 50) await sleep(50).then(readTaps);
 }
 
 /** Sound that was heard before now no longer counts. */
-function forgetSound() {
+export function forgetSound() {
   timesHeard = pacedAttempts = 0;
 }
 
-/** @param {string} stack */
-function stackPositions(stack) {
-  return [...stack.matchAll(/(https?:\/\/[^\s)]+):(\d+):(\d+)/g)].map(([, url, line, column]) => ({
-    url,
-    line: Number(line) - 1,
-    column: Number(column) - 1,
-  }));
+/** Whether anything can be heard at this moment. */
+export function isSounding() {
+  const fromTap = [...taps].some(([context, tap]) => {
+    if (context.state === 'running') tap.getFloatTimeDomainData(samples);
+    return context.state === 'running' && samples.subarray(-2048).some((sample) => Math.abs(sample) > AUDIBLE);
+  });
+  return (
+    fromTap || [...played].some((media) => !media.paused && !media.muted && media.volume > 0 && !routed.has(media))
+  );
+}
+
+export async function hasAudioCode() {
+  return (
+    Boolean(document.querySelector('audio')) ||
+    /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText())
+  );
 }

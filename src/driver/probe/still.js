@@ -1,13 +1,17 @@
 // Holding a page still, so that it is judged at rest and the same way on every run.
 
+import { advance, frameCallbacks, heldTime, holdClock, now, resumeClock, timers } from './clock.js';
+import { native, nextTask } from './native.js';
+import { finishAnimations, nextPaint } from './settle.js';
+import { allElements, boxOf, isLaidOut, isShown, refer, shadowOf } from './tree.js';
+
 /** On a busy machine a frame may take this long, and without one nothing notices that it was scrolled to. */
 const SLOWEST_FRAME = 1500;
 
 /** Shows what waits to be scrolled to, and ends every animation. The clock stands until `release`. */
-async function holdStill() {
+export async function holdStill() {
   if (heldTime !== null) return;
-  heldTime = now();
-  timers.forEach((timer) => native.clearTimeout(timer.handle));
+  holdClock();
   // A carousel's next turn depends on how long loading took, so slow timers wait.
   const parked = [...timers].filter(([, timer]) => timer.delay > 1000);
   parked.forEach(([id]) => timers.delete(id));
@@ -48,13 +52,13 @@ async function runOutAnimations(justScrolled = false) {
   finishAnimations();
 }
 
-let release = () => {};
+export let release = () => {};
 
 /**
  * The element that axe names by a selector for each frame, or by several for shadow roots.
  * @param {(string | string[])[]} path
  */
-function findByPath(path) {
+export function findByPath(path) {
   let found = /** @type {El | null | undefined} */ (null);
   for (const selector of path.flat())
     found = (found ? (shadowOf(found) ?? found.contentDocument) : document)?.querySelector(selector);

@@ -1,19 +1,14 @@
 // Browser storage: writes to it, and carrying a sign-in's state into a clean context.
 
-/** A retired page is about to be replaced, and must leave nothing behind. */
-let retired = false;
+import { signal, touched } from './cause.js';
+import { holdClock } from './clock.js';
+import { clip, hook, hookSetter, installers, native, observe } from './native.js';
 
-/** @param {Realm} win */
-function storedLength(win) {
-  try {
-    return native.stringify(win.localStorage).length;
-  } catch {
-    return 0;
-  }
-}
+/** A retired page is about to be replaced, and must leave nothing behind. */
+export let retired = false;
 
 /** @param {unknown} value */
-function serialise(value) {
+export function serialise(value) {
   try {
     return native.stringify(value);
   } catch {
@@ -41,7 +36,17 @@ installers.push((win) => {
   });
 });
 
-function storedText() {
+/** @returns {Record<string, string>} */
+export function storedValues() {
+  try {
+    const entries = [...Object.entries(sessionStorage), ...Object.entries(localStorage)].slice(0, 100);
+    return Object.fromEntries(entries.map(([key, value]) => [clip(key, 200), clip(value, 2000)]));
+  } catch {
+    return {};
+  }
+}
+
+export function storedText() {
   try {
     return native.stringify([localStorage, sessionStorage]);
   } catch {
@@ -49,10 +54,9 @@ function storedText() {
   }
 }
 
-function retire() {
+export function retire() {
   retired = true;
-  heldTime = now();
-  timers.forEach((timer) => native.clearTimeout(timer.handle));
+  holdClock();
   window.name = '';
   sessionStorage.clear();
 }
@@ -75,7 +79,7 @@ const resultOf = (request) =>
   });
 
 /** @returns {Promise<SavedStorage>} */
-async function saveStorage() {
+export async function saveStorage() {
   const databases = [];
   for (const { name = '' } of await indexedDB.databases()) {
     const database = await resultOf(indexedDB.open(name));
@@ -93,7 +97,7 @@ async function saveStorage() {
 }
 
 /** @param {SavedStorage} saved */
-function restoreStorage(saved) {
+export function restoreStorage(saved) {
   if (location.origin !== saved.origin) return;
   Object.assign(localStorage, saved.local);
   Object.assign(sessionStorage, saved.session);

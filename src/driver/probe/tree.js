@@ -1,45 +1,38 @@
 // The page as a visitor sees it: one tree, through shadow roots and frames of the same origin.
 
+import { native, oneLine, perPass } from './native.js';
+
 /** @type {WeakMap<Element, ShadowRoot>} Closed roots too. */
-const shadowRoots = new WeakMap();
+export const shadowRoots = new WeakMap();
 const TOOLBARS =
   'vercel-live-feedback, nextjs-portal, netlify-drawer, [data-netlify-deploy-id], #lovable-badge, astro-dev-toolbar';
-
-installers.push((win) => {
-  hook(win.Element.prototype, 'attachShadow', (host, _, proceed) => {
-    const root = proceed();
-    shadowRoots.set(host, root);
-    watchRoot(root);
-    return root;
-  });
-});
 
 /**
  * @param {Element} el
  * @param {string} selector
  */
-const is = (el, selector) => native.matches.call(el, selector);
+export const is = (el, selector) => native.matches.call(el, selector);
 /** @param {Element} el */
-const shadowOf = (el) => el.shadowRoot ?? shadowRoots.get(el);
+export const shadowOf = (el) => el.shadowRoot ?? shadowRoots.get(el);
 /** @param {Element} el */
-const windowOf = (el) => /** @type {Realm} */ (el.ownerDocument.defaultView ?? window);
+export const windowOf = (el) => /** @type {Realm} */ (el.ownerDocument.defaultView ?? window);
 /**
  * @param {Element} el
  * @param {string} [pseudo]
  */
-const styleOf = (el, pseudo) => windowOf(el).getComputedStyle(el, pseudo);
+export const styleOf = (el, pseudo) => windowOf(el).getComputedStyle(el, pseudo);
 /**
  * A form's fields shadow its own properties, `id` among them.
  * @param {Element} el
  * @param {string} name
  */
-const attribute = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
+export const attribute = (el, name) => Element.prototype.getAttribute.call(el, name) ?? '';
 
 /**
  * @param {Node} node
  * @returns {El | null}
  */
-function parentOf(node) {
+export function parentOf(node) {
   const parent = /** @type {any} */ (node).assignedSlot ?? node.parentNode;
   if (parent?.nodeType === Node.DOCUMENT_NODE) return parent.defaultView?.frameElement ?? null;
   return parent?.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? (parent.host ?? null) : parent;
@@ -49,7 +42,7 @@ function parentOf(node) {
  * The element and its ancestors, nearest first.
  * @param {Element | null} el
  */
-function lineage(el) {
+export function lineage(el) {
   const line = [];
   for (let next = el; next; next = parentOf(next)) line.push(/** @type {El} */ (next));
   return line;
@@ -59,38 +52,46 @@ function lineage(el) {
  * @param {Element} outer
  * @param {Element | null} inner
  */
-const holds = (outer, inner) => lineage(inner).includes(/** @type {El} */ (outer));
+export const holds = (outer, inner) => lineage(inner).includes(/** @type {El} */ (outer));
 /**
  * @param {Element} el
  * @param {string} selector
  */
-const within = (el, selector) => lineage(el).find((next) => is(next, selector));
+export const within = (el, selector) => lineage(el).find((next) => is(next, selector));
 
 /**
- * The number of steps up from `from` to where it meets `to`.
- * @param {Element} from
- * @param {Element} to
+ * @param {ParentNode} root
+ * @param {El[]} found
  */
-function climb(from, to) {
-  const other = new Set(lineage(to));
-  return lineage(from).findIndex((el) => other.has(el));
-}
-
-/**
- * Every element below `root`, in order.
- * @param {ParentNode} [root]
- * @param {El[]} [found]
- */
-function allElements(root = document, found = []) {
+function gather(root, found) {
   for (let el = /** @type {El | null} */ (root.firstElementChild); el; el = /** @type {El} */ (el.nextElementSibling)) {
     if (el.localName === 'head' || (el.parentNode === document.body && is(el, TOOLBARS))) continue;
     found.push(el);
     const inner = shadowOf(el) ?? (el.localName === 'iframe' ? el.contentDocument : null);
-    if (inner) allElements(inner, found);
-    allElements(el, found);
+    if (inner) gather(inner, found);
+    gather(el, found);
   }
   return found;
 }
+
+const elementsBelow = perPass((/** @type {ParentNode} */ root) => gather(root, []));
+
+/**
+ * Every element below `root`, in order.
+ * @param {ParentNode} [root]
+ */
+export const allElements = (root = document) => elementsBelow(root);
+
+const places = perPass((/** @type {Document} */ root) => new Map(allElements(root).map((el, at) => [el, at])));
+
+/**
+ * The places in the document of an element's ancestors and itself, outermost first.
+ * @param {El} el
+ */
+export const pathOf = (el) =>
+  lineage(el)
+    .map((around) => places(document).get(around) ?? 0)
+    .reverse();
 
 /**
  * Its box in the top window's coordinates.
@@ -98,7 +99,7 @@ function allElements(root = document, found = []) {
  * @param {DOMRect} [box]
  * @returns {DOMRect}
  */
-function boxOf(el, box = el.getBoundingClientRect()) {
+export function boxOf(el, box = el.getBoundingClientRect()) {
   const frame = windowOf(el).frameElement;
   if (!frame) return box;
   const outer = boxOf(frame);
@@ -107,19 +108,18 @@ function boxOf(el, box = el.getBoundingClientRect()) {
 
 /**
  * Whether it takes up room and is not hidden. It may still be transparent, as things are until hovered or scrolled to.
- * @param {Element} el
- * @returns {boolean}
+ * @type {(el: Element) => boolean}
  */
-function isLaidOut(el) {
+export const isLaidOut = perPass((el) => {
   if (!el.checkVisibility({ visibilityProperty: true })) return false;
   const box = el.getBoundingClientRect();
   if (box.width < 2 || box.height < 2) return false;
   const frame = windowOf(el).frameElement;
   return !isClipped(el, box) && (!frame || isLaidOut(frame));
-}
+});
 
 /** @param {Element} el */
-const isShown = (el) => el.checkVisibility({ opacityProperty: true }) && isLaidOut(el);
+export const isShown = (el) => el.checkVisibility({ opacityProperty: true }) && isLaidOut(el);
 
 /**
  * Whether no scrolling by a visitor could bring it into view.
@@ -128,6 +128,8 @@ const isShown = (el) => el.checkVisibility({ opacityProperty: true }) && isLaidO
  */
 function isClipped(el, box) {
   const win = windowOf(el);
+  if (/^rect\([01]px, [01]px, [01]px/.test(styleOf(el).clip) || /^inset\((50|100)%/.test(styleOf(el).clipPath))
+    return true;
   let [position, scrollsX, scrollsY] = [styleOf(el).position, false, false];
   for (let parent = parentOf(el); parent && position !== 'fixed'; parent = parentOf(parent)) {
     if (parent === el.ownerDocument.body || parent === el.ownerDocument.documentElement) break;
@@ -157,7 +159,7 @@ function isClipped(el, box) {
  * @param {number} x
  * @param {number} y
  */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let hit = /** @type {El | null} */ (document.elementFromPoint(x, y));
   while (hit) {
     const frame = hit.localName === 'iframe' ? hit.contentDocument : null;
@@ -171,28 +173,45 @@ function elementAt(x, y) {
 }
 
 /** @param {Element} el */
-const textOf = (el) => oneLine(/** @type {El} */ (el).innerText ?? el.textContent);
+export const textOf = (el) => oneLine(/** @type {El} */ (el).innerText ?? el.textContent);
 /** @param {Element} el */
-const ownText = (el) =>
+export const ownText = (el) =>
   oneLine([...el.childNodes].map((node) => (node.nodeType === Node.TEXT_NODE ? node.nodeValue : ' ')).join(''));
 
-/** All the text that the page shows. */
-function pageText() {
-  const parts = [document.body?.innerText ?? ''];
-  for (const el of allElements()) {
-    const roots = shadowOf(el)?.children ?? (el.localName === 'iframe' ? [el.contentDocument?.body] : []);
-    for (const root of roots) if (root?.checkVisibility()) parts.push(textOf(root));
-    if (el.localName === 'input' && /^(submit|button|reset)$/.test(el.type) && el.checkVisibility())
-      parts.push(el.value);
-  }
-  return oneLine([...parts, ...drawnTexts()].join(' '));
-}
-
 /** @type {El[]} Elements that the driver refers to by number. */
-const references = [];
+export const references = [];
+
+/** @type {Map<Element, number>} */
+const referenceNumbers = new Map();
 
 /** @param {Element} el */
-function refer(el) {
-  const known = references.indexOf(/** @type {El} */ (el));
-  return known >= 0 ? known : references.push(/** @type {El} */ (el)) - 1;
+export function refer(el) {
+  if (!referenceNumbers.has(el)) referenceNumbers.set(el, references.push(/** @type {El} */ (el)) - 1);
+  return /** @type {number} */ (referenceNumbers.get(el));
+}
+
+export const MODALS =
+  'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], [role=menu], [role=listbox], :popover-open';
+
+export const PRESSABLE = 'a[href], button, input, select, textarea, summary, label, [role=button], [onclick]';
+
+/** @param {El} el */
+export const isPinned = (el) => /fixed|sticky/.test(styleOf(el).position);
+
+export function focused() {
+  let el = /** @type {El | null} */ (document.activeElement);
+  for (let inner; el && (inner = (shadowOf(el) ?? el.contentDocument)?.activeElement) && inner !== el;) el = inner;
+  return el;
+}
+
+/**
+ * @param {El} el
+ * @param {string} selector
+ */
+export function fits(el, selector) {
+  try {
+    return is(el, selector);
+  } catch {
+    return false;
+  }
 }

@@ -1,6 +1,14 @@
 // Plausible, valid values for fields, each distinct so that it can be recognised wherever it ends up.
 
-/** @type {[RegExp, string][]} */
+import { enterInput } from './cause.js';
+import { EDITS } from './listeners.js';
+import { FIELDS, TEXT_FIELDS, markupWords, nameOf } from './names.js';
+import { fold } from './native.js';
+import { isQuantity } from './numbers.js';
+import { rowOf } from './traits.js';
+import { allElements, attribute, is, refer, references } from './tree.js';
+
+/** @type {[RegExp, string][]} Words only suggest a value that the field is likely to take. */
 const SAMPLE_VALUES = [
   [/e ?mail/, 'tb.check@example.com'],
   [/password|mật khẩu/, 'Tb-check-7391!x'],
@@ -71,11 +79,14 @@ function dateFor(field, order) {
  * @param {Set<string>} used
  */
 function textFor(field, used) {
+  // An example address or number in the placeholder says what is wanted in any language.
+  const example = attribute(field, 'placeholder');
+  const byExample = /\S@\S/.test(example) ? 'email ' : /^\+?[\d\s().-]{9,}$/.test(example) ? 'phone ' : '';
   const words =
     `${field.type} ${attribute(field, 'autocomplete')} ${markupWords(field).replace(/\b(form|input|field|control)\b/g, '')} ${nameOf(field)}`
       .toLowerCase()
       .replace(/-/g, ' ');
-  const labelled = `${field.type} ${attribute(field, 'name')} ${attribute(field, 'id')} ${nameOf(field)}`
+  const labelled = `${byExample}${field.type} ${attribute(field, 'name')} ${attribute(field, 'id')} ${nameOf(field)}`
     .toLowerCase()
     .replace(/[_-]/g, ' ');
   const known = (SAMPLE_VALUES.find(([pattern]) => pattern.test(labelled)) ??
@@ -97,20 +108,26 @@ function textFor(field, used) {
   );
 }
 
+/** @param {El} field */
+export const isCardField = (field) =>
+  /^cc-/.test(attribute(field, 'autocomplete')) || /\b(card|cvc|cvv|exp|expiry)\b/.test(markupWords(field));
+
 /**
+ * `FieldPlan` in Rust. A choice has `another` value too, which shows whether the choice makes any difference.
  * @param {El} field
  * @param {Set<string>} used The values given so far.
  */
-function planField(field, used) {
+export function planField(field, used) {
   const label = nameOf(field) || attribute(field, 'id') || field.type;
-  const plan = (/** @type {string} */ how, /** @type {string} */ value) => {
+  /** @type {(how: string, value: string, kind?: string, another?: string) => object} */
+  const plan = (how, value, kind = field.type, another = undefined) => {
     used.add(value);
-    return { reference: refer(field), label, how, value, kind: field.type, named: Boolean(attribute(field, 'name')) };
+    return { reference: refer(field), label, how, value, kind, another };
   };
+  if (field.type === 'file') return plan('upload', '');
   if (field.type === 'checkbox') {
-    const needed =
-      field.required || /agree|terms|consent|accept|privacy|đồng ý/i.test(`${label} ${markupWords(field)}`);
-    return needed && !field.checked ? plan('tick', '') : null;
+    const isAlone = !field.name || field.form?.elements.namedItem(field.name) === field;
+    return (field.required || (isAlone && !rowOf(field))) && !field.checked ? plan('tick', '') : null;
   }
   if (field.type === 'radio') {
     const group = allElements().filter(
@@ -118,11 +135,20 @@ function planField(field, used) {
     );
     return group[0] === field && !group.some((other) => other.checked) ? plan('tick', '') : null;
   }
-  if (field.localName === 'select')
-    return field.value && field.selectedIndex > 0 ? null : plan('set', anotherValue(field) ?? field.value);
-  if (/^(date|time|month|week)/.test(field.type)) return field.value ? null : plan('set', dateFor(field, used.size));
+  if (field.localName === 'select') {
+    if (field.value && field.selectedIndex > 0) return null;
+    const value = anotherValue(field) ?? field.value;
+    const another = [...field.options].findLast((option) => option.value && option.value !== value && !option.disabled);
+    return plan('set', value, 'select', another?.value);
+  }
+  if (/^(date|time|month|week)/.test(field.type)) {
+    const [value, another] = [used.size, used.size + 1].map((order) => dateFor(field, order));
+    return field.value ? null : plan('set', value, 'date', another === value ? undefined : another);
+  }
   if (field.type === 'number') return plan('type', numberFor(field, isQuantity(field) ? 2 : 42 + used.size));
-  return is(field, TEXT_FIELDS) ? plan('type', textFor(field, used)) : null;
+  if (!is(field, TEXT_FIELDS)) return null;
+  const text = textFor(field, used);
+  return plan('type', text, text.includes('@') ? 'email' : text === '0912555014' ? 'tel' : field.type);
 }
 
 /**
@@ -130,10 +156,14 @@ function planField(field, used) {
  * @param {El} field
  * @returns {string | null}
  */
-function anotherValue(field) {
+export function anotherValue(field) {
   if (field.localName === 'select') {
     const options = [...field.options].filter((option) => option.value && !option.disabled && !option.selected);
     return (options.find((option) => option.index > field.selectedIndex) ?? options[0])?.value ?? null;
+  }
+  if (!is(field, FIELDS)) {
+    const [now, least, most] = ['now', 'min', 'max'].map((name) => Number(attribute(field, `aria-value${name}`)));
+    return String(now < (most || 100) ? now + 1 : Math.max(now - 1, least));
   }
   const [value, step] = [Number(field.value) || 0, Number(field.step) || 1];
   const stride = field.type === 'range' ? Math.max(step, ((Number(field.max) || 100) - Number(field.min)) / 5) : step;
@@ -149,31 +179,29 @@ function anotherValue(field) {
  * @param {number} reference
  * @param {string} value
  */
-function setValue(reference, value) {
+export function setValue(reference, value) {
   const field = references[reference];
   const options = field.localName === 'select' ? [...field.options] : null;
   const option =
     options?.find((one) => one.value === value || fold(one.text) === fold(value)) ??
     options?.find((one) => fold(one.text).includes(fold(value)));
   if (options && !option) return false;
-  touched = true;
-  enter({ input: currentInput, depth: 0 });
+  enterInput();
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value')?.set?.call(field, option?.value ?? value);
   for (const type of EDITS) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
   return true;
 }
 
 /**
- * Puts the focus in a field with its text selected, so that typing replaces it. False if it takes no typing.
+ * Puts the focus in a field with its text selected, so that typing replaces it. Returns the field if it takes no typing.
  * @param {number} reference
  */
-function prepareTyping(reference) {
+export function prepareTyping(reference) {
   const named = references[reference];
   const field =
     named.control ?? (is(named, FIELDS) || named.isContentEditable ? named : named.querySelector(FIELDS)) ?? named;
-  references[reference] = field;
   field.focus();
   if (field.isContentEditable) getSelection()?.selectAllChildren(field);
   else field.select?.();
-  return !is(field, FIELDS) || is(field, TEXT_FIELDS);
+  return is(field, FIELDS) && !is(field, TEXT_FIELDS) ? refer(field) : null;
 }

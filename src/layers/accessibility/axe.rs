@@ -18,8 +18,12 @@ const LIMIT: Duration = Duration::from_secs(90);
 const VISUAL: [&str; 4] =
     ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "target-size"];
 
+/// Rules that a page seems to break while a modal widget rightly hides it.
+const OF_THE_BACKGROUND: [&str; 5] =
+    ["aria-hidden-focus", "landmark-one-main", "page-has-heading-one", "region", "bypass"];
+
 #[derive(Deserialize)]
-struct Node {
+struct AxeNode {
     rule: String,
     help: String,
     link: String,
@@ -57,10 +61,13 @@ impl<'p> Axe<'p> {
     }
 
     pub async fn run(&self, names_only: bool) -> Result<Vec<Sighting>> {
-        let nodes: Vec<Node> =
+        let nodes: Vec<AxeNode> =
             self.page.eval_in(self.top_world, &format!("{RUN}\nrunAxe({names_only})"), LIMIT).await?;
+        let is_in_modal: bool = self.page.ask("isInModalWidget", json!([])).await?;
         let mut sightings = Vec::new();
-        for node in nodes {
+        for node in
+            nodes.into_iter().filter(|node| !(is_in_modal && OF_THE_BACKGROUND.contains(&node.rule.as_str())))
+        {
             let Some(reference) = self.page.ask("findByPath", json!([node.path])).await? else { continue };
             sightings.push(sighting(node, self.page.element(reference).await?));
         }
@@ -81,7 +88,7 @@ fn own_frames<'t>(tree: &'t Value, origin: &Value) -> Vec<&'t Value> {
         .collect()
 }
 
-fn sighting(node: Node, element: crate::driver::Element) -> Sighting {
+fn sighting(node: AxeNode, element: crate::driver::Element) -> Sighting {
     let about_page = matches!(element.tag.as_str(), "html" | "meta");
     let cause = match &node.colours {
         _ if !node.certain => Cause::Shared("undecided".to_owned()),

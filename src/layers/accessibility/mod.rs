@@ -80,7 +80,7 @@ impl Auditor {
         }
         let narrow =
             if steps.is_empty() { at_phone_width(page, &axe).await.unwrap_or_default() } else { Vec::new() };
-        let missing_styles = page.since(Default::default()).missing_styles();
+        let missing_styles = super::browser::missing_styles(&page.requests());
         let mut audit = lock(&self.0);
         let resized = [Step::Resize { width: PHONE.0, height: PHONE.1 }];
         audit.sightings.extend(narrow.into_iter().map(|seen| seen.placed(url, &resized, None)));

@@ -1,225 +1,233 @@
 //! A suspect becomes a finding only if its script fails again, in a clean context and through chromedriver.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::control::Kind;
-use super::explain::{self, Judgement};
+use super::doubt::Doubt;
+use super::evidence::{evidenced, locate};
+use super::rule::{Cause, Certainty, Inquiry};
+use super::script::{InputRoute, ScriptResult, Shortfall};
 use super::suspect::Suspect;
-use super::{Run, in_parallel};
-use crate::driver::interpreter::{Fault, Stop};
-use crate::driver::{CodePosition, InputRoute, LogPosition, ScriptResult, lock};
-use crate::record::{Finding, Location, Severity, finding_id};
+use super::{BrowserRun, Reported, explain};
+use crate::process::in_parallel;
+use crate::record::script::{Expectation, Step};
+use crate::record::{Finding, GapKind, Location, Script, ScriptOutcome};
 use crate::text;
 
-/// React recovers from these by drawing the page again.
-const HYDRATION: [&str; 5] =
-    ["React error #418", "React error #423", "React error #425", "Hydration failed", "hydrating"];
+/// How many shorter scripts are tried for a fault that needs some of what went before.
+const MOST_SHRINKS: usize = 16;
 
 /// A suspect and the markup of its element.
 type Placed = (Suspect, Location);
 
-pub(super) async fn confirm_all(run: &Run<'_>, suspects: Vec<Suspect>) {
-    let mut groups: Vec<(String, Vec<Placed>)> = Vec::new();
-    let mut places = BTreeMap::new();
+pub(super) async fn confirm_all(run: &BrowserRun<'_>, suspects: Vec<Suspect>) {
+    let (mut groups, mut places) = (Vec::<(String, Vec<Placed>)>::new(), HashMap::new());
     for suspect in suspects {
         let markup = match &suspect.element {
             Some(element) => run.live.tracer.element(&suspect.page, element).await,
             None => run.live.tracer.page(&suspect.page).await,
         };
         let cause = suspect.cause(&run.browser.path_of(&suspect.page), &markup.file);
-        let is_pointer = suspect
+        if settle_untried(run, &suspect, &cause, &markup).await {
+            continue;
+        }
+        // Namesakes with different handlers are each tried.
+        let wiring = suspect
             .control
             .as_ref()
-            .is_some_and(|control| control.kind == Kind::Pointer && !control.is_wired());
-        match (&suspect.stop, suspect.stop.fault()) {
-            (Stop::Doubtful(.., doubt), _) => report_doubt(run, &suspect, markup, doubt),
-            (_, Some(Fault::Dead(_))) if is_pointer => {
-                report_doubt(run, &suspect, markup, "only its cursor says that it is a control")
-            }
-            (_, Some(_)) => {
-                let wiring = suspect
-                    .control
-                    .as_ref()
-                    .map(|control| control.wiring)
-                    .filter(|_| matches!(suspect.stop.fault(), Some(Fault::Dead(_))));
-                let place = *places.entry((suspect.rule().id, cause.clone(), wiring)).or_insert(groups.len());
-                if place == groups.len() {
-                    groups.push((cause, Vec::new()));
-                }
-                groups[place].1.push((suspect, markup));
-            }
-            (_, None) => {}
+            .filter(|_| suspect.fault.cause == Cause::Subject)
+            .map(|control| control.wiring);
+        let place = *places.entry((suspect.rule.rule.id, cause.clone(), wiring)).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((cause, Vec::new()));
         }
+        groups[place].1.push((suspect, markup));
     }
     in_parallel(groups.into_iter().map(|(cause, group)| confirm(run, cause, group))).await;
 }
 
-/// What one missing script leaves in doubt is one finding. What a held write leaves unknown is none.
-fn report_doubt(run: &Run, suspect: &Suspect, markup: Location, doubt: &str) {
+/// Deals with a suspect that trying again could not settle, and says whether it was one.
+async fn settle_untried(run: &BrowserRun<'_>, suspect: &Suspect, cause: &str, markup: &Location) -> bool {
     let path = run.browser.path_of(&suspect.page);
     let label = suspect.control.as_ref().map_or(path.clone(), |control| control.label());
-    if doubt.contains("held back") || doubt.contains("needs a server") {
-        return run.tally(|tally| tally.leave_out(&format!("What follows, since {doubt}"), label));
-    }
-    let finding = suspect.rule().finding(doubt, markup, suspect.failure(&path));
-    run.report(
-        finding
-            .on_page(suspect.page.as_str())
+    let finding = |cause: &str, at: Location| {
+        suspect.rule.rule.finding(cause, at, suspect.failure(&path)).on_page(suspect.page.as_str())
+    };
+    let finding = match (&suspect.fault.certainty, &suspect.doubt) {
+        (Certainty::Aside, _) => {
+            let at = locate(run, suspect, &[], None).await.unwrap_or_else(|| markup.clone());
+            finding(cause, at).severity(suspect.fault.severity.unwrap_or(suspect.rule.rule.severity))
+        }
+        (Certainty::Unjudged, _) => match explain::inquire(run, suspect, None, &[]).await {
+            // What cannot be seen may still be proven from its code.
+            judgement if judgement.because.is_some() && judgement.doubt.is_none() => {
+                judgement.applied_to(finding(cause, markup.clone()))
+            }
+            _ => {
+                run.leave_out(GapKind::NotJudged, format!("{label} ({})", suspect.fault.seen));
+                return true;
+            }
+        },
+        (Certainty::Unreached, _) | (Certainty::Sure, None) => return false,
+        (_, Some(Doubt::Hindered(clause))) => {
+            run.leave_out(GapKind::Hindered, format!("{label} ({clause})"));
+            return true;
+        }
+        // What one missing script leaves in doubt is one finding.
+        (_, Some(Doubt::Missing(doubt))) | (Certainty::Unsure(doubt), None) => finding(doubt, markup.clone())
             .detail(label)
             .script(suspect.script.clone())
             .undecided(text::sentence(doubt)),
-    );
+    };
+    run.report(finding);
+    true
 }
 
-/// The first of a group speaks for it; the others failed the same way in the sweep.
-async fn confirm(run: &Run<'_>, cause: String, mut group: Vec<Placed>) {
-    // The shortest script is the easiest to follow.
-    group.sort_by_key(|(suspect, _)| (suspect.is_at_phone_width(), suspect.script.steps.len()));
-    let Some((suspect, markup)) = group.first().cloned() else { return };
-    let performance = run.browser.perform(&suspect.script, InputRoute::Faithful).await;
-    let Some(stop) = performance.stop.clone() else { return };
-    let again = Suspect { stop, ..suspect.clone() };
-    match &again.stop {
-        Stop::Failed(..) if again.rule().id == suspect.rule().id => {}
-        Stop::Doubtful(.., doubt) => return report_doubt(run, &again, markup, doubt),
-        other => {
-            let what = format!(
-                "{} ({})",
-                suspect.failure(&run.browser.path_of(&suspect.page)).trim_end_matches('.'),
-                other.seen()
-            );
-            return run.tally(|tally| tally.leave_out("Seen once, and could not be tried again", what));
+/// The first of a group speaks for it; the others failed the same way in the walk.
+async fn confirm(run: &BrowserRun<'_>, cause: String, mut group: Vec<Placed>) {
+    group.sort_by_key(|(suspect, _)| suspect.rank());
+    let Some((suspect, mut markup)) = group.first().cloned() else { return };
+    if suspect.fault.certainty == Certainty::Unreached && is_reached_by_hint(run, &suspect).await {
+        return;
+    }
+    let Some((again, mut result)) = reproduce(run, &suspect).await else { return };
+    if let (None, Some(_), Some(element)) = (&suspect.element, &suspect.control, result.subject().await) {
+        markup = run.live.tracer.element(&suspect.page, &element).await;
+        group[0].1 = markup.clone();
+    }
+    if settle_untried(run, &again, &cause, &markup).await {
+        return;
+    }
+    if let Some(finding) = evidenced(run, &again, &cause, markup.clone(), &mut result).await {
+        drop(result);
+        report_group(run, &finding, finding.location() == markup, group);
+    }
+}
+
+/// Takes the short way first. What happens only after more is shrunk to the steps that it needs.
+async fn reproduce(run: &BrowserRun<'_>, suspect: &Suspect) -> Option<(Suspect, ScriptResult)> {
+    let shortfall = match attempt(run, suspect, &suspect.script, InputRoute::Faithful).await {
+        Ok(again) => return Some(again),
+        Err(shortfall) => shortfall,
+    };
+    // A control that answers in any state is not dead.
+    let is_cleared = shortfall.is_none() && matches!(suspect.fault.inquiry, Some(Inquiry::Silence { .. }));
+    let shortfall = match suspect.history.as_ref().filter(|_| !is_cleared) {
+        Some(history) => match attempt(run, suspect, history, InputRoute::Fast).await.map(drop) {
+            Ok(()) => match attempt(
+                run,
+                suspect,
+                &shrink(run, suspect, history.clone()).await,
+                InputRoute::Faithful,
+            )
+            .await
+            {
+                Ok(again) => return Some(again),
+                Err(shortfall) => shortfall,
+            },
+            Err(later) => shortfall.and(later),
+        },
+        None => shortfall,
+    };
+    let failure = suspect.failure(&run.browser.path_of(&suspect.page));
+    run.leave_out(GapKind::NotRepeated, format!("{} ({})", failure.trim_end_matches('.'), shortfall?.seen()));
+    None
+}
+
+/// The suspect as a script shows it. The error is why that could not run, unless it ran and showed no such fault.
+async fn attempt(
+    run: &BrowserRun<'_>,
+    suspect: &Suspect,
+    script: &Script,
+    route: InputRoute,
+) -> Result<(Suspect, ScriptResult), Option<Shortfall>> {
+    let result = run.browser.perform(script, route).await;
+    let shortfall = result.shortfall.clone().ok_or(None)?;
+    let is_at_end = |step: usize| {
+        script.steps[step + 1..].iter().all(|later| matches!(later, Step::Expect(_) | Step::Advance(_)))
+    };
+    let last = result.trace.moments().next_back().filter(|_| result.run.step.is_some_and(is_at_end));
+    let again = last.and_then(|moment| {
+        let mut fault =
+            suspect.rule.faults(moment).into_iter().find(|fault| fault.cause == suspect.fault.cause)?;
+        // What sifting learned still holds.
+        (fault.inquiry, fault.observed) = (
+            fault.inquiry.and(suspect.fault.inquiry.clone()),
+            suspect.fault.observed.clone().or(fault.observed),
+        );
+        let doubt = Doubt::of(moment, &fault.dependence);
+        Some(Suspect { fault, doubt, script: script.clone(), ..suspect.clone() })
+    });
+    match again {
+        Some(again) => Ok((again, result)),
+        None => Err(matches!(shortfall, Shortfall::CouldNotRun(_)).then_some(shortfall)),
+    }
+}
+
+/// Leaves out ever smaller runs of the steps between the opening of the page and the last input.
+async fn shrink(run: &BrowserRun<'_>, suspect: &Suspect, mut script: Script) -> Script {
+    let is_ending = |step: &&Step| matches!(step, Step::Expect(_) | Step::Advance(_));
+    let last_input =
+        script.steps.len().saturating_sub(1 + script.steps.iter().rev().take_while(is_ending).count());
+    let kept =
+        script.steps.len() - script.steps.iter().position(|step| *step == Step::Watch).unwrap_or(last_input);
+    let (mut size, mut start) = ((script.steps.len() - kept).div_ceil(2), 1);
+    for _ in 0..MOST_SHRINKS {
+        let end = script.steps.len() - kept;
+        if start >= end {
+            (size, start) = (if size > 1 { size.div_ceil(2) } else { 0 }, 1);
+        }
+        if size == 0 || start >= end {
+            break;
+        }
+        let shorter = Script::new([&script.steps[..start], &script.steps[end.min(start + size)..]].concat());
+        match attempt(run, suspect, &shorter, InputRoute::Fast).await {
+            Ok(_) => script = shorter,
+            Err(_) => start += size,
         }
     }
-    let Some(finding) = evidenced(run, &again, &cause, markup.clone(), &performance).await else { return };
-    drop(performance.page);
-    let at_markup = finding.location() == markup;
+    script
+}
+
+/// Whether one of the scripts that a model wrote for the game gets where blind play did not.
+async fn is_reached_by_hint(run: &BrowserRun<'_>, suspect: &Suspect) -> bool {
+    let goal = &suspect.fault.expectation;
+    if !matches!(goal, Expectation::ScoreChanges | Expectation::Sound) {
+        return false;
+    }
+    for hint in run.hints.clone().await.iter().take(6) {
+        let actions =
+            hint.steps.iter().filter(|step| !matches!(step, Step::Expect(_) | Step::Watch)).cloned();
+        let result = run
+            .browser
+            .perform(&Script::new(actions.chain([Step::Expect(goal.clone())]).collect()), InputRoute::Fast)
+            .await;
+        if result.run.outcome == ScriptOutcome::Held {
+            run.note_play(&result.trace);
+            return true;
+        }
+    }
+    false
+}
+
+fn report_group(run: &BrowserRun, finding: &Finding, is_at_markup: bool, group: Vec<Placed>) {
+    let speaker = group.first().and_then(|(suspect, _)| suspect.control.clone());
+    let is_unwired = speaker.as_ref().is_some_and(|control| control.wiring == 0);
     let mut seen: BTreeMap<_, usize> = BTreeMap::new();
     for (index, (other, markup)) in group.into_iter().enumerate() {
-        let mut occurrence = finding.clone();
-        if at_markup || index > 0 && again.control.as_ref().is_some_and(|control| control.wiring == 0) {
-            (occurrence.occurrences[0].file, occurrence.occurrences[0].line) = (markup.file, markup.line);
+        let mut finding = finding.clone();
+        let occurrence = &mut finding.occurrences[0];
+        if (is_at_markup || (index > 0 && is_unwired)) && (other.element.is_some() || other.control.is_none())
+        {
+            (occurrence.file, occurrence.line) = (markup.file, markup.line);
         }
-        let near = other
-            .control
-            .as_ref()
-            .and_then(|control| control.target.near.as_ref())
-            .map(|near| format!(" near \"{near}\""));
-        occurrence.occurrences[0].url = Some(other.page.to_string());
-        let detail = other.control.as_ref().map(|control| control.label() + &near.unwrap_or_default());
+        occurrence.url = Some(other.page.to_string());
+        let detail = other.control.as_ref().map(|control| match &control.target.near {
+            Some(near) => format!("{} near \"{near}\"", control.label()),
+            None => control.label(),
+        });
         let number = *seen.entry((other.page, detail.clone())).and_modify(|number| *number += 1).or_insert(1);
-        occurrence.occurrences[0].detail =
+        occurrence.detail =
             detail.map(|detail| if number > 1 { format!("{detail} ({number})") } else { detail });
-        let shape = again.control.as_ref().map(|control| format!("{} {}", control.shape, control.wiring));
-        lock(&run.findings).push((occurrence, shape));
-    }
-}
-
-/// The finding for a script that has just failed, with its screenshot, place and explanation, unless its code acquits it.
-pub(super) async fn evidenced(
-    run: &Run<'_>,
-    suspect: &Suspect,
-    cause: &str,
-    markup: Location,
-    performance: &ScriptResult,
-) -> Option<Finding> {
-    let (rule, path) = (suspect.rule(), run.browser.path_of(&suspect.page));
-    let handlers = performance.handlers().await;
-    let mut finding = rule
-        .finding(cause, markup.clone(), suspect.failure(&path))
-        .on_page(suspect.page.as_str())
-        .script(suspect.script.clone());
-    finding.evidence.observed.clone_from(&performance.run.observed);
-    if let Some(at) = place(run, suspect, &handlers, performance).await {
-        if suspect.control.is_some() && at != markup {
-            finding.evidence.trace.push(explain::clue(run, &markup, "The control's markup."));
-        }
-        (finding.file, finding.line) = (at.file.clone(), at.line);
-        (finding.occurrences[0].file, finding.occurrences[0].line) = (at.file, at.line);
-    }
-    if run.context.out.is_some()
-        && let Some(jpeg) = performance.picture().await
-    {
-        finding.evidence.screenshot = run.context.save_screenshot(&finding_id(rule.id, cause), &jpeg);
-    }
-    if suspect.other_states > 0 {
-        finding = finding.observed(format!(
-            "It did nothing in {} either.",
-            text::count(suspect.other_states, "other state")
-        ));
-    }
-    Some(match suspect.stop.fault() {
-        Some(Fault::Threw(error)) if HYDRATION.iter().any(|sign| error.message.contains(sign)) => {
-            finding.severity(Severity::Warning)
-        }
-        Some(Fault::Blank) => match performance
-            .page
-            .as_ref()
-            .and_then(|page| page.since(LogPosition::default()).errors.into_iter().next())
-        {
-            Some(error) => Finding {
-                failure: format!("When {path} is opened, the page is blank: it throws {}.", error.message),
-                ..finding
-            },
-            None => finding,
-        },
-        Some(Fault::Dead(reaction)) => {
-            let judgement = explain::dead_control(run, suspect, reaction, &handlers).await;
-            (!judgement.acquitted).then(|| judgement.applied_to(finding))?
-        }
-        Some(Fault::Unmet) if !handlers.is_empty() => {
-            let trace = explain::stale_total(run, suspect, &handlers).await;
-            Judgement { trace, ..Judgement::default() }.applied_to(finding)
-        }
-        _ => finding,
-    })
-}
-
-/// The code nearest the failure, where that tells more than the control's markup.
-async fn place(
-    run: &Run<'_>,
-    suspect: &Suspect,
-    handlers: &[CodePosition],
-    performance: &ScriptResult,
-) -> Option<Location> {
-    let tracer = run.live.tracer;
-    let element = async || Some(tracer.element(&suspect.page, &performance.subject().await?).await);
-    match suspect.stop.fault()? {
-        Fault::Threw(error) => match run.first_own(&error.stack).await {
-            Some(at) => Some(at),
-            None => run.first_own(handlers).await,
-        },
-        Fault::Blank => {
-            run.first_own(&performance.page.as_ref()?.since(LogPosition::default()).errors.first()?.stack)
-                .await
-        }
-        Fault::RequestFailed(request)
-            if !request.initiator.is_empty() && (!request.top_level || !handlers.is_empty()) =>
-        {
-            Some(tracer.request(&suspect.page, request.url.path(), &request.initiator).await)
-        }
-        Fault::BrokenValue(_) => match run.first_own(&explain::writer_of(performance).await).await {
-            Some(at) => Some(at),
-            None => element().await,
-        },
-        Fault::Silent(silence) => {
-            run.first_own(&[&silence.silenced_at[..], &silence.started_at].concat()).await
-        }
-        Fault::StuckScore(_) => element().await,
-        Fault::Dead(_) if suspect.control.is_none() && handlers.is_empty() => element().await,
-        Fault::Covered => None,
-        _ => run.first_own(handlers).await,
-    }
-}
-
-impl Run<'_> {
-    /// The first of these positions that lies in the project's own source.
-    pub async fn first_own(&self, positions: &[CodePosition]) -> Option<Location> {
-        for position in positions {
-            if let Some(at) = self.live.tracer.code(position).await {
-                return Some(at);
-            }
-        }
-        None
+        crate::process::lock(&run.reported).push(Reported { finding, control: speaker.clone() });
     }
 }

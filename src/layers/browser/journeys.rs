@@ -1,11 +1,13 @@
 //! The user's own scripts.
 
+use super::BrowserRun;
 use super::rules::failed_journey;
-use super::{Run, in_parallel};
-use crate::driver::{InputRoute, ScriptResult};
-use crate::record::{Location, Script, ScriptOutcome, ScriptRun};
+use super::script::{InputRoute, ScriptResult, Shortfall};
+use crate::process::{in_parallel, lock};
+use crate::record::{GapKind, Location, Script, ScriptOutcome, ScriptRun};
+use crate::text;
 
-pub(super) async fn check(run: &Run<'_>, sign_in: Option<&ScriptRun>) {
+pub(super) async fn check(run: &BrowserRun<'_>, sign_in: Option<&ScriptRun>) {
     let settings = &run.context.settings;
     let is_sign_in = |journey: &Script| settings.sign_in_script() == Some(journey);
     // Every shard would otherwise run, and report, them all.
@@ -13,10 +15,13 @@ pub(super) async fn check(run: &Run<'_>, sign_in: Option<&ScriptRun>) {
     let journeys =
         settings.journeys.iter().enumerate().filter(|(_, journey)| is_ours && !is_sign_in(journey));
     let signed_out = sign_in.is_some_and(|run| run.outcome != ScriptOutcome::Held);
-    in_parallel(journeys.map(|(index, journey)| follow(run, journey, index, signed_out))).await;
+    let followed =
+        in_parallel(journeys.map(|(index, journey)| follow(run, journey, index, signed_out))).await;
+    lock(&run.covered)
+        .extend((!followed.is_empty()).then(|| format!("Ran {}.", text::count(followed.len(), "journey"))));
 }
 
-async fn follow(run: &Run<'_>, journey: &Script, index: usize, signed_out: bool) {
+async fn follow(run: &BrowserRun<'_>, journey: &Script, index: usize, signed_out: bool) {
     let name = journey.name.clone().unwrap_or_else(|| format!("number {}", index + 1));
     let mut performance = run.browser.perform(journey, InputRoute::Fast).await;
     if performance.run.outcome != ScriptOutcome::Held {
@@ -24,17 +29,14 @@ async fn follow(run: &Run<'_>, journey: &Script, index: usize, signed_out: bool)
     }
     let ScriptRun { outcome, step, reason, observed } = performance.run.clone();
     let step = step.map_or(1, |index| index + 1);
-    run.tally(|tally| tally.journeys += 1);
     let stopped = format!("The journey \"{name}\" could not run past step {step}. {reason}");
     match outcome {
         ScriptOutcome::Held => {}
         _ if signed_out => {
-            run.tally(|tally| tally.leave_out("Journeys that may need the sign-in", format!("\"{name}\"")))
+            run.leave_out(GapKind::NotJudged, format!("the journey \"{name}\", which may need the sign-in"))
         }
-        ScriptOutcome::CouldNotRun
-            if performance.stop.as_ref().is_some_and(|stop| stop.fault().is_none()) =>
-        {
-            run.tally(|tally| _ = tally.incomplete.insert(stopped));
+        _ if matches!(performance.shortfall, Some(Shortfall::CouldNotRun(_))) => {
+            run.leave_out(GapKind::Unfinished, stopped)
         }
         _ => {
             let mut clause = reason.clone();
@@ -54,7 +56,7 @@ async fn follow(run: &Run<'_>, journey: &Script, index: usize, signed_out: bool)
     }
 }
 
-async fn place(run: &Run<'_>, performance: &ScriptResult) -> Location {
+async fn place(run: &BrowserRun<'_>, performance: &ScriptResult) -> Location {
     let page = performance.page.as_ref().map_or_else(|| run.browser.home().clone(), |page| page.url());
     if let Some(handler) = run.first_own(&performance.handlers().await).await {
         return handler;

@@ -1,36 +1,42 @@
-//! The browser layer: press every control, submit every form, play the game and listen.
+//! The browser layer: rules judge the traces of a walk, and what they suspect is confirmed.
 
 mod confirm;
-mod control;
+mod coverage;
+mod doubt;
+mod evidence;
 mod explain;
-mod explore;
-mod game;
 mod journeys;
-mod press;
+mod judge;
+mod merge;
+mod rule;
 mod rules;
-mod second_look;
+mod script;
 mod suspect;
-mod tally;
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
+use std::time::Instant;
 
-use futures_util::future::BoxFuture;
-use futures_util::{StreamExt, stream};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared};
 use url::Url;
 
-pub use rules::RULES;
-
-use self::tally::Tally;
+pub use self::doubt::missing_styles;
+pub use self::rules::rules;
+pub use self::script::{InputRoute, ScriptResult, Shortfall};
 use super::{Context, Live, Outcome};
-use crate::driver::{Browser, Page, Pool, lock};
+use crate::driver::observation::{Control, Trace};
+use crate::driver::{Browser, Interpreter, Page, Pool};
+use crate::explore::{self, Exploration, RevealedState};
+use crate::process::{in_parallel, lock};
 use crate::record::script::Step;
-use crate::record::{Finding, Script, ScriptRun};
-use crate::text;
+use crate::record::{Finding, Gap, GapKind, Script, ScriptRun};
 
-/// Pages spend much of their time waiting, so a few more than there are cores keeps the machine busy.
-fn workers() -> usize {
-    std::thread::available_parallelism().map_or(3, |cores| (cores.get() + 1).min(6))
-}
+/// The share of the time after which the walk begins nothing new, so that what it saw can be confirmed.
+const WALKING_SHARE: f64 = 0.55;
+const MOST_AUDITED_STATES: usize = 24;
+/// One experiment may build on another's trace, as a restart does on a game that has scored.
+const ROUNDS_OF_EXPERIMENTS: usize = 2;
 
 /// Called with each state that use reveals, and the steps that lead to it.
 pub type StateVisitor<'a> = dyn for<'p> Fn(&'p Page, &'p Url, &'p [Step]) -> BoxFuture<'p, ()> + Sync + 'a;
@@ -41,84 +47,131 @@ pub struct Briefing<'a> {
     /// How the user's sign-in journey ended.
     pub sign_in: Option<&'a ScriptRun>,
     /// Scripts that may reach what blind play cannot, once they are known.
-    pub hints: BoxFuture<'a, Vec<Script>>,
+    pub hints: BoxFuture<'static, Vec<Script>>,
 }
 
-/// What every part of the layer shares. Findings are kept as they come, so the deadline loses none.
-struct Run<'a> {
+/// What every part of the layer shares. Results are kept as they come, so the deadline loses none.
+struct BrowserRun<'a> {
     context: &'a Context,
     live: Live<'a>,
     browser: &'a Browser,
-    visitor: Option<&'a StateVisitor<'a>>,
-    /// Each with the shape of its control, by which the items of one list are known.
-    findings: Mutex<Vec<(Finding, Option<String>)>>,
-    tally: Mutex<Tally>,
-    pages: Pool<'a>,
+    hints: Shared<BoxFuture<'static, Vec<Script>>>,
+    reported: Mutex<Vec<Reported>>,
+    covered: Mutex<Vec<String>>,
+    gaps: Mutex<Vec<Gap>>,
     parsed: explain::Parsed,
 }
 
+struct Reported {
+    finding: Finding,
+    control: Option<Control>,
+}
+
 pub async fn run(context: &Context, live: Live<'_>, briefing: Briefing<'_>) -> Outcome {
-    let browser = match live.browser {
-        Ok(browser) => browser,
+    let run = match BrowserRun::new(context, live, briefing.hints) {
+        Ok(run) => run,
         Err(reason) => return Outcome::incomplete(reason),
     };
-    let (findings, tally, parsed) = Default::default();
-    let pages = Pool::new(browser);
-    let run = Run { context, live, browser, visitor: briefing.visitor, findings, tally, pages, parsed };
+    let until = Instant::now() + context.deadline.remaining().mul_f64(WALKING_SHARE);
     let work = async {
         journeys::check(&run, briefing.sign_in).await;
-        let games = explore::explore(&run).await;
-        run.pages.drain();
-        if !games.is_empty() {
-            game::check_all(&run, games, &briefing.hints.await).await;
+        let pages = &live.survey.rendered;
+        let urls: Vec<_> = pages.iter().map(|page| page.url.clone()).collect();
+        let Exploration { mut traces, states, gaps } = explore::explore(run.browser, &urls, until).await;
+        run.note_openings(pages, &traces);
+        lock(&run.gaps).extend(gaps);
+        let scripts = run.experiment(&mut traces).await;
+        run.note_use(pages.len(), states.len(), &traces);
+        confirm::confirm_all(&run, judge::suspects(&traces, &scripts)).await;
+        if let Some(visitor) = briefing.visitor {
+            run.show_states(&states, visitor).await;
         }
     };
-    let finished = context.deadline.race(Box::pin(work)).await.is_some();
+    let overrun = context.deadline.race(Box::pin(work)).await.is_none().then(|| context.deadline.reason());
+    run.note_limits();
+    let incomplete = live.survey.incomplete.clone().or(overrun);
+    Outcome { incomplete, not_covered: live.survey.not_covered.clone(), ..run.into_outcome() }
+}
 
-    let mut outcome = std::mem::take(&mut *lock(&run.tally)).into_outcome(browser);
-    outcome.findings = suspect::merge_by_line(std::mem::take(&mut *lock(&run.findings)));
-    outcome.not_covered.extend(live.survey.not_covered.iter().cloned());
-    let walled = &live.survey.behind_sign_in;
-    let paths = |changed_only: bool| -> Vec<String> {
-        walled
-            .iter()
-            .filter(|page| page.changed || !changed_only)
-            .map(|page| browser.path_of(&page.url))
-            .collect()
+/// For a run without this layer: a page that shows nothing, or only an error, must not pass the others.
+pub async fn check_sparse_pages(context: &Context, live: Live<'_>) -> Outcome {
+    let Ok(run) = BrowserRun::new(context, live, async { Vec::new() }.boxed()) else {
+        return Outcome::default();
     };
-    let remedy = "Name a journey that signs in as `sign-in`";
-    if !walled.is_empty() {
-        outcome.notes.push(format!(
-            "Not checked, being behind a sign-in: {}. {remedy}.",
-            text::list(&paths(false), 6)
-        ));
-    }
-    let changed = paths(true);
-    let unchecked = (!changed.is_empty())
-        .then(|| format!("The change touches {}, behind a sign-in. {remedy}.", text::list(&changed, 3)));
-    let overrun = (!finished).then(|| context.deadline.reason());
-    outcome.incomplete = live.survey.incomplete.clone().or(overrun).or(outcome.incomplete).or(unchecked);
-    outcome
+    let pages: Vec<_> = live.survey.rendered.iter().filter(|page| page.says_little).cloned().collect();
+    let urls: Vec<_> = pages.iter().map(|page| page.url.clone()).collect();
+    let traces = explore::open_pages(run.browser, &urls).await;
+    let mut suspects = judge::suspects(&traces, &HashMap::new());
+    suspects.retain(|suspect| suspect.rule.rule.id == rules::blank_page::RULE.rule.id);
+    confirm::confirm_all(&run, suspects).await;
+    run.note_openings(&pages, &traces);
+    lock(&run.gaps).retain(|gap| gap.kind == GapKind::StillLoading);
+    run.into_outcome()
 }
 
-impl Run<'_> {
+impl<'a> BrowserRun<'a> {
+    fn new(
+        context: &'a Context,
+        live: Live<'a>,
+        hints: BoxFuture<'static, Vec<Script>>,
+    ) -> Result<Self, &'a str> {
+        let (reported, covered, gaps, parsed) = Default::default();
+        Ok(Self {
+            context,
+            live,
+            browser: live.browser?,
+            hints: hints.shared(),
+            reported,
+            covered,
+            gaps,
+            parsed,
+        })
+    }
+
+    /// Adds the traces that the rules ask for, and returns the script of each by its index.
+    async fn experiment(&self, traces: &mut Vec<Trace>) -> HashMap<usize, Script> {
+        let mut done: HashMap<usize, Script> = HashMap::new();
+        for _ in 0..ROUNDS_OF_EXPERIMENTS {
+            let wanted = rules::RULES.iter().flat_map(|rule| (rule.experiments)(traces));
+            let scripts: Vec<_> =
+                wanted.filter(|script| !done.values().any(|other| other == script)).collect();
+            let made = in_parallel(
+                scripts.iter().map(async |script| self.browser.perform(script, InputRoute::Fast).await.trace),
+            )
+            .await;
+            done.extend((traces.len()..).zip(scripts));
+            traces.extend(made);
+        }
+        done
+    }
+
+    /// States that differ only in which item of a list was opened are shown once.
+    async fn show_states(&self, states: &[RevealedState], visitor: &StateVisitor<'_>) {
+        let (pool, mut kinds) = (Pool::new(self.browser), HashSet::new());
+        let mut distinct: Vec<_> = states.iter().filter(|state| kinds.insert(&state.kind)).collect();
+        distinct.sort_by_key(|state| state.route.len());
+        let show = async |state: &RevealedState| {
+            let Ok(page) = pool.take().await else { return };
+            if script::follow(&mut Interpreter::new(&page), &state.route, 0..state.route.len()).await.is_ok()
+            {
+                visitor(&page, &state.page, &state.route).await;
+            }
+            pool.give_back(page).await;
+        };
+        in_parallel(distinct.into_iter().take(MOST_AUDITED_STATES).map(|state| show(state))).await;
+    }
+
     fn report(&self, finding: Finding) {
-        lock(&self.findings).push((finding, None));
+        lock(&self.reported).push(Reported { finding, control: None });
     }
 
-    fn tally(&self, note: impl FnOnce(&mut Tally)) {
-        note(&mut lock(&self.tally));
+    fn leave_out(&self, kind: GapKind, what: String) {
+        lock(&self.gaps).push(Gap::new(kind, what));
     }
-}
 
-/// The results of a few at a time, in the order given.
-async fn in_parallel<F: Future>(work: impl IntoIterator<Item = F>) -> Vec<F::Output> {
-    let numbered: Vec<_> = work
-        .into_iter()
-        .enumerate()
-        .map(|(index, one)| async move { (index, Box::pin(one).await) })
-        .collect();
-    let mut results: Vec<_> = stream::iter(numbered).buffer_unordered(workers()).collect().await;
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    fn into_outcome(self) -> Outcome {
+        let findings = merge::merged(std::mem::take(&mut *lock(&self.reported)));
+        let (covered, gaps) = (lock(&self.covered).clone(), lock(&self.gaps).clone());
+        Outcome { findings, covered, gaps, ..Outcome::default() }
+    }
 }

@@ -9,8 +9,8 @@ use super::language::{Terms, words};
 use super::plan::Plan;
 use super::vet;
 use crate::config::Role;
-use crate::driver::interpreter::Stop;
-use crate::driver::{InputRoute, Page};
+use crate::driver::Page;
+use crate::layers::browser::{InputRoute, Shortfall};
 use crate::model::{Conversation, Model, ModelError};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome};
@@ -134,8 +134,8 @@ impl Planner<'_> {
                 continue;
             }
             let run = checker.browser.perform(&script, InputRoute::Fast).await;
-            match &run.stop {
-                Some(Stop::CouldNotRun(_)) => {
+            match &run.shortfall {
+                Some(Shortfall::CouldNotRun(_)) => {
                     if let Some(page) = &run.page {
                         show(&mut chat, page, true).await;
                     }

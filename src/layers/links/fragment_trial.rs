@@ -6,7 +6,8 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Browser, Disposition, Page, Patience, Request, SignalKind};
+use crate::driver::observation::SignalKind;
+use crate::driver::{self, Browser, Disposition, Page, Patience, Request};
 
 const PROBE: &str = include_str!("../../site/probe/fragment.js");
 

@@ -18,6 +18,8 @@ pub enum Expectation {
     },
     Visible(Target),
     Hidden(Target),
+    /// The element is not transparent once it has been scrolled to.
+    Readable(Target),
     /// Exactly `is` elements match, or `at-least` that many.
     #[serde(rename_all = "kebab-case")]
     Count {
@@ -68,6 +70,7 @@ impl fmt::Display for Expectation {
             Self::NoText(text) => write!(f, "no text \"{text}\""),
             Self::TextIn { of, contains } => write!(f, "\"{contains}\" in {of}"),
             Self::Visible(target) => write!(f, "{target} to be visible"),
+            Self::Readable(target) => write!(f, "{target} not to be transparent"),
             Self::Hidden(target) => write!(f, "{target} to be gone"),
             Self::Count { of, is: Some(is), .. } => write!(f, "exactly {is} of {of}"),
             Self::Count { of, at_least, .. } => write!(f, "at least {} of {of}", at_least.unwrap_or(1)),

@@ -10,6 +10,10 @@ use super::{Expectation, Target};
 pub enum Step {
     /// Opens a path of the site, such as /cart.
     Go(String),
+    /// Loads the page again, keeping what it has stored.
+    Reload,
+    /// Goes back in the history.
+    Back,
     Click(Target),
     DoubleClick(Target),
     Hover(Target),
@@ -23,7 +27,7 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         env: Option<String>,
     },
-    /// Chooses an option of a drop-down list by its text or value.
+    /// Chooses an option of a drop-down list, a combobox or a listbox by its text or value.
     Select {
         from: Target,
         option: String,
@@ -73,7 +77,7 @@ pub struct Play {
     pub click: Vec<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<u32>,
-    /// Stops once a control offers to play again.
+    /// Stops once the game is over, or something goes wrong.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub to_end: bool,
 }
@@ -104,6 +108,8 @@ impl fmt::Display for Step {
         };
         match self {
             Self::Go(path) => write!(f, "Open {path}"),
+            Self::Reload => f.write_str("Reload the page"),
+            Self::Back => f.write_str("Go back"),
             Self::Click(target) => write!(f, "Click {target}"),
             Self::DoubleClick(target) => write!(f, "Double-click {target}"),
             Self::Hover(target) => write!(f, "Hover over {target}"),

@@ -62,6 +62,8 @@ pub struct SurveyedPage {
     pub title: String,
     /// Whether the change touches this page's source.
     pub changed: bool,
+    /// Whether it was rendered with so little text that it may be blank, an error screen or a spinner.
+    pub says_little: bool,
 }
 
 pub struct SurveyPlan<'a> {
@@ -119,12 +121,34 @@ impl Survey {
         survey
     }
 
+    /// Each page of the site that a gateway answered for, and how.
+    pub fn outages(&self) -> Vec<(String, String)> {
+        let graph = &self.graph;
+        let linked = graph.references.iter().filter(|reference| reference.link.kind == Kind::Link);
+        let pages = linked
+            .map(|reference| graph.end(reference.to))
+            .chain([self.home])
+            .filter_map(|id| graph.targets.get(id));
+        let failing = pages.filter_map(|target| match target.answer {
+            Answer::Status(status @ 502..=504) => {
+                Some((target.url.path().to_owned(), format!("answers {status}")))
+            }
+            _ => None,
+        });
+        failing.collect()
+    }
+
     fn sort_pages(&mut self, plan: &SurveyPlan, rendering: &Rendering) {
         let graph = &self.graph;
         let surveyed = |id: Id| {
             let url = graph.targets[id].url.clone();
             let title = graph.page(id).and_then(|page| page.head.title.clone()).unwrap_or_default().value;
-            SurveyedPage { changed: plan.changes(&url), url, title }
+            SurveyedPage {
+                changed: plan.changes(&url),
+                says_little: rendering.terse.contains(&id),
+                url,
+                title,
+            }
         };
         let visited: BTreeSet<Id> = rendering.visited.iter().copied().collect();
         let mut rendered: Vec<_> = visited.iter().map(|id| (*id, surveyed(*id))).collect();

@@ -19,11 +19,14 @@ use crate::site::routes::Routes;
 use crate::site::{address, html};
 
 const AT_ONCE: usize = 3;
+const LITTLE_TEXT: usize = 600;
 
 pub(super) struct Rendering {
     pub sample: Sample,
     /// The real pages that fell to this shard.
     pub visited: Vec<Id>,
+    /// Those that scripts left with little text.
+    pub terse: HashSet<Id>,
     /// The site's own scripts that pages loaded.
     pub scripts: BTreeSet<Url>,
     pub failures: Vec<(Id, DriverError)>,
@@ -37,8 +40,8 @@ pub(super) struct Rendering {
 impl Rendering {
     pub fn new(plan: &SurveyPlan) -> Self {
         let sample = Sample::new(plan.settings.max_pages, plan.settings.given.shard, plan.visitor.is_some());
-        let (visited, scripts, failures, looks, ineffective, destinations) = Default::default();
-        Self { sample, visited, scripts, failures, looks, ineffective, destinations }
+        let (visited, terse, scripts, failures, looks, ineffective, destinations) = Default::default();
+        Self { sample, visited, terse, scripts, failures, looks, ineffective, destinations }
     }
 
     pub async fn run(&mut self, crawl: &mut Crawl<'_>, plan: &SurveyPlan<'_>, browser: &Browser) {
@@ -128,6 +131,9 @@ impl Rendering {
                     judge.home.get_or_init(|| (id, view.appearance.clone()));
                 }
                 self.visited.extend(is_ours.then_some(id));
+                let has_scripts = crawl.graph.page(id).is_some_and(|page| page.has_scripts);
+                let length = view.appearance.text.trim().len();
+                self.terse.extend((length == 0 || (has_scripts && length < LITTLE_TEXT)).then_some(id));
                 return self.take_page(crawl, id, view);
             }
             Standing::SameAs(other) => Answer::Moved(other),

@@ -2,22 +2,49 @@
 //! the condition that stopped it, and where that value is set.
 
 mod condition;
+mod guards;
 mod handler;
 mod ran;
 mod score;
 mod sound;
+mod stores;
 
-use serde_json::json;
-
-pub(super) use handler::{dead_control, ignored_keys, stale_total};
 pub(super) use ran::Parsed;
-pub(super) use score::stuck_score;
-pub(super) use sound::{has_own_audio, silence};
 
-use super::Run;
-use crate::driver::{CodePosition, ScriptResult};
-use crate::record::{Clue, Finding, Location};
+use super::BrowserRun;
+use super::rule::Inquiry;
+use super::suspect::Suspect;
+use crate::driver::CodePosition;
+use crate::driver::observation::Transition;
+use crate::record::{Clue, Finding, Location, finding_id};
 use crate::{redact, text};
+
+/// `last` is the transition in which the fault showed again, and `handlers` are its control's.
+pub(super) async fn inquire(
+    run: &BrowserRun<'_>,
+    suspect: &Suspect,
+    last: Option<&Transition>,
+    handlers: &[CodePosition],
+) -> Judgement {
+    let script = &suspect.script;
+    match (&suspect.fault.inquiry, last) {
+        (Some(Inquiry::Silence { has_live_kin }), Some(last)) => {
+            handler::silence(run, suspect, last, handlers, *has_live_kin).await
+        }
+        (Some(Inquiry::Refusal), _) => handler::refusal(run, script, handlers).await,
+        (Some(Inquiry::Total), _) => handler::stale_total(run, script, handlers).await,
+        (Some(Inquiry::Keys), _) => handler::ignored_keys(run, script).await,
+        (Some(Inquiry::Score(label)), _) => {
+            let judgement = score::stuck_score(run, script, label.as_deref()).await;
+            // A number that is not known to be the score may rightly stand still.
+            let is_certain =
+                last.and_then(|last| last.measured.score.as_ref()).is_some_and(|score| score.certain);
+            Judgement { acquitted: judgement.doubt.is_some() && !is_certain, ..judgement }
+        }
+        (Some(Inquiry::Sound), _) => sound::silence(run, script).await.unwrap_or_else(Judgement::acquittal),
+        _ => Judgement::default(),
+    }
+}
 
 /// What the code says about a failure.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +58,8 @@ pub(super) struct Judgement {
     pub doubt: Option<String>,
     /// Whether the code shows that it is none.
     pub acquitted: bool,
+    /// A cause that it shares with other faults, in place of its own.
+    pub cause: Option<&'static str>,
 }
 
 /// A clue in a served script, before it is traced to the project's source.
@@ -41,8 +70,15 @@ struct Lead {
 }
 
 impl Judgement {
+    fn acquittal() -> Self {
+        Self { acquitted: true, ..Self::default() }
+    }
+
     pub fn applied_to(self, mut finding: Finding) -> Finding {
         finding.evidence.trace.extend(self.trace);
+        if let Some(cause) = self.cause {
+            finding.id = finding_id(&finding.rule, cause);
+        }
         if let Some(because) = self.because {
             finding.failure = format!("{}: {because}.", finding.failure.trim_end_matches('.'));
         }
@@ -66,7 +102,7 @@ impl Judgement {
     }
 }
 
-pub(super) fn clue(run: &Run, at: &Location, says: impl Into<String>) -> Clue {
+pub(super) fn clue(run: &BrowserRun, at: &Location, says: impl Into<String>) -> Clue {
     let source = run.context.tree.read(&at.file).ok();
     let code = source.as_ref().zip(at.line).and_then(|(source, line)| source.line(line)).unwrap_or_default();
     Clue {
@@ -78,7 +114,7 @@ pub(super) fn clue(run: &Run, at: &Location, says: impl Into<String>) -> Clue {
 }
 
 /// Leads into dependencies are left out.
-async fn traced(run: &Run<'_>, leads: Vec<Lead>) -> Vec<Clue> {
+async fn traced(run: &BrowserRun<'_>, leads: Vec<Lead>) -> Vec<Clue> {
     let mut clues: Vec<Clue> = Vec::new();
     for Lead { at, says } in leads {
         if let Some(at) = run.live.tracer.code(&at).await {
@@ -87,10 +123,4 @@ async fn traced(run: &Run<'_>, leads: Vec<Lead>) -> Vec<Clue> {
     }
     clues.dedup();
     clues
-}
-
-/// The code that last wrote a broken value into the page, innermost first.
-pub(super) async fn writer_of(performance: &ScriptResult) -> Vec<CodePosition> {
-    let Some(page) = &performance.page else { return Vec::new() };
-    page.ask("brokenValueWriter", json!([])).await.unwrap_or_default()
 }

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::Lead;
 use crate::driver::inspect::CoveredScript;
-use crate::driver::interpreter::Stage;
-use crate::driver::{CodePosition, Page, PageOptions, lock};
-use crate::layers::browser::Run;
+use crate::driver::{CodePosition, Interpreter, Page, lock};
+use crate::layers::browser::BrowserRun;
+use crate::layers::browser::script::{follow, options_for};
 use crate::layers::syntax::{Code, Kind, Node};
 use crate::record::Script;
 use crate::repo::Source;
@@ -26,19 +26,15 @@ pub(super) struct Ran {
 
 impl Ran {
     /// Replays a script. The steps from `from` on are the stretch in question.
-    pub async fn replay(run: &Run<'_>, script: &Script, from: usize) -> Option<Self> {
-        let page = run.browser.open_with(PageOptions::for_script(script)).await.ok()?;
+    pub async fn replay(run: &BrowserRun<'_>, script: &Script, from: usize) -> Option<Self> {
+        let page = run.browser.open_with(options_for(script)).await.ok()?;
         page.start_coverage().await.ok()?;
-        let (mut stage, mut earlier) = (Stage::new(&page), Vec::new());
-        for (index, step) in script.steps.iter().enumerate() {
-            if index == from && from > 0 {
-                earlier = page.coverage().await.ok()?;
-            }
-            if stage.step(step, &script.steps[index + 1..]).await.is_err() {
-                break;
-            }
-        }
-        drop(stage);
+        let mut interpreter = Interpreter::new(&page);
+        follow(&mut interpreter, &script.steps, 0..from).await.ok()?;
+        let earlier = if from > 0 { page.coverage().await.ok()? } else { Vec::new() };
+        // It is expected to fail.
+        let _ = follow(&mut interpreter, &script.steps, from..script.steps.len()).await;
+        drop(interpreter);
         let mut covered = page.coverage().await.ok()?;
         let idle = earlier.iter().filter(|script| !covered.iter().any(|other| other.start == script.start));
         let idle: Vec<_> =

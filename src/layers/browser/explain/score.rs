@@ -3,18 +3,14 @@
 use super::condition::{Obstacle, written};
 use super::ran::Ran;
 use super::{Judgement, traced};
-use crate::driver::interpreter::Stage;
-use crate::driver::{CodePosition, PageOptions};
-use crate::layers::browser::Run;
+use crate::driver::{CodePosition, Interpreter};
+use crate::layers::browser::BrowserRun;
+use crate::layers::browser::script::{follow, options_for};
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 
 /// `label` is absent where no score could be read, so only code that cannot raise one is proof.
-pub(in crate::layers::browser) async fn stuck_score(
-    run: &Run<'_>,
-    script: &Script,
-    label: Option<&str>,
-) -> Judgement {
+pub(super) async fn stuck_score(run: &BrowserRun<'_>, script: &Script, label: Option<&str>) -> Judgement {
     let never_scored = || Some("play may simply never have scored".to_owned());
     let Some(ran) = Ran::replay(run, script, 1).await else {
         return Judgement { doubt: never_scored(), ..Judgement::default() };
@@ -24,9 +20,9 @@ pub(in crate::layers::browser) async fn stuck_score(
     for (write, value) in writes(&ran, scores).take(400).collect::<Vec<_>>() {
         if run.live.tracer.code(&ran.position(write)).await.is_some() {
             match effect(scores, write, value) {
-                Effect::Raises => raises.push((write, value)),
-                Effect::Resets => resets.push(write),
-                Effect::MayRaise | Effect::Copies => {}
+                ScoreWrite::Raises => raises.push((write, value)),
+                ScoreWrite::Resets => resets.push(write),
+                ScoreWrite::MayRaise | ScoreWrite::Copies => {}
             }
         }
     }
@@ -97,7 +93,7 @@ pub(in crate::layers::browser) async fn stuck_score(
 
 /// Scoring code that ran and added more than nothing: `score += POINTS[lines]` also runs for no lines.
 async fn earned<'r>(
-    run: &Run<'_>,
+    run: &BrowserRun<'_>,
     script: &Script,
     ran: &Ran,
     scores: &Scores,
@@ -126,10 +122,15 @@ async fn earned<'r>(
     None
 }
 
-async fn adds_anything(run: &Run<'_>, script: &Script, at: &CodePosition, amount: Node<'_>) -> Option<bool> {
-    let page = run.browser.open_with(PageOptions::for_script(script)).await.ok()?;
+async fn adds_anything(
+    run: &BrowserRun<'_>,
+    script: &Script,
+    at: &CodePosition,
+    amount: Node<'_>,
+) -> Option<bool> {
+    let page = run.browser.open_with(options_for(script)).await.ok()?;
     page.watch_condition(at, &format!("Number({}) !== 0", amount.text())).await.ok()?;
-    let _ = Stage::new(&page).play_through(&script.steps).await;
+    let _ = follow(&mut Interpreter::new(&page), &script.steps, 0..script.steps.len()).await;
     page.met_condition().await.ok()
 }
 
@@ -142,7 +143,7 @@ fn writes<'r>(ran: &'r Ran, scores: &Scores) -> impl Iterator<Item = (Node<'r>, 
     names.filter_map(written).chain(setters.filter_map(|call| Some((call, call.argument(0)?))))
 }
 
-enum Effect {
+enum ScoreWrite {
     Raises,
     MayRaise,
     Resets,
@@ -169,7 +170,7 @@ fn is_usual_name(name: &str) -> bool {
     pattern!(r"(?i)^_?(this|game|player\d?|current|total|my|p\d|left|right|ai|cpu|computer)?_?(scores?|points|coins|gold|cookies|clicks|money)(\d|[A-Z]|Value|Count)?$").is_match(name)
 }
 
-fn effect(scores: &Scores, write: Node, value: Node) -> Effect {
+fn effect(scores: &Scores, write: Node, value: Node) -> ScoreWrite {
     let is_zero = |node: Node| {
         node.text() == "0" || (node.is(Kind::Array) && node.children().all(|item| item.text() == "0"))
     };
@@ -184,28 +185,29 @@ fn effect(scores: &Scores, write: Node, value: Node) -> Effect {
         || value.literal().is_some_and(|text| text.contains(char::is_alphabetic))
         || (value.is(Kind::Function) && !write.is(Kind::Call))
     {
-        Effect::Copies
+        ScoreWrite::Copies
     } else if write.operator() == "++"
         || (write.operator() == "+=" && !is_zero(value))
         || (reads_itself && value.descendants().any(adds))
     {
-        Effect::Raises
+        ScoreWrite::Raises
     } else if is_zero(value) || (value.calls("useState ref") && value.argument(0).is_some_and(is_zero)) {
-        Effect::Resets
+        ScoreWrite::Resets
     } else if scores.include(value.name())
         || value.is(Kind::Parameters)
         || pattern!(r"getElementById|querySelector|getItem").is_match(value.text())
     {
-        Effect::Copies
+        ScoreWrite::Copies
     } else {
-        Effect::MayRaise
+        ScoreWrite::MayRaise
     }
 }
 
 /// Whether any loaded code, a library's included, could give the score or its display another value.
 fn can_rise(ran: &Ran, scores: &Scores) -> bool {
-    let by_write = writes(ran, scores)
-        .any(|(write, value)| matches!(effect(scores, write, value), Effect::Raises | Effect::MayRaise));
+    let by_write = writes(ran, scores).any(|(write, value)| {
+        matches!(effect(scores, write, value), ScoreWrite::Raises | ScoreWrite::MayRaise)
+    });
     // A display may be fed from a value of another name, and a minifier renames them all.
     let feeds_display = ran.all(Kind::Assign).filter(|assign| {
         assign.left().is_some_and(|target| {

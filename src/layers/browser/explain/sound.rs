@@ -1,48 +1,15 @@
 //! Why audio code never ran.
 
-use url::Url;
-
 use super::condition::{Obstacle, is_truth};
 use super::ran::Ran;
 use super::{Judgement, traced};
-use crate::driver::CodePosition;
-use crate::layers::browser::Run;
+use crate::layers::browser::BrowserRun;
 use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 use crate::record::script::Step;
 
-/// Whether the project's own code, among what this page loads, can make a sound.
-pub(in crate::layers::browser) async fn has_own_audio(run: &Run<'_>, page: &Url, scripts: &[Url]) -> bool {
-    let sign = pattern!(
-        r"AudioContext|new Audio\b|new Howl\b|\bTone\.|\.sound\.(add|play)|createOscillator|<audio\b"
-    );
-    for url in std::iter::once(page).chain(scripts) {
-        let Some(source) = run.live.tracer.served(url).await else { continue };
-        for found in sign.find_iter(source.text()).take(20) {
-            let line = source.line_of(found.start());
-            let before = source
-                .line_start(line)
-                .and_then(|start| source.text().get(start..found.start()))
-                .unwrap_or_default();
-            let position = CodePosition {
-                url: url.to_string(),
-                line: line - 1,
-                column: before.encode_utf16().count() as u32,
-            };
-            if url == page || run.live.tracer.code(&position).await.is_some() {
-                return true;
-            }
-        }
-    }
-    false
-}
-
 /// For a run in which no sound was even started. `None` if the loaded code holds nothing that plays.
-pub(in crate::layers::browser) async fn silence(
-    run: &Run<'_>,
-    script: &Script,
-    has_switch: bool,
-) -> Option<Judgement> {
+pub(super) async fn silence(run: &BrowserRun<'_>, script: &Script) -> Option<Judgement> {
     let playing = script.steps.iter().position(|step| matches!(step, Step::Play(_)))?;
     let ran = Ran::replay(run, script, playing).await?;
     let mut explained = Vec::new();
@@ -60,7 +27,7 @@ pub(in crate::layers::browser) async fn silence(
     if explained.is_empty() {
         return never_started(run, &ran).await;
     }
-    let mutes = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition) && !(has_switch && follows_switch(&ran, *condition)));
+    let mutes = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Condition(condition) if is_mute(&ran, *condition) && !follows_switch(&ran, *condition));
     let all_uncalled = explained.iter().all(|(obstacle, _)| matches!(obstacle, Obstacle::NoCaller(_)));
     let (obstacle, mut leads) =
         explained.into_iter().rev().max_by_key(|(obstacle, _)| (mutes(obstacle), ran.weight(obstacle)))?;
@@ -89,7 +56,7 @@ pub(in crate::layers::browser) async fn silence(
 }
 
 /// The project's code makes a tone, and has nothing that would start it.
-async fn never_started(run: &Run<'_>, ran: &Ran) -> Option<Judgement> {
+async fn never_started(run: &BrowserRun<'_>, ran: &Ran) -> Option<Judgement> {
     let made = ran.all(Kind::Call).filter(|call| call.is_named("createOscillator") && ran.times(*call) > 0);
     let leads = made.take(3).map(|call| ran.lead(call, "This makes a tone, which nothing starts."));
     let trace = traced(run, leads.collect()).await;

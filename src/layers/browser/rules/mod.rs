@@ -1,43 +1,55 @@
 //! The kinds of failure that the browser layer reports.
 
-pub mod blank_page;
-pub mod broken_restart;
-pub mod broken_value;
-pub mod covered_control;
-pub mod dead_control;
-pub mod dropped_field;
-pub mod failed_journey;
-pub mod failed_request;
-pub mod false_thanks;
-pub mod form_only_reloads;
-pub mod frozen_page;
-pub mod ignored_input;
-pub mod no_sound;
-pub mod stale_total;
-pub mod stuck_score;
-pub mod uncaught_error;
-pub mod useless_upgrade;
-pub mod wrong_effect;
+pub(super) mod blank_page;
+pub(super) mod broken_restart;
+mod broken_value;
+mod covered_control;
+pub(super) mod dead_control;
+mod dropped_field;
+pub(super) mod failed_journey;
+mod failed_request;
+mod false_thanks;
+mod form_only_reloads;
+mod frozen_page;
+mod games;
+mod ignored_input;
+mod invisible_content;
+mod no_sound;
+mod stale_total;
+mod stuck_score;
+mod submitted;
+mod sums;
+#[cfg(test)]
+mod testing;
+mod uncaught_error;
+pub(super) mod useless_upgrade;
+mod wrong_effect;
 
+use super::rule::BrowserRule;
 use crate::layers::Rule;
 
-pub const RULES: &[&Rule] = &[
-    &dead_control::RULE,
-    &wrong_effect::RULE,
-    &covered_control::RULE,
-    &uncaught_error::RULE,
-    &failed_request::RULE,
-    &blank_page::RULE,
-    &frozen_page::RULE,
-    &broken_value::RULE,
-    &stale_total::RULE,
-    &form_only_reloads::RULE,
-    &false_thanks::RULE,
-    &dropped_field::RULE,
-    &failed_journey::RULE,
-    &ignored_input::RULE,
-    &stuck_score::RULE,
-    &no_sound::RULE,
-    &broken_restart::RULE,
-    &useless_upgrade::RULE,
+/// The most telling first, since an input is blamed for one thing only.
+pub(super) const RULES: &[BrowserRule] = &[
+    frozen_page::RULE,
+    covered_control::RULE,
+    blank_page::RULE,
+    failed_request::RULE,
+    uncaught_error::RULE,
+    form_only_reloads::RULE,
+    false_thanks::RULE,
+    dropped_field::RULE,
+    broken_value::RULE,
+    invisible_content::RULE,
+    no_sound::RULE,
+    stale_total::RULE,
+    broken_restart::RULE,
+    useless_upgrade::RULE,
+    dead_control::RULE,
+    wrong_effect::RULE,
+    ignored_input::RULE,
+    stuck_score::RULE,
 ];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    RULES.iter().map(|rule| &rule.rule).chain([&failed_journey::RULE])
+}

@@ -1,7 +1,12 @@
+use super::games::games;
+use crate::driver::observation::{GameSigns, Moment, Trace, Transition};
 use crate::layers::Rule;
-use crate::record::{Layer, Severity};
+use crate::layers::browser::rule::{Blame, BrowserRule, Cause, Certainty, Fault, Inquiry};
+use crate::record::script::{Expectation, Play, Step};
+use crate::record::{Layer, Script, Severity};
+use crate::text;
 
-pub const RULE: Rule = Rule {
+const ABOUT: Rule = Rule {
     id: "no-sound",
     layer: Layer::Browser,
     severity: Severity::Error,
@@ -12,3 +17,72 @@ pub const RULE: Rule = Rule {
         to where its value is set. If play merely never came to a sound, it is undecided.\n\n\
         Follow the trace to the flag, gain, context or file.",
 };
+
+pub const RULE: BrowserRule = BrowserRule { sift, experiments, ..BrowserRule::new(ABOUT, check) };
+
+fn experiments(traces: &[Trace]) -> Vec<Script> {
+    let with_audio = games(traces).into_iter().filter(|game| game.signs.has_audio);
+    with_audio.map(|game| game.script(Some(Play::default()), Expectation::Sound)).collect()
+}
+
+fn check(moment: Moment) -> Vec<Fault> {
+    let now = moment.now();
+    let Some(report) = now.measured.sound.as_ref().filter(|report| !report.heard) else { return Vec::new() };
+    let seen = match (&report.why, report.attempts) {
+        (Some(why), _) => format!("no sound is heard: {why}"),
+        (None, 0) => "no sound is heard".to_owned(),
+        (None, _) => "no sound is heard: the signal that reaches the output is zero".to_owned(),
+    };
+    let is_played = matches!(now.step, Step::Play(_));
+    let never_tried = is_played && report.attempts == 0;
+    let has_scored = now.measured.score.as_ref().is_some_and(|score| score.moved);
+    vec![Fault {
+        cause: report
+            .why
+            .clone()
+            .map_or(if is_played { Cause::OnPage(String::new()) } else { Cause::Subject }, Cause::Anywhere),
+        certainty: if never_tried && !has_scored && report.has_audio {
+            Certainty::Unreached
+        } else {
+            Certainty::Sure
+        },
+        blame: Blame::Code([&report.silenced_at[..], &report.started_at].concat()),
+        inquiry: never_tried.then_some(Inquiry::Sound),
+        observed: Some(format!(
+            "Measured no signal at the output; the page tried to start {}.",
+            text::count(report.attempts, "sound")
+        )),
+        ..Fault::new(Expectation::Sound, seen)
+    }]
+}
+
+/// Sound may be off until it is switched on, so one silent press proves little.
+fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
+    let now = moment.now();
+    let has_reason = now.measured.sound.as_ref().is_some_and(|report| report.why.is_some());
+    let is_judged_elsewhere = |other: &Transition| {
+        let is_heard =
+            other.measured.sound.as_ref().is_some_and(|report| report.heard) && other.step == now.step;
+        (is_heard || other.measured.game.as_ref().is_some_and(GameSigns::is_game))
+            && other.page() == now.page()
+    };
+    let stands = matches!(now.step, Step::Play(_))
+        || (has_reason && !traces.iter().flat_map(|trace| &trace.transitions).any(is_judged_elsewhere));
+    stands.then_some(fault)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::layers::browser::rules::testing::*;
+
+    #[test]
+    fn play_that_starts_sounds_must_be_heard() {
+        let hearing = |heard| {
+            let sound = Some(SoundReport { heard, attempts: 3, ..SoundReport::default() });
+            seen(&RULE, vec![played(Expectation::Sound, Measurements { sound, ..Measurements::default() })])
+        };
+        assert_eq!(hearing(false), ["no sound is heard: the signal that reaches the output is zero"]);
+        assert_eq!(hearing(true), NOTHING);
+    }
+}

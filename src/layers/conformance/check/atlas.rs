@@ -7,7 +7,7 @@ use serde_json::json;
 use tokio::sync::OnceCell;
 use url::Url;
 
-use crate::driver::interpreter::Game;
+use crate::driver::observation::GameSigns;
 use crate::driver::{self, Browser, Outline};
 use crate::layers::Live;
 use crate::layers::conformance::language::{Name, Trait};
@@ -142,11 +142,11 @@ impl Sheet {
             let page = browser.open().await?;
             page.goto(&self.url).await?;
             page.dismiss_consent(&[]).await?;
-            let game: Game = page.ask("recogniseGame", json!([[]])).await?;
+            let game: GameSigns = page.ask("gameSigns", json!([[]])).await?;
             Ok(View {
                 outline: page.outline().await?,
                 look: page.ask("holdings", json!([])).await?,
-                is_game: game.is_game,
+                is_game: game.is_game(),
             })
         };
         let view = self.view.get_or_init(async || {

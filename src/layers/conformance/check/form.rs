@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::atlas::Sheet;
 use super::{Breach, Checker, Search, Verdict, script};
-use crate::driver::{self, Form, InputRoute};
+use crate::driver::{self, Form};
+use crate::layers::browser::InputRoute;
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Field, Likeness, Name};
 use crate::record::script::{Expectation, Step, Target};

@@ -5,7 +5,7 @@ use url::Url;
 use super::atlas::{Sheet, View, slug};
 use super::page::{anchor, loads};
 use super::{Breach, Checker, Verdict, script};
-use crate::driver::InputRoute;
+use crate::layers::browser::InputRoute;
 use crate::layers::conformance::language::{Likeness, Name, Trait, words};
 use crate::record::script::{Expectation, Step, Target};
 use crate::record::{Location, ScriptOutcome};
@@ -130,7 +130,7 @@ impl Checker<'_> {
         let click = Step::Click(control);
         let trial = script(self.home(), [click.clone(), Step::Expect(Expectation::SomethingHappens)]);
         let pressed = self.browser.perform(&trial, InputRoute::Fast).await;
-        let Some(page) = pressed.page.as_ref().filter(|_| pressed.stop.is_none()) else {
+        let Some(page) = pressed.page.as_ref().filter(|_| pressed.shortfall.is_none()) else {
             return Err((pressed.run.outcome != ScriptOutcome::Failed)
                 .then(|| "a control of that name could not be judged".to_owned()));
         };

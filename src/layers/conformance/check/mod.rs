@@ -22,8 +22,8 @@ pub use self::verdict::{Breach, Verdict};
 use super::claim::{Claim, PageName, Part};
 use super::language::{Likeness, Name};
 use super::plan::Plans;
-use crate::driver::interpreter::Stop;
-use crate::driver::{Browser, InputRoute, ScriptResult, lock};
+use crate::driver::{Browser, lock};
+use crate::layers::browser::{InputRoute, ScriptResult, Shortfall};
 use crate::layers::{Context, Live};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome};
@@ -96,12 +96,12 @@ impl<'a> Checker<'a> {
             ScriptOutcome::Failed => self.browser.perform(&script, InputRoute::Faithful).await,
             _ => first,
         };
-        let doubt = match &last.stop {
+        let doubt = match &last.shortfall {
             None => return Verdict::Kept { script: Some(script), remark: None },
-            Some(Stop::CouldNotRun(_)) => return Verdict::Unchecked(last.run.reason),
-            Some(Stop::Failed(..)) => None,
-            Some(Stop::Doubtful(_, _, doubt)) => Some(doubt.clone()),
-            Some(Stop::Unreached(..)) => Some("blind play may never have got that far".to_owned()),
+            Some(Shortfall::CouldNotRun(_)) => return Verdict::Unchecked(last.run.reason),
+            Some(Shortfall::Failed(..)) => None,
+            Some(Shortfall::Doubtful(_, doubt)) => Some(doubt.clone()),
+            Some(Shortfall::Unreached(..)) => Some("blind play may never have got that far".to_owned()),
         };
         let url = last.page.as_ref().map_or_else(|| self.home().url.clone(), |page| page.url());
         let at = match last.subject().await {
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
             None => self.live.tracer.page(&url).await,
         };
         let picture = if self.context.out.is_some() { last.picture().await } else { None };
-        let seen = last.stop.as_ref().map(Stop::seen).unwrap_or_default().to_owned();
+        let seen = last.shortfall.as_ref().map(Shortfall::seen).unwrap_or_default().to_owned();
         let observed = last.run.observed.clone();
         Breach { seen, at, url, script: Some(script), observed, picture, doubt, cause: None }.into()
     }

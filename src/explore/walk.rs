@@ -1,0 +1,512 @@
+//! One page's walk: it uses what is new where it stands, and goes back for the rest.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use url::Url;
+
+use super::agenda::{Agenda, Tier, Way};
+use super::exploration::{Exploration, RevealedState};
+use super::input::Usage;
+use super::opening::Opening;
+use super::second_try::Primers;
+use crate::driver::observation::{Control, ControlKind, Halt, PageChange, SignalKind, Snapshot, Transition};
+use crate::driver::{Browser, Interpreter, Page, PageOptions, Pool};
+use crate::record::script::{Expectation, Play, Step};
+use crate::record::{Gap, GapKind};
+use crate::text;
+
+/// A longer trace would be slow to take again.
+const LONGEST_TRACE: usize = 120;
+const MOST_SECOND_TRIES: usize = 16;
+const MOST_TOURED_LINKS: usize = 6;
+/// Long enough for an untended game to end.
+const UNTIL_GAME_OVER: u64 = 60_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub first: usize,
+    pub further: usize,
+    pub until: Instant,
+}
+
+pub(super) struct Walk<'a> {
+    pool: &'a Pool<'a>,
+    browser: &'a Browser,
+    opening: &'a Opening,
+    pages: &'a [Url],
+    left_to_others: HashSet<String>,
+    budget: Budget,
+    agenda: Agenda,
+    found: Exploration,
+    /// Ways to states in which the page keeps something for its other pages, by the shape of the control.
+    stocked: Vec<(String, Vec<Step>)>,
+    /// The way to the page's game.
+    game: Option<Vec<Step>>,
+    unlisted: usize,
+}
+
+/// What a trace is begun for.
+enum Errand {
+    Task(usize),
+    SecondTry(usize, Primers),
+    /// To see what a way leads to.
+    Look(Vec<Step>),
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(
+        pool: &'a Pool<'a>,
+        browser: &'a Browser,
+        opening: &'a Opening,
+        pages: &'a [Url],
+        left_to_others: HashSet<String>,
+        budget: Budget,
+    ) -> Self {
+        let (agenda, found, stocked, game) = Default::default();
+        Self {
+            pool,
+            browser,
+            opening,
+            pages,
+            left_to_others,
+            budget,
+            agenda,
+            found,
+            stocked,
+            game,
+            unlisted: 0,
+        }
+    }
+
+    pub async fn run(mut self) -> Exploration {
+        let mut route = Vec::new();
+        for transition in self.opening.trace.transitions.iter().filter(|transition| transition.halt.is_none())
+        {
+            route.push(transition.step.clone());
+            let way = Way { route: route.clone(), history: route.clone(), opener: None };
+            self.agenda.discover(self.ours(&transition.banner), &way);
+            self.take_in(transition, &way);
+        }
+        self.work().await;
+        for tour in self.tours() {
+            self.run_errand(Errand::Look(tour)).await;
+            self.work().await;
+        }
+        for index in self.silent_tasks() {
+            let mut next = Some(Errand::SecondTry(index, Primers::default()));
+            while let Some(errand) = next {
+                next = self.run_errand(errand).await;
+            }
+        }
+        self.play().await;
+        self.note_gaps();
+        self.found
+    }
+
+    fn last_tier(&self) -> Option<Tier> {
+        let has_time = Instant::now() < self.budget.until && !self.browser.is_gone();
+        (has_time && self.budget.first > 0).then_some(if self.budget.further > 0 {
+            Tier::Copy
+        } else {
+            Tier::Blocked
+        })
+    }
+
+    async fn work(&mut self) {
+        let mut next = None;
+        while let Some(tier) = self.last_tier()
+            && let Some(errand) = next.or_else(|| self.agenda.next(None, tier).map(Errand::Task))
+        {
+            next = self.run_errand(errand).await;
+        }
+    }
+
+    /// Makes one trace, and returns the errand that needs another.
+    async fn run_errand(&mut self, errand: Errand) -> Option<Errand> {
+        self.last_tier()?;
+        let Ok(page) = self.pool.take().await else {
+            self.budget.first = 0;
+            return None;
+        };
+        let mut interpreter = Interpreter::new(&page);
+        self.agenda.start_trace();
+        let next = match errand {
+            Errand::Task(index) => self.return_to(&mut interpreter, index).await,
+            Errand::SecondTry(index, primers) => self.try_again(&mut interpreter, index, primers).await,
+            Errand::Look(route) => {
+                if self.enter(&mut interpreter, &route, &[]).await
+                    && let Some(last) = interpreter.last()
+                {
+                    self.take_in(last, &Way { history: route.clone(), route, opener: None });
+                }
+                None
+            }
+        };
+        let trace = interpreter.trace;
+        let is_sound = !trace.transitions.iter().any(|one| matches!(one.halt, Some(Halt::Driver(_))));
+        self.found.traces.push(trace);
+        if is_sound {
+            self.pool.give_back(page).await;
+        }
+        next
+    }
+
+    /// `then` is what comes next, for whose sake a consent banner may be left standing.
+    async fn enter(&mut self, interpreter: &mut Interpreter<'_>, route: &[Step], then: &[Step]) -> bool {
+        let all = [route, then].concat();
+        for (index, step) in route.iter().enumerate() {
+            self.budget.first = self.budget.first.saturating_sub(1);
+            if interpreter.perform(step, &all[index + 1..]).await.is_err() {
+                return false;
+            }
+            if index == 0
+                && (interpreter.await_content().await.is_err() || interpreter.listen_idle().await.is_err())
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Goes to a task by its short route, or if that has failed by all the steps that once led there.
+    async fn return_to(&mut self, interpreter: &mut Interpreter<'_>, index: usize) -> Option<Errand> {
+        let task = &mut self.agenda.tasks[index];
+        task.returns = task.returns.max(1) + 1;
+        if task.returns > 2 {
+            task.way.route.clone_from(&task.way.history);
+        }
+        let (route, own) = (task.way.route.clone(), task.usage.steps(&task.control));
+        let is_last_try = route == task.way.history;
+        let arrived = self.enter(interpreter, &route, &own).await;
+        if !arrived || self.agenda.locate(index, &here(interpreter)).is_none() {
+            self.agenda.tasks[index].given_up = is_last_try;
+            return None;
+        }
+        let mut next = index;
+        while self.use_task(interpreter, next).await {
+            next = self.agenda.next(Some(&here(interpreter)), self.last_tier()?)?;
+            if !self.reopen(interpreter, next).await {
+                return Some(Errand::Task(next));
+            }
+        }
+        None
+    }
+
+    /// Whether a task's control shows, once the control that revealed it has been used again if need be.
+    async fn reopen(&mut self, interpreter: &mut Interpreter<'_>, index: usize) -> bool {
+        let (snapshot, task) = (here(interpreter), &self.agenda.tasks[index]);
+        if task.tier != Tier::Blocked && self.agenda.locate(index, &snapshot).is_some() {
+            return true;
+        }
+        let opener = task.way.opener.filter(|_| task.returns == 0 && task.tier != Tier::Blocked);
+        let Some((opener, control)) =
+            opener.and_then(|opener| Some((opener, self.agenda.locate(opener, &snapshot)?)))
+        else {
+            return false;
+        };
+        self.agenda.tasks[index].returns = 1;
+        let route = self.agenda.tasks[opener].way.route.clone();
+        self.budget.first = self.budget.first.saturating_sub(1);
+        give(interpreter, control, &Usage::Plain.steps(control), Some(route)).await
+            && self.agenda.locate(index, &here(interpreter)).is_some()
+    }
+
+    /// Returns whether the page is fit to go on with.
+    async fn use_task(&mut self, interpreter: &mut Interpreter<'_>, index: usize) -> bool {
+        let (before, task) = (here(interpreter), self.agenda.tasks[index].clone());
+        let control = self.agenda.locate(index, &before).unwrap_or(&task.control);
+        let steps = task.usage.steps(control);
+        let purse = if task.uses < 2 && task.tier <= Tier::Blocked {
+            &mut self.budget.first
+        } else {
+            &mut self.budget.further
+        };
+        *purse = purse.saturating_sub(steps.len());
+        let earlier_uses = std::iter::repeat_n(task.usage.steps(&task.control), task.uses_in_trace).flatten();
+        let route: Vec<_> = task.way.route.iter().cloned().chain(earlier_uses).collect();
+        let began = interpreter.trace.transitions.len();
+        let is_fit = give(interpreter, control, &steps, Some(route.clone())).await;
+        let became_playable = !before.playable && here(interpreter).playable;
+        let may_be_game = task.way.opener.is_none()
+            && task.uses == 0
+            && here(interpreter).numbers.len() > before.numbers.len();
+        if is_fit && self.game.is_none() && (became_playable || may_be_game) {
+            let _ = interpreter.look_for_game().await;
+        }
+        let Some(last) = interpreter.last() else { return false };
+        let made = &interpreter.trace.transitions[began.min(interpreter.trace.transitions.len())..];
+        let way =
+            Way { route: [route, steps].concat(), history: interpreter.trace.steps(), opener: Some(index) };
+        let revealed = last.halt.is_none() && self.take_in(last, &way);
+        self.agenda.note_use(index, &before, &last.after, last.has_response(), revealed);
+        if last.halt.is_some() || made.iter().any(|one| one.errors().next().is_some()) {
+            self.agenda.tasks[index].given_up = true;
+        } else if task.usage == Usage::Plain && task.uses == 0 && task.tier != Tier::Copy {
+            self.plan_more(index, last, &way.route);
+        }
+        if let Some(Halt::Impossible(reason)) =
+            last.halt.as_ref().filter(|_| task.uses == 0 && task.tier <= Tier::Link)
+        {
+            self.found.gaps.push(Gap::new(GapKind::NotJudged, format!("{} ({reason})", control.label())));
+        }
+        is_fit && interpreter.trace.transitions.len() < LONGEST_TRACE
+    }
+
+    /// What a first use suggests: careless ones, the window that it opened, and pages that may now show more.
+    fn plan_more(&mut self, index: usize, used: &Transition, route: &[Step]) {
+        let control = self.agenda.tasks[index].control.clone();
+        let opened = used.after.dialogs.len() > used.before.dialogs.len();
+        let edits = used.after.editing && used.after.fields.len() > used.before.fields.len();
+        let is_pressed =
+            matches!(control.kind, ControlKind::Button | ControlKind::Listener) && control.wiring != 0;
+        for (applies, usage) in [
+            (control.kind == ControlKind::Form, Usage::EmptySubmit),
+            (is_pressed && used.has_response() && !used.loaded_document(), Usage::DoubleClick),
+            (opened || edits, Usage::ThenEscape),
+            (edits, Usage::ThenClickAway),
+        ] {
+            if applies {
+                self.agenda.add_usage(index, usage);
+            }
+        }
+        let popups = used.signals(SignalKind::Popup).filter_map(|address| address.parse::<Url>().ok());
+        for popup in popups.filter(|url| self.browser.policy().owns(url) && !self.pages.contains(url)).take(1)
+        {
+            self.agenda.add_usage(index, Usage::ThenOpen(self.browser.path_of(&popup)));
+        }
+        let badges = |snapshot: &Snapshot| {
+            Vec::from_iter(snapshot.numbers.iter().filter(|one| one.shared).map(|one| one.value))
+        };
+        let keeps = used.after.storage != used.before.storage || badges(&used.after) != badges(&used.before);
+        let stays = used.after.address == used.before.address;
+        if keeps
+            && stays
+            && !control.shared
+            && self.stocked.len() < 2
+            && self.stocked.iter().all(|(shape, _)| *shape != control.shape)
+        {
+            self.stocked.push((control.shape, route.to_vec()));
+        }
+    }
+
+    /// Adds what a state shows to the agenda, and says whether any control in it is new.
+    fn take_in(&mut self, transition: &Transition, way: &Way) -> bool {
+        let snapshot = &transition.after;
+        let path = self.browser.path_of(&self.opening.page);
+        self.found
+            .gaps
+            .extend(snapshot.avoided.iter().map(|name| Gap::new(GapKind::Avoided, format!("\"{name}\""))));
+        if snapshot.controls.iter().any(|control| control.captcha) {
+            self.found.gaps.push(Gap::new(GapKind::Captcha, path));
+        }
+        self.unlisted = self.unlisted.max(snapshot.unlisted);
+        if transition.measured.game.as_ref().is_some_and(|signs| signs.is_game()) {
+            self.game.get_or_insert_with(|| way.route.clone());
+        }
+        let mut shapes = self.agenda.discover(self.ours(&snapshot.controls), way);
+        shapes.sort();
+        shapes.dedup();
+        let shows_more = transition.reaction.revealed > transition.reaction.concealed + 1;
+        if way.opener.is_some() && (shows_more || !shapes.is_empty()) {
+            let opener =
+                transition.control.as_ref().filter(|_| shapes.is_empty()).map(|control| &control.shape);
+            let (page, route) = (self.opening.page.clone(), way.route.clone());
+            self.found.states.push(RevealedState { page, route, kind: format!("{shapes:?} {opener:?}") });
+        }
+        !shapes.is_empty()
+    }
+
+    /// Links that simply lead somewhere are the crawler's, but for those that only use reveals.
+    fn ours<'c>(&self, controls: &'c [Control]) -> Vec<&'c Control> {
+        let openings =
+            self.opening.trace.transitions.iter().flat_map(|transition| &transition.after.controls);
+        let at_first: HashSet<_> = openings.map(|control| control.href.as_str()).collect();
+        let is_ours = |control: &&Control| {
+            let is_plain_link = control.kind == ControlKind::Link && !control.is_wired();
+            let is_followed = || {
+                control.href.contains("#/")
+                    || (!at_first.contains(control.href.as_str()) && self.is_page(&control.href))
+            };
+            !control.captcha
+                && !self.left_to_others.contains(&control.identity())
+                && (!is_plain_link || is_followed())
+        };
+        controls.iter().filter(is_ours).collect()
+    }
+
+    fn is_page(&self, address: &str) -> bool {
+        self.pages.iter().any(|page| page.as_str() == address && *page != self.opening.page)
+    }
+
+    /// Ways to the site's other pages once something is kept, as a cart shows its lines only once it has items.
+    fn tours(&self) -> Vec<Vec<Step>> {
+        let Some(load) = self.opening.trace.transitions.first() else { return Vec::new() };
+        let mut links: Vec<_> =
+            load.after.controls.iter().filter(|link| link.is_usable() && self.is_page(&link.href)).collect();
+        let mut seen = HashSet::new();
+        links.retain(|link| seen.insert(&link.href));
+        // A link with a count or a picture for a name is the likeliest to lead to what was kept.
+        links.sort_by_key(|link| {
+            link.name.chars().all(|c| c.is_alphabetic() || c == ' ') && !link.name.is_empty()
+        });
+        let ways = self.stocked.iter().flat_map(|(_, route)| {
+            links
+                .iter()
+                .take(MOST_TOURED_LINKS)
+                .map(|link| [route.clone(), Usage::Plain.steps(link)].concat())
+        });
+        ways.collect()
+    }
+
+    /// Those that code listens to and that never answered. Each may have been in its target state already.
+    fn silent_tasks(&self) -> Vec<usize> {
+        let tasks = &self.agenda.tasks;
+        let mut settled: HashSet<_> =
+            tasks.iter().filter(|task| task.responded).map(|task| task.control.identity()).collect();
+        let is_silent = |index: &usize| {
+            let (task, control) = (&tasks[*index], &tasks[*index].control);
+            let may_act = control.is_wired() || (control.delegated && control.kind != ControlKind::Pointer);
+            may_act
+                && task.uses > 0
+                && !task.given_up
+                && !control.handle
+                && settled.insert(control.identity())
+        };
+        (0..tasks.len()).filter(is_silent).take(MOST_SECOND_TRIES).collect()
+    }
+
+    /// Uses its neighbours in turn, and it after each, until it answers or is put out of reach.
+    async fn try_again(
+        &mut self,
+        interpreter: &mut Interpreter<'_>,
+        index: usize,
+        mut primers: Primers,
+    ) -> Option<Errand> {
+        let task = self.agenda.tasks[index].clone();
+        self.enter(interpreter, &task.way.route, &Usage::Plain.steps(&task.control)).await.then_some(())?;
+        while let Some((primer, steps)) = primers.next(&task.control, &here(interpreter)) {
+            let is_fit = give(interpreter, &primer, &steps, None).await;
+            let snapshot = here(interpreter);
+            let Some(control) = self.agenda.locate(index, &snapshot).filter(|_| is_fit) else {
+                return Some(Errand::SecondTry(index, primers));
+            };
+            if !give(interpreter, control, &Usage::Plain.steps(control), None).await
+                || interpreter.last()?.has_response()
+            {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Plays the page's game to its end, leaves it untended, and starts it again.
+    async fn play(&mut self) -> Option<()> {
+        let route = self.game.take_if(|_| Instant::now() < self.budget.until)?;
+        let page: Page = self.browser.open_with(PageOptions::STEPPED).await.ok()?;
+        let mut interpreter = Interpreter::new(&page);
+        let signs = self.opening.trace.transitions.first()?.measured.game.as_ref();
+        // A game that waits for each key takes many to end.
+        let is_turn_based = signs.is_some_and(|signs| !signs.loops && !signs.steering_keys().is_empty());
+        let playing = [
+            Step::Play(Play {
+                turns: Some(if is_turn_based { 900 } else { 120 }),
+                to_end: true,
+                ..Play::default()
+            }),
+            Step::Advance(UNTIL_GAME_OVER),
+            Step::Play(Play { turns: Some(24), ..Play::default() }),
+        ];
+        for step in route.iter().chain(&playing) {
+            if interpreter.perform(step, &[]).await.is_err() {
+                break;
+            }
+        }
+        self.found.traces.push(interpreter.trace);
+        Some(())
+    }
+
+    fn note_gaps(&mut self) {
+        let path = self.browser.path_of(&self.opening.page);
+        let untried = |tiers: &[Tier]| {
+            let tasks = self.agenda.tasks.iter();
+            tasks.filter(|task| task.is_pending() && tiers.contains(&task.tier)).count()
+        };
+        let mut gaps = Vec::new();
+        if let left @ 1.. = untried(&[Tier::First, Tier::Link]) {
+            gaps.push(Gap::new(GapKind::Depth, format!("{path} ({} left)", text::count(left, "control"))));
+        } else if self.game.is_some() {
+            gaps.push(Gap::new(GapKind::Depth, format!("the game at {path}")));
+        }
+        if let copies @ 1.. = untried(&[Tier::Copy]) + self.unlisted {
+            gaps.push(Gap::new(GapKind::Copies, format!("{copies} alike on {path}")));
+        }
+        let tasks = &self.agenda.tasks;
+        let used: HashSet<_> = tasks
+            .iter()
+            .filter(|task| task.uses > 0 && !task.given_up)
+            .map(|task| task.control.identity())
+            .collect();
+        let unreached = tasks.iter().filter(|task| {
+            task.tier == Tier::Blocked || (task.tier == Tier::First && task.given_up && task.uses == 0)
+        });
+        let unreached = unreached.filter(|task| {
+            task.control.kind != ControlKind::Link && !used.contains(&task.control.identity())
+        });
+        gaps.extend(unreached.map(|task| Gap::new(GapKind::Blocked, task.control.label())));
+        self.found.gaps.extend(gaps);
+    }
+}
+
+fn here(interpreter: &Interpreter) -> Arc<Snapshot> {
+    interpreter.last().map(|last| last.after.clone()).unwrap_or_default()
+}
+
+/// Gives one input, which may take several steps, and returns whether the page is fit to go on with.
+async fn give(
+    interpreter: &mut Interpreter<'_>,
+    control: &Control,
+    steps: &[Step],
+    mut route: Option<Vec<Step>>,
+) -> bool {
+    let listening = [Step::Expect(Expectation::Sound)];
+    for step in steps {
+        let given = async {
+            interpreter.watch(&listening).await?;
+            interpreter.perform(step, &[]).await?;
+            let Some(last) = interpreter.last() else { return Ok(()) };
+            let awaits_send =
+                matches!(step, Step::Submit(_)) && !last.requests().any(|request| request.caused);
+            let (sounded, is_quiet) =
+                (last.changed(PageChange::SoundStarted), !last.has_response() && control.is_wired());
+            if awaits_send || (is_quiet && matches!(step, Step::Click(_))) {
+                interpreter.await_late_effects().await?;
+            }
+            if sounded {
+                interpreter.measure(&Expectation::Sound).await?;
+            }
+            Ok::<(), Halt>(())
+        };
+        let given = given.await;
+        let is_sealed = interpreter.is_sealed();
+        let Some(last) =
+            interpreter.trace.transitions.last_mut().filter(|last| last.steps().any(|one| one == step))
+        else {
+            return false;
+        };
+        if last.step == *step {
+            last.shortcut.clone_from(&route);
+        }
+        if !last.is_load() && !matches!(step, Step::Click(target) if *target != control.target) {
+            last.control.get_or_insert_with(|| control.clone());
+        }
+        route.iter_mut().for_each(|route| route.push(step.clone()));
+        let is_last = steps.last() == Some(step);
+        if given.is_err() || (is_last && (is_sealed || last.was_hindered() || last.errors().next().is_some()))
+        {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,127 @@
+//! The positive evidence: what the traces show was used, and which pages could not be.
+
+use std::collections::HashSet;
+
+use super::BrowserRun;
+use crate::driver::observation::{Snapshot, Trace, Transition};
+use crate::process::lock;
+use crate::record::script::{Expectation, Step};
+use crate::record::{Gap, GapKind};
+use crate::site::SurveyedPage;
+use crate::text::count;
+
+impl BrowserRun<'_> {
+    /// The first traces are those of `pages` as they load.
+    pub fn note_openings(&self, pages: &[SurveyedPage], traces: &[Trace]) {
+        let loads: Vec<_> = pages
+            .iter()
+            .zip(traces)
+            .filter_map(|(page, trace)| Some((page, trace.transitions.first()?)))
+            .collect();
+        let shown = |snapshot: &Snapshot| !snapshot.only_asks_to_sign_in() && !snapshot.is_sparse();
+        let got_inside =
+            traces.iter().flat_map(|trace| &trace.transitions).any(|transition| shown(&transition.after));
+        let mut gaps = Vec::new();
+        for (page, load) in &loads {
+            let path = self.browser.path_of(&page.url);
+            let is_twin = |(other, same): &(&SurveyedPage, &Transition)| {
+                other.url != page.url && same.after.text == load.after.text
+            };
+            let gap = match (&load.halt, &load.after.busy) {
+                (Some(halt), _) if !halt.is_freeze() => {
+                    Gap::new(GapKind::PageDropped, format!("{path} ({})", halt.reason()))
+                }
+                (None, Some(sign)) if load.after.is_sparse() => {
+                    Gap::new(GapKind::StillLoading, format!("{path} (`{sign}` still shows)"))
+                }
+                _ if load.after.only_asks_to_sign_in() && !got_inside => Gap::new(GapKind::OnlySignIn, path),
+                _ if load.after.only_asks_to_sign_in() && loads.iter().any(is_twin) => {
+                    Gap::new(GapKind::BehindSignIn, path)
+                }
+                _ => continue,
+            };
+            gaps.push(gap.changed(page.changed));
+        }
+        if gaps.len() == loads.len() && !loads.is_empty() {
+            // With nothing used, no gap is excused for being old.
+            gaps.iter_mut().for_each(|gap| gap.changed = true);
+        }
+        lock(&self.gaps).extend(gaps);
+    }
+
+    pub fn note_use(&self, pages: usize, states: usize, traces: &[Trace]) {
+        let used = |is_wanted: fn(&Step) -> bool| {
+            let transitions =
+                traces.iter().flat_map(|trace| &trace.transitions).filter(|one| is_wanted(&one.step));
+            let controls = transitions
+                .filter_map(|one| Some((one.page()?.path().to_owned(), &one.control.as_ref()?.target)));
+            controls.collect::<HashSet<_>>().len()
+        };
+        let pressed = used(|step| {
+            matches!(step, Step::Click(_) | Step::DoubleClick(_) | Step::Select { .. } | Step::Type { .. })
+        });
+        let further =
+            if states > 0 { format!(" and in {}", count(states, "further state")) } else { String::new() };
+        let summary = format!(
+            "Pressed {} and submitted {} on {}{further}, at desktop and phone width.",
+            count(pressed, "control"),
+            count(used(|step| matches!(step, Step::Submit(_))), "form"),
+            count(pages, "page"),
+        );
+        lock(&self.covered).insert(0, summary);
+        traces.iter().for_each(|trace| self.note_play(trace));
+    }
+
+    /// What a game was seen to do.
+    pub fn note_play(&self, trace: &Trace) {
+        let Some((last, page)) = trace.transitions.last().and_then(|last| Some((last, last.page()?))) else {
+            return;
+        };
+        let (measured, has_played) =
+            (&last.measured, trace.transitions.iter().any(|one| matches!(one.step, Step::Play(_))));
+        let scored = last.was_asked(&Expectation::ScoreChanges)
+            && (last.loaded_document() || measured.score.as_ref().is_some_and(|score| score.moved));
+        let shown = match &last.step {
+            Step::Play(_) if measured.differs_without_input == Some(true) => "input changes the game",
+            Step::Click(_) if scored && has_played => "restart restarts",
+            _ if scored => "the score moves",
+            _ if measured.sound.as_ref().is_some_and(|sound| sound.heard)
+                && (has_played || last.shortcut.is_none()) =>
+            {
+                "sound is heard"
+            }
+            Step::Play(_)
+                if trace
+                    .transitions
+                    .iter()
+                    .any(|one| matches!(&one.step, Step::Play(play) if play.to_end)) =>
+            {
+                "with every key, and on past its end"
+            }
+            _ => return,
+        };
+        let line = format!("Played {}: {shown}.", self.browser.path_of(&page));
+        let mut covered = lock(&self.covered);
+        if !covered.contains(&line) {
+            covered.push(line);
+        }
+    }
+
+    /// What the browser could not do, or was not let.
+    pub fn note_limits(&self) {
+        for page in &self.live.survey.behind_sign_in {
+            lock(&self.gaps)
+                .push(Gap::new(GapKind::BehindSignIn, self.browser.path_of(&page.url)).changed(page.changed));
+        }
+        if let held @ 1.. = self.browser.held_writes() {
+            let writes = count(held, "write");
+            self.leave_out(
+                GapKind::Limit,
+                format!("The answers to {writes} that were held back; `allow-writes` sends them."),
+            );
+        }
+        if let Some(why) = self.browser.webdriver_trouble() {
+            self.leave_out(GapKind::Limit, format!("Suspects were tried again without chromedriver. {why}"));
+        }
+    }
+}
