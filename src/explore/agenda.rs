@@ -11,7 +11,7 @@ use crate::record::script::Step;
 const FIRST_OF_A_FAMILY: usize = 12;
 /// How often a control is used again while only the page's text changes, and while nothing is new.
 const MOST_REPEATS: usize = 12;
-const MOST_IDLE_REPEATS: usize = 3;
+const MOST_IDLE_REPEATS: usize = 2;
 
 /// In order of urgency.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +48,8 @@ pub(super) struct Task {
     pub uses_in_trace: usize,
     pub responded: bool,
     pub given_up: bool,
+    /// Why its first use could not be made.
+    pub obstacle: Option<String>,
     key: String,
     found_at: usize,
     /// Whether its last use from a new state led to another new one.
@@ -64,6 +66,8 @@ pub(super) struct Agenda {
     families: HashMap<String, usize>,
     states: HashSet<u64>,
     discoveries: usize,
+    /// The task that was last used again, which goes on while it leads anywhere.
+    under_way: Option<usize>,
 }
 
 impl Task {
@@ -88,11 +92,23 @@ fn keyed<'c>(controls: impl IntoIterator<Item = &'c Control>) -> Vec<(String, us
     controls.into_iter().map(key).collect()
 }
 
+/// The same for controls that differ only in name.
+fn family_of(control: &Control) -> String {
+    format!("{} {} {}", control.shape, control.wiring, control.make)
+}
+
 fn digest(snapshot: &Snapshot) -> u64 {
     let mut hasher = DefaultHasher::new();
     let controls = snapshot.controls.iter().filter(|control| control.is_usable()).map(Control::identity);
     (controls.collect::<Vec<_>>(), &snapshot.text).hash(&mut hasher);
     hasher.finish()
+}
+
+/// Whether a state says all that the last one did and more, as a list with a new entry does.
+fn only_grows(from: &Snapshot, to: &Snapshot) -> bool {
+    let words = |block: &String| block.replace(|c: char| c.is_ascii_digit(), "");
+    let now: HashSet<_> = to.text.iter().map(words).collect();
+    to.text.len() > from.text.len() && from.text.iter().all(|block| now.contains(&words(block)))
 }
 
 impl Agenda {
@@ -106,8 +122,10 @@ impl Agenda {
         let mut shapes = Vec::new();
         for (key, copy, control) in keyed(controls) {
             let known = self.places.get(&(key.clone(), Usage::Plain)).copied();
-            let is_freed =
-                known.is_some_and(|index| self.tasks[index].tier == Tier::Blocked) && control.is_usable();
+            let was_shut = |task: &Task| {
+                task.tier == Tier::Blocked || (task.control.disabled && !task.responded && !control.disabled)
+            };
+            let is_freed = known.is_some_and(|index| was_shut(&self.tasks[index])) && control.is_usable();
             if (known.is_some() && !is_freed) || (control.disabled && !control.is_usable()) {
                 continue;
             }
@@ -115,7 +133,16 @@ impl Agenda {
             if tier <= Tier::Link {
                 shapes.push(control.shape.clone());
             }
-            self.add(Task::new(key, control, Usage::Plain, tier, way, self.discoveries));
+            // What only a phone shows waits, or the whole page would be used at that width.
+            let is_narrow = matches!(way.route.last(), Some(Step::Resize { .. }));
+            self.add(Task::new(
+                key,
+                control,
+                Usage::Plain,
+                tier,
+                way,
+                if is_narrow { 0 } else { self.discoveries },
+            ));
         }
         shapes
     }
@@ -124,19 +151,15 @@ impl Agenda {
         if !control.is_usable() {
             return Tier::Blocked;
         }
-        let family = self
-            .families
-            .entry(format!("{} {} {}", control.shape, control.wiring, control.make))
-            .or_default();
+        let family = self.families.entry(family_of(control)).or_default();
         let wanted = if control.is_wired() || control.delegated || control.kind != ControlKind::Button {
             1
         } else {
             12
         };
         // The steps of a wizard share a family, and come one at a time.
-        if copy >= wanted
-            || (*family >= FIRST_OF_A_FAMILY && control.kind != ControlKind::Form && !control.pressed_last)
-        {
+        let comes_in_turn = control.kind == ControlKind::Form || control.pressed_last;
+        if copy >= wanted || *family >= FIRST_OF_A_FAMILY * (1 + usize::from(comes_in_turn)) {
             return Tier::Copy;
         }
         *family += 1;
@@ -181,20 +204,30 @@ impl Agenda {
         let shown = here.map(|snapshot| keyed(&snapshot.controls)).unwrap_or_default();
         let usable: HashSet<_> =
             shown.iter().filter(|(.., one)| one.is_usable()).map(|(key, ..)| key).collect();
-        let rank = |task: &Task| {
+        // A state whose choices are all new, as a question's answers are, cannot be left by a copy that was tried.
+        let tried_here = self.tasks.iter().filter(|task| task.uses > 0 && usable.contains(&task.key));
+        let tried_here: HashSet<_> = tried_here.map(|task| family_of(&task.control)).collect();
+        let rank = |index: usize, task: &Task| {
             let is_here = usable.contains(&task.key);
             let urgency = match (task.is_pending(), task.tier, is_here) {
                 (true, tier, _) if tier > last_tier => return None,
                 (true, Tier::First, true) => 0,
-                (false, _, true) if task.may_repeat() && (task.uses < 2 || last_tier > Tier::Link) => 1,
+                (false, _, true) if task.may_repeat() && (task.uses < 2 || last_tier > Tier::Blocked) => 1,
                 (false, ..) => return None,
                 (true, Tier::Link, true) => 2,
+                (true, Tier::Copy, true) if !tried_here.contains(&family_of(&task.control)) => 2,
                 (true, tier, _) => 3 + 2 * tier as usize + usize::from(!is_here),
             };
-            Some((urgency, std::cmp::Reverse(task.found_at)))
+            // A switch may change what the rest do, so they are used once before it.
+            let waits = task.control.toggles && is_here;
+            Some((urgency, self.under_way != Some(index), waits, std::cmp::Reverse(task.found_at), index))
         };
-        let ranked = self.tasks.iter().enumerate().filter_map(|(index, task)| Some((rank(task)?, index)));
-        ranked.min().map(|(_, index)| index)
+        self.tasks
+            .iter()
+            .enumerate()
+            .filter_map(|(index, task)| rank(index, task))
+            .min()
+            .map(|(.., index)| index)
     }
 
     /// Notes a use. `revealed` says whether it brought new controls.
@@ -209,7 +242,10 @@ impl Agenda {
         self.states.insert(digest(from));
         let is_new_state = self.states.insert(digest(to));
         let task = &mut self.tasks[index];
-        if task.used_from.insert(digest(from)) {
+        if task.uses > 0 {
+            self.under_way = Some(index);
+        }
+        if task.used_from.insert(digest(from)) && !(task.uses > 0 && only_grows(from, to)) {
             // A second press is owed to whatever answered the first.
             task.fruitful = is_new_state || (responded && task.uses == 0);
         } else {
@@ -241,6 +277,7 @@ impl Task {
             uses_in_trace: 0,
             responded: false,
             given_up: false,
+            obstacle: None,
             key,
             found_at,
             fruitful: false,

@@ -1,13 +1,18 @@
 //! The ways in which a control is used.
 
-use crate::driver::observation::{Control, ControlKind};
-use crate::record::script::{Step, Target};
+use std::sync::Arc;
+
+use crate::driver::Interpreter;
+use crate::driver::observation::{Control, ControlKind, Halt, PageChange, Snapshot};
+use crate::record::script::{Expectation, Step, Target};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
     /// As it is meant to be.
     Plain,
     EmptySubmit,
+    /// A form with all but this field filled in.
+    Omitting(Target),
     DoubleClick,
     ThenEscape,
     ThenClickAway,
@@ -20,6 +25,10 @@ impl Usage {
         let target = control.target.clone();
         let own = match (self, control.kind, control.value.clone()) {
             (Self::EmptySubmit, ..) => vec![Step::Submit(target)],
+            (Self::Omitting(field), ..) => {
+                let emptying = Step::Type { into: field.clone(), text: String::new(), env: None };
+                vec![Step::Fill(target.clone()), emptying, Step::Submit(target)]
+            }
             (Self::DoubleClick, ..) => vec![Step::DoubleClick(target)],
             (_, ControlKind::Form, _) => vec![Step::Fill(target.clone()), Step::Submit(target)],
             (_, ControlKind::Listener, _) if control.double_clicks => vec![Step::DoubleClick(target)],
@@ -39,4 +48,56 @@ impl Usage {
         };
         control.hover.clone().map(Step::Hover).into_iter().chain(own).chain(then).collect()
     }
+}
+
+pub(super) fn here(interpreter: &Interpreter) -> Arc<Snapshot> {
+    interpreter.last().map(|last| last.after.clone()).unwrap_or_default()
+}
+
+/// Gives one input, which may take several steps, and returns whether the page is fit to go on with.
+pub(super) async fn give(
+    interpreter: &mut Interpreter<'_>,
+    control: &Control,
+    steps: &[Step],
+    mut route: Option<Vec<Step>>,
+) -> bool {
+    let listening = [Step::Expect(Expectation::Sound)];
+    for step in steps {
+        let given = async {
+            interpreter.watch(&listening).await?;
+            interpreter.perform(step, &[]).await?;
+            let Some(last) = interpreter.last() else { return Ok(()) };
+            let awaits_send =
+                matches!(step, Step::Submit(_)) && !last.requests().any(|request| request.caused);
+            let (sounded, is_quiet) =
+                (last.changed(PageChange::SoundStarted), !last.has_response() && control.is_wired());
+            if awaits_send || (is_quiet && matches!(step, Step::Click(_))) {
+                interpreter.await_late_effects().await?;
+            }
+            if sounded {
+                interpreter.measure(&Expectation::Sound).await?;
+            }
+            Ok::<(), Halt>(())
+        };
+        let given = given.await;
+        let is_sealed = interpreter.is_sealed();
+        let Some(last) =
+            interpreter.trace.transitions.last_mut().filter(|last| last.steps().any(|one| one == step))
+        else {
+            return false;
+        };
+        if last.step == *step {
+            last.shortcut.clone_from(&route);
+        }
+        if !last.is_load() && !matches!(step, Step::Click(target) if *target != control.target) {
+            last.control.get_or_insert_with(|| control.clone());
+        }
+        route.iter_mut().for_each(|route| route.push(step.clone()));
+        let is_last = steps.last() == Some(step);
+        if given.is_err() || (is_last && (is_sealed || last.was_hindered() || last.errors().next().is_some()))
+        {
+            return false;
+        }
+    }
+    true
 }

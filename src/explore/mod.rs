@@ -2,6 +2,7 @@
 
 mod agenda;
 mod exploration;
+mod follow_ups;
 mod input;
 mod opening;
 mod second_try;
@@ -13,7 +14,7 @@ use url::Url;
 
 pub use self::exploration::{Exploration, RevealedState};
 use self::opening::{Opening, share_out};
-use self::walk::{Budget, Walk};
+use self::walk::{PageWalk, StepBudget};
 use crate::driver::observation::Trace;
 use crate::driver::{Browser, PageOptions, Pool};
 use crate::process::in_parallel;
@@ -35,9 +36,9 @@ pub async fn explore(browser: &Browser, pages: &[Url], until: Instant) -> Explor
     let openings = in_parallel(pages.iter().map(|page| Opening::of(&pool, browser, page))).await;
     let share = |steps: usize, least: usize, most: usize| (steps / pages.len().max(1)).clamp(least, most);
     let budget =
-        Budget { first: share(FIRST_STEPS, 120, 600), further: share(FURTHER_STEPS, 24, 160), until };
+        StepBudget { first: share(FIRST_STEPS, 120, 600), further: share(FURTHER_STEPS, 24, 160), until };
     let walks = openings.iter().zip(share_out(&openings)).map(|(opening, left_to_others)| {
-        Walk::new(&pool, browser, opening, pages, left_to_others, budget).run()
+        PageWalk::new(&pool, browser, opening, pages, left_to_others, budget).run()
     });
     let walked = in_parallel(walks).await;
     let mut all =

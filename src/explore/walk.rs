@@ -1,68 +1,62 @@
 //! One page's walk: it uses what is new where it stands, and goes back for the rest.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Instant;
 
 use url::Url;
 
 use super::agenda::{Agenda, Tier, Way};
 use super::exploration::{Exploration, RevealedState};
-use super::input::Usage;
+use super::input::{Usage, give, here};
 use super::opening::Opening;
 use super::second_try::Primers;
-use crate::driver::observation::{Control, ControlKind, Halt, PageChange, SignalKind, Snapshot, Transition};
-use crate::driver::{Browser, Interpreter, Page, PageOptions, Pool};
-use crate::record::script::{Expectation, Play, Step};
+use crate::driver::observation::{Control, ControlKind, Halt, SignalKind, Snapshot, Transition};
+use crate::driver::{Browser, Interpreter, Pool};
+use crate::record::script::Step;
 use crate::record::{Gap, GapKind};
-use crate::text;
 
 /// A longer trace would be slow to take again.
 const LONGEST_TRACE: usize = 120;
-const MOST_SECOND_TRIES: usize = 16;
-const MOST_TOURED_LINKS: usize = 6;
-/// Long enough for an untended game to end.
-const UNTIL_GAME_OVER: u64 = 60_000;
 
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct StepBudget {
     pub first: usize,
     pub further: usize,
     pub until: Instant,
 }
 
-pub(super) struct Walk<'a> {
-    pool: &'a Pool<'a>,
-    browser: &'a Browser,
-    opening: &'a Opening,
-    pages: &'a [Url],
-    left_to_others: HashSet<String>,
-    budget: Budget,
-    agenda: Agenda,
-    found: Exploration,
+pub(super) struct PageWalk<'a> {
+    pub pool: &'a Pool<'a>,
+    pub browser: &'a Browser,
+    pub opening: &'a Opening,
+    pub pages: &'a [Url],
+    pub left_to_others: HashSet<String>,
+    pub budget: StepBudget,
+    pub agenda: Agenda,
+    pub found: Exploration,
     /// Ways to states in which the page keeps something for its other pages, by the shape of the control.
-    stocked: Vec<(String, Vec<Step>)>,
+    pub stocked: Vec<(String, Vec<Step>)>,
     /// The way to the page's game.
-    game: Option<Vec<Step>>,
-    unlisted: usize,
+    pub game: Option<Vec<Step>>,
+    pub unlisted: usize,
 }
 
 /// What a trace is begun for.
-enum Errand {
+pub(super) enum Errand {
     Task(usize),
     SecondTry(usize, Primers),
     /// To see what a way leads to.
     Look(Vec<Step>),
 }
 
-impl<'a> Walk<'a> {
+impl<'a> PageWalk<'a> {
     pub fn new(
         pool: &'a Pool<'a>,
         browser: &'a Browser,
         opening: &'a Opening,
         pages: &'a [Url],
         left_to_others: HashSet<String>,
-        budget: Budget,
+        budget: StepBudget,
     ) -> Self {
         let (agenda, found, stocked, game) = Default::default();
         Self {
@@ -154,7 +148,7 @@ impl<'a> Walk<'a> {
     }
 
     /// `then` is what comes next, for whose sake a consent banner may be left standing.
-    async fn enter(&mut self, interpreter: &mut Interpreter<'_>, route: &[Step], then: &[Step]) -> bool {
+    pub async fn enter(&mut self, interpreter: &mut Interpreter<'_>, route: &[Step], then: &[Step]) -> bool {
         let all = [route, then].concat();
         for (index, step) in route.iter().enumerate() {
             self.budget.first = self.budget.first.saturating_sub(1);
@@ -178,6 +172,9 @@ impl<'a> Walk<'a> {
             task.way.route.clone_from(&task.way.history);
         }
         let (route, own) = (task.way.route.clone(), task.usage.steps(&task.control));
+        if task.tier > Tier::Blocked {
+            self.budget.further = self.budget.further.saturating_sub(route.len());
+        }
         let is_last_try = route == task.way.history;
         let arrived = self.enter(interpreter, &route, &own).await;
         if !arrived || self.agenda.locate(index, &here(interpreter)).is_none() {
@@ -249,7 +246,7 @@ impl<'a> Walk<'a> {
         if let Some(Halt::Impossible(reason)) =
             last.halt.as_ref().filter(|_| task.uses == 0 && task.tier <= Tier::Link)
         {
-            self.found.gaps.push(Gap::new(GapKind::NotJudged, format!("{} ({reason})", control.label())));
+            self.agenda.tasks[index].obstacle = Some(reason.clone());
         }
         is_fit && interpreter.trace.transitions.len() < LONGEST_TRACE
     }
@@ -270,6 +267,9 @@ impl<'a> Walk<'a> {
             if applies {
                 self.agenda.add_usage(index, usage);
             }
+        }
+        for field in control.optional_fields.iter().filter(|_| control.optional_fields.len() > 1) {
+            self.agenda.add_usage(index, Usage::Omitting(field.clone()));
         }
         let popups = used.signals(SignalKind::Popup).filter_map(|address| address.parse::<Url>().ok());
         for popup in popups.filter(|url| self.browser.policy().owns(url) && !self.pages.contains(url)).take(1)
@@ -326,8 +326,7 @@ impl<'a> Walk<'a> {
         let is_ours = |control: &&Control| {
             let is_plain_link = control.kind == ControlKind::Link && !control.is_wired();
             let is_followed = || {
-                control.href.contains("#/")
-                    || (!at_first.contains(control.href.as_str()) && self.is_page(&control.href))
+                control.routes || (!at_first.contains(control.href.as_str()) && self.is_page(&control.href))
             };
             !control.captcha
                 && !self.left_to_others.contains(&control.identity())
@@ -336,177 +335,7 @@ impl<'a> Walk<'a> {
         controls.iter().filter(is_ours).collect()
     }
 
-    fn is_page(&self, address: &str) -> bool {
+    pub fn is_page(&self, address: &str) -> bool {
         self.pages.iter().any(|page| page.as_str() == address && *page != self.opening.page)
     }
-
-    /// Ways to the site's other pages once something is kept, as a cart shows its lines only once it has items.
-    fn tours(&self) -> Vec<Vec<Step>> {
-        let Some(load) = self.opening.trace.transitions.first() else { return Vec::new() };
-        let mut links: Vec<_> =
-            load.after.controls.iter().filter(|link| link.is_usable() && self.is_page(&link.href)).collect();
-        let mut seen = HashSet::new();
-        links.retain(|link| seen.insert(&link.href));
-        // A link with a count or a picture for a name is the likeliest to lead to what was kept.
-        links.sort_by_key(|link| {
-            link.name.chars().all(|c| c.is_alphabetic() || c == ' ') && !link.name.is_empty()
-        });
-        let ways = self.stocked.iter().flat_map(|(_, route)| {
-            links
-                .iter()
-                .take(MOST_TOURED_LINKS)
-                .map(|link| [route.clone(), Usage::Plain.steps(link)].concat())
-        });
-        ways.collect()
-    }
-
-    /// Those that code listens to and that never answered. Each may have been in its target state already.
-    fn silent_tasks(&self) -> Vec<usize> {
-        let tasks = &self.agenda.tasks;
-        let mut settled: HashSet<_> =
-            tasks.iter().filter(|task| task.responded).map(|task| task.control.identity()).collect();
-        let is_silent = |index: &usize| {
-            let (task, control) = (&tasks[*index], &tasks[*index].control);
-            let may_act = control.is_wired() || (control.delegated && control.kind != ControlKind::Pointer);
-            may_act
-                && task.uses > 0
-                && !task.given_up
-                && !control.handle
-                && settled.insert(control.identity())
-        };
-        (0..tasks.len()).filter(is_silent).take(MOST_SECOND_TRIES).collect()
-    }
-
-    /// Uses its neighbours in turn, and it after each, until it answers or is put out of reach.
-    async fn try_again(
-        &mut self,
-        interpreter: &mut Interpreter<'_>,
-        index: usize,
-        mut primers: Primers,
-    ) -> Option<Errand> {
-        let task = self.agenda.tasks[index].clone();
-        self.enter(interpreter, &task.way.route, &Usage::Plain.steps(&task.control)).await.then_some(())?;
-        while let Some((primer, steps)) = primers.next(&task.control, &here(interpreter)) {
-            let is_fit = give(interpreter, &primer, &steps, None).await;
-            let snapshot = here(interpreter);
-            let Some(control) = self.agenda.locate(index, &snapshot).filter(|_| is_fit) else {
-                return Some(Errand::SecondTry(index, primers));
-            };
-            if !give(interpreter, control, &Usage::Plain.steps(control), None).await
-                || interpreter.last()?.has_response()
-            {
-                break;
-            }
-        }
-        None
-    }
-
-    /// Plays the page's game to its end, leaves it untended, and starts it again.
-    async fn play(&mut self) -> Option<()> {
-        let route = self.game.take_if(|_| Instant::now() < self.budget.until)?;
-        let page: Page = self.browser.open_with(PageOptions::STEPPED).await.ok()?;
-        let mut interpreter = Interpreter::new(&page);
-        let signs = self.opening.trace.transitions.first()?.measured.game.as_ref();
-        // A game that waits for each key takes many to end.
-        let is_turn_based = signs.is_some_and(|signs| !signs.loops && !signs.steering_keys().is_empty());
-        let playing = [
-            Step::Play(Play {
-                turns: Some(if is_turn_based { 900 } else { 120 }),
-                to_end: true,
-                ..Play::default()
-            }),
-            Step::Advance(UNTIL_GAME_OVER),
-            Step::Play(Play { turns: Some(24), ..Play::default() }),
-        ];
-        for step in route.iter().chain(&playing) {
-            if interpreter.perform(step, &[]).await.is_err() {
-                break;
-            }
-        }
-        self.found.traces.push(interpreter.trace);
-        Some(())
-    }
-
-    fn note_gaps(&mut self) {
-        let path = self.browser.path_of(&self.opening.page);
-        let untried = |tiers: &[Tier]| {
-            let tasks = self.agenda.tasks.iter();
-            tasks.filter(|task| task.is_pending() && tiers.contains(&task.tier)).count()
-        };
-        let mut gaps = Vec::new();
-        if let left @ 1.. = untried(&[Tier::First, Tier::Link]) {
-            gaps.push(Gap::new(GapKind::Depth, format!("{path} ({} left)", text::count(left, "control"))));
-        } else if self.game.is_some() {
-            gaps.push(Gap::new(GapKind::Depth, format!("the game at {path}")));
-        }
-        if let copies @ 1.. = untried(&[Tier::Copy]) + self.unlisted {
-            gaps.push(Gap::new(GapKind::Copies, format!("{copies} alike on {path}")));
-        }
-        let tasks = &self.agenda.tasks;
-        let used: HashSet<_> = tasks
-            .iter()
-            .filter(|task| task.uses > 0 && !task.given_up)
-            .map(|task| task.control.identity())
-            .collect();
-        let unreached = tasks.iter().filter(|task| {
-            task.tier == Tier::Blocked || (task.tier == Tier::First && task.given_up && task.uses == 0)
-        });
-        let unreached = unreached.filter(|task| {
-            task.control.kind != ControlKind::Link && !used.contains(&task.control.identity())
-        });
-        gaps.extend(unreached.map(|task| Gap::new(GapKind::Blocked, task.control.label())));
-        self.found.gaps.extend(gaps);
-    }
-}
-
-fn here(interpreter: &Interpreter) -> Arc<Snapshot> {
-    interpreter.last().map(|last| last.after.clone()).unwrap_or_default()
-}
-
-/// Gives one input, which may take several steps, and returns whether the page is fit to go on with.
-async fn give(
-    interpreter: &mut Interpreter<'_>,
-    control: &Control,
-    steps: &[Step],
-    mut route: Option<Vec<Step>>,
-) -> bool {
-    let listening = [Step::Expect(Expectation::Sound)];
-    for step in steps {
-        let given = async {
-            interpreter.watch(&listening).await?;
-            interpreter.perform(step, &[]).await?;
-            let Some(last) = interpreter.last() else { return Ok(()) };
-            let awaits_send =
-                matches!(step, Step::Submit(_)) && !last.requests().any(|request| request.caused);
-            let (sounded, is_quiet) =
-                (last.changed(PageChange::SoundStarted), !last.has_response() && control.is_wired());
-            if awaits_send || (is_quiet && matches!(step, Step::Click(_))) {
-                interpreter.await_late_effects().await?;
-            }
-            if sounded {
-                interpreter.measure(&Expectation::Sound).await?;
-            }
-            Ok::<(), Halt>(())
-        };
-        let given = given.await;
-        let is_sealed = interpreter.is_sealed();
-        let Some(last) =
-            interpreter.trace.transitions.last_mut().filter(|last| last.steps().any(|one| one == step))
-        else {
-            return false;
-        };
-        if last.step == *step {
-            last.shortcut.clone_from(&route);
-        }
-        if !last.is_load() && !matches!(step, Step::Click(target) if *target != control.target) {
-            last.control.get_or_insert_with(|| control.clone());
-        }
-        route.iter_mut().for_each(|route| route.push(step.clone()));
-        let is_last = steps.last() == Some(step);
-        if given.is_err() || (is_last && (is_sealed || last.was_hindered() || last.errors().next().is_some()))
-        {
-            return false;
-        }
-    }
-    true
 }

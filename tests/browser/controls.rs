@@ -1,4 +1,5 @@
 use crate::marked;
+use crate::released::assert_same_ids;
 use crate::support::{Project, page, place, text};
 
 #[test]
@@ -6,6 +7,7 @@ fn each_broken_control_is_found_at_its_line_with_evidence() {
     let project = Project::fixture("controls-broken");
     let run = project.check(&["--layers", "browser"]);
     assert_eq!(run.assert_status(1).errors(), marked(&project), "{run}");
+    assert_same_ids(&run, "controls-broken");
     for finding in run.findings() {
         assert_eq!(finding["state"], "open", "{run}");
         assert!(finding["evidence"]["script"]["steps"].as_array().unwrap().len() >= 2);
@@ -38,6 +40,7 @@ fn each_broken_form_is_found_at_its_line() {
     let project = Project::fixture("forms-broken");
     let run = project.check(&["--layers", "browser"]);
     assert_eq!(run.errors(), marked(&project), "{run}");
+    assert_same_ids(&run, "forms-broken");
     assert!(
         text(&run.only("dropped-field")["failure"]).contains("\"Phone\" is missing from POST /api/book"),
         "{run}"

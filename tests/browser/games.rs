@@ -3,12 +3,17 @@ use crate::support::{Project, Run, page, place, text};
 const TONES: &str = "let audio; const clink = () => { audio ??= new AudioContext(); const tone = audio.createOscillator(); \
     tone.connect(audio.destination); tone.start(); tone.stop(audio.currentTime + 0.1); };";
 
-fn games(page: &str, cuts: &[(&str, &str, &str)]) -> (Project, Run) {
+pub fn game(page: &str, cuts: &[(&str, &str, &str)]) -> Project {
     let project = Project::fixture("games");
     project.write("index.html", project.read(page));
     std::fs::remove_file(project.path().join("catcher.html")).unwrap();
     std::fs::remove_file(project.path().join("idle.html")).unwrap();
     cuts.iter().for_each(|(file, old, new)| project.replace(file, old, new));
+    project
+}
+
+fn games(page: &str, cuts: &[(&str, &str, &str)]) -> (Project, Run) {
+    let project = game(page, cuts);
     let run = project.check(&["--layers", "browser"]);
     (project, run)
 }
@@ -194,4 +199,34 @@ fn a_tone_that_is_never_started_is_named() {
         &[("catcher.js", "  tone.start();\n  tone.stop(audio.currentTime + 0.05);\n", "")],
     );
     assert_blames(&run, "no-sound", &project, "catcher.js", "createOscillator", "never started");
+}
+
+/// A board of plain elements, in which a wall blocks some moves and twenty moves end the game.
+const BOARD: &str = r#"<p>Vorp: <b id="count">0</b></p><pre id="board"></pre><p id="end" hidden><button>Ulka</button></p>
+<script>
+let [x, moves] = [0, 0];
+const draw = () => { board.textContent = '.'.repeat(x) + '@'; count.textContent = moves; };
+const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: 0, ArrowDown: 0 };
+addEventListener('keydown', ({ key }) => {
+  if (!end.hidden || !steps[key] || x + steps[key] < 0) return;
+  x += steps[key];
+  if (++moves === 20) end.hidden = false;
+  draw();
+});
+end.firstChild.onclick = () => { [x, moves] = [0, 0]; end.hidden = true; draw(); };
+draw();
+</script>"#;
+
+#[test]
+fn a_game_in_the_document_is_played_to_its_end_and_through_its_restart() {
+    let run = crate::browse(BOARD);
+    run.assert_quiet();
+    assert!(run.layer("browser")["covered"].to_string().contains("restart restarts"), "{run}");
+    let crashing = crate::browse(&BOARD.replace("end.hidden = false", "end.show()"));
+    assert_eq!(crashing.errors(), ["uncaught-error index.html:10"], "{crashing}");
+    let stuck = crate::browse(&BOARD.replace("end.firstChild.onclick", "end.lastChild.onclik"));
+    assert!(
+        text(&stuck.only("broken-restart")["failure"]).contains("\"Ulka\" leaves the score at 20"),
+        "{stuck}"
+    );
 }

@@ -5,12 +5,22 @@ mod support;
 
 mod accessibility;
 mod controls;
+mod exploring;
 mod games;
+mod gaps;
 mod harm;
+mod released;
 mod resilience;
 mod scripts;
+mod widgets;
+mod wordless;
 
-use support::Project;
+use support::{Project, Run, page};
+
+/// The browser layer's run on one page with this body.
+fn browse(body: &str) -> Run {
+    Project::new(&[("index.html", &page("Home", body))]).check(&["--layers", "browser"])
+}
 
 /// `rule file:line` for each line of a fixture that ends in a comment naming a rule.
 fn marked(project: &Project) -> Vec<String> {

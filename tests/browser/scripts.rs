@@ -51,6 +51,10 @@ const JOURNEYS: &str = "journeys:
       - expect: { text: Width 500 }
       - expect: { no-text: Dropped }
       - expect: no-error
+      - back
+      - reload
+      - expect: { readable: Card }
+      - expect: { no-text: Hạt dẻ }
   - name: wishful
     steps: [{ press: ArrowDown }, { expect: { number-changes: Level } }]
 ";
@@ -136,10 +140,10 @@ fn pages_behind_a_sign_in_are_checked_with_it_and_named_without() {
     assert!(!format!("{}{inside}{}", inside.record, inside.stdout).contains("correct-horse"));
 
     let outside = project.check(&args);
-    let notes = outside.record["notes"].to_string();
     assert!(
-        notes.contains("SITE_PASSWORD is not set") && notes.contains("behind a sign-in: /account"),
-        "{notes}"
+        text(&outside.assert_status(3).layer("browser")["reason"]).contains("SITE_PASSWORD is not set"),
+        "{outside}"
     );
+    assert!(outside.record["notes"].to_string().contains("behind a sign-in: /account"), "{outside}");
     assert!(outside.findings().is_empty(), "{outside}");
 }

@@ -167,10 +167,17 @@ impl Run {
         self
     }
 
-    /// It passed, and has nothing to say: no warning and no doubt either.
+    /// It checked something, passed, and has nothing to say: no warning and no doubt either.
     #[track_caller]
     pub fn assert_quiet(&self) {
         assert!(self.status == 0 && self.findings().is_empty(), "{self}");
+        let has_checked = |layer: &Value| {
+            layer["status"] == "passed" && layer["covered"].to_string().contains(|c| matches!(c, '1'..='9'))
+        };
+        assert!(
+            self.record["layers"].as_array().unwrap().iter().any(has_checked),
+            "nothing was checked\n{self}"
+        );
     }
 }
 

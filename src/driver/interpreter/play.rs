@@ -27,6 +27,8 @@ const STARTING_KEYS: [&str; 3] = ["Enter", "Space", "1"];
 struct Standing {
     shows_score: bool,
     scored: bool,
+    /// Whether what moved is known to be the score.
+    is_certain: bool,
     heard: bool,
     attempts: usize,
     /// Whether NaN or the like shows.
@@ -59,7 +61,7 @@ impl Goal {
     /// Whether more of the same play cannot help: no score shows, or the game scores or tries to sound in silence.
     fn is_hopeless(self, standing: Standing) -> bool {
         let score_settled = !self.score || standing.scored || !standing.shows_score;
-        let sound_settled = !self.sound || standing.heard || standing.attempts >= 3 || standing.scored;
+        let sound_settled = !self.sound || standing.heard || standing.attempts >= 3 || (standing.scored && standing.is_certain);
         (self.score || self.sound) && score_settled && sound_settled
     }
 }
@@ -110,7 +112,8 @@ impl Interpreter<'_> {
         let steers = |key: &String| {
             key.starts_with("Arrow") || matches!(key.as_str(), "Space" | "w" | "a" | "s" | "d")
         };
-        let has_steering = free && known.iter().any(steers);
+        // A lone `a` is one key among others.
+        let has_steering = free && known.iter().filter(|key| steers(key)).map(String::len).sum::<usize>() > 1;
         let (keys, side_keys) = known.into_iter().partition(|key| !has_steering || steers(key));
         let mut player = Player { keys, side_keys, starting_keys, targets: &play.click, free, dice: 20_481 };
 

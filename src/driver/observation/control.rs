@@ -71,8 +71,14 @@ pub struct Control {
     pub handle: bool,
     /// Whether it is the control that was pressed last, or was drawn in its place.
     pub pressed_last: bool,
+    /// Whether it is on or off, as a switch is.
+    pub toggles: bool,
     pub on_keypad: bool,
     pub near_fields: bool,
+    /// For a form: the first few text fields that its markup lets a visitor leave empty.
+    pub optional_fields: Vec<Target>,
+    /// Whether it is a link to a fragment that stands for another view of this page.
+    pub routes: bool,
     /// Whether it stands above a list, with no button that could put it to use.
     pub heads_list: bool,
     pub expanded: Option<bool>,
@@ -132,6 +138,8 @@ pub enum CoverKind {
     Untouchable,
     UntouchablePart,
     LockedPage,
+    /// All that can be used is `inert`.
+    InertPage,
 }
 
 impl Cover {
@@ -140,6 +148,7 @@ impl Cover {
         match self.kind {
             CoverKind::Untouchable | CoverKind::UntouchablePart => "it has `pointer-events: none`".to_owned(),
             CoverKind::LockedPage => format!("`{selector}` is left with `pointer-events: none`"),
+            CoverKind::InertPage => format!("`{selector}` is left inert"),
             _ if self.invisible => format!("the invisible `{selector}` lies over it"),
             _ => format!("`{selector}` lies over it"),
         }

@@ -31,6 +31,8 @@ pub struct GameSigns {
     /// The keys that its code names.
     pub keys: Vec<String>,
     pub has_audio: bool,
+    /// Whether it listens for any key outside its fields.
+    pub listens: bool,
     pub canvas: bool,
     pub canvas_listens: bool,
     /// Whether timers or frames keep running.
@@ -101,22 +103,24 @@ impl GameSigns {
         self.keys.iter().filter(steers).cloned().collect()
     }
 
-    /// Whether it is built as games are: a small page around a canvas or a count from zero.
+    /// Whether it is built as games are: a small page around a canvas, a count from zero, or the four arrow keys.
     pub fn is_game(&self) -> bool {
         let steers = !self.steering_keys().is_empty();
         let is_compact = self.text.len() < 3000 && self.links < 25;
         let counts = self.score.shown && self.score.value == 0.0;
         if self.canvas {
-            let takes_input = steers || self.canvas_listens;
-            (self.score.shown && self.score.certain && (takes_input || self.buttons > 0))
-                || (is_compact && (steers || (self.canvas_listens && self.loops)))
-        } else if self.score.certain {
-            is_compact && counts && (steers || self.buttons > 0)
-        } else {
-            let sells = !self.priced.is_empty()
-                && self.buttons > 0
-                && (self.loops || self.has_audio || self.links == 0);
-            is_compact && counts && (sells || self.steering_keys().len() >= 4 && self.links < 5)
+            let is_scored = self.score.shown && self.score.certain && (steers || self.canvas_listens || self.buttons > 0);
+            let takes_input = steers || (self.canvas_listens && self.loops) || (self.listens && counts && self.links < 5);
+            return is_scored || (is_compact && takes_input);
         }
+        let has_arrows = self.keys.iter().filter(|key| key.starts_with("Arrow")).count() == 4 && self.links < 10;
+        let sells = !self.priced.is_empty() && self.buttons > 0 && (self.loops || self.has_audio || self.links == 0);
+        let is_scored = counts && (has_arrows || sells || (self.score.certain && (steers || self.buttons > 0)));
+        is_compact && (is_scored || (has_arrows && self.buttons <= 6))
+    }
+
+    /// Whether more than its keys marks it as a game, so that standing still is a fault.
+    pub fn has_stage(&self) -> bool {
+        self.canvas || self.score.shown
     }
 }

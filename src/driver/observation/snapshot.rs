@@ -37,6 +37,8 @@ pub struct Snapshot {
     pub sounding: bool,
     /// A selector for what shows that it is still loading.
     pub busy: Option<String>,
+    /// On a page with little text: a block of it that its scripts write when they catch an error.
+    pub apology: Option<String>,
     pub transparent: Vec<TransparentBlock>,
     pub broken: Vec<BrokenValue>,
 }

@@ -7,7 +7,7 @@ import { BUTTONS, fieldsOf, formOf, hasCaptcha, isLoneField, submits, submitters
 import { hoverHost } from './hover.js';
 import { CLICKS, EDITS, KEYS, delegations, handlersOf, isRoot, ownHandlers, sourceOf } from './listeners.js';
 import { selectorOf, standIn, targetOf } from './locate.js';
-import { FIELDS, PRESSED_ROLES, markupWords, nameOf, roleOf } from './names.js';
+import { FIELDS, PRESSED_ROLES, TEXT_FIELDS, markupWords, nameOf, roleOf } from './names.js';
 import { clip, hash, oneLine, perPass } from './native.js';
 import { isQuantity } from './numbers.js';
 import {
@@ -31,6 +31,7 @@ import {
   PRESSABLE,
   allElements,
   attribute,
+  byId,
   fits,
   holds,
   is,
@@ -157,6 +158,12 @@ const makeOf = perPass((/** @type {El} */ row) =>
     .join(),
 );
 
+/** @param {El} link */
+function opensView(link) {
+  const anchor = byId(link, link.hash.slice(1));
+  return link.hash.length > 1 && link.pathname === location.pathname && !(anchor && isLaidOut(anchor));
+}
+
 /** @param {El} el */
 function columnUnder(el) {
   const heading = within(el, 'th');
@@ -189,7 +196,9 @@ export function describeControl(el, kind) {
     name: nameOf(el),
     words: markupWords(el),
     shape: shapeOf(el),
-    make: hash(`${row ? makeOf(row) : ''} ${fields.map(nameOf)}`),
+    make: hash(
+      `${row ? makeOf(row) : ''} ${[...new Set(fields.filter((field) => !within(field, 'li, tr')).map(nameOf))]}`,
+    ),
     path: pathOf(el),
     href: kind === 'link' ? el.href : '',
     wiring: wiringOf(el),
@@ -203,8 +212,14 @@ export function describeControl(el, kind) {
     leadsToTop: isPlaceholderLink(el) && leadsToTop(el),
     handle: isNotForClicking(el) || (kind === 'listener' && styleOf(el).cursor !== 'pointer'),
     pressedLast: isPressedAgain(el),
+    toggles: is(el, '[aria-pressed], [role=switch], [type=checkbox]'),
     onKeypad: holdsKeypad(lineage(el)[2] ?? el),
     nearFields: kind !== 'form' && Boolean(form),
+    optionalFields: fields
+      .filter((field) => is(field, TEXT_FIELDS) && !field.required)
+      .slice(0, 3)
+      .map(targetOf),
+    routes: kind === 'link' && opensView(el),
     headsList: is(el, 'select, [type=checkbox]') && headsList(el),
     expanded: el.hasAttribute('aria-expanded') ? attribute(el, 'aria-expanded') === 'true' : null,
     column: columnUnder(el) ?? null,

@@ -40,6 +40,10 @@ const hasPinnedControl = perPass((/** @type {Document} */ root) =>
   allElements(root).some((el) => is(el, PRESSABLE) && isShown(el) && lineage(el).some(isPinned) && pointOn(el)),
 );
 
+const hasLiveControl = perPass((/** @type {Document} */ root) =>
+  allElements(root).some((el) => is(el, PRESSABLE) && isShown(el) && !within(el, '[inert]')),
+);
+
 const contentsOf = perPass((/** @type {El} */ cover) => {
   const parts = [cover, ...allElements(cover)].filter(isShown);
   return {
@@ -53,6 +57,11 @@ const contentsOf = perPass((/** @type {El} */ cover) => {
  * @param {El} el
  */
 export function coverOf(el) {
+  const inert = within(el, '[inert]');
+  if (inert)
+    return hasLiveControl(document)
+      ? null
+      : { kind: 'inert-page', selector: selectorOf(inert), underDialog: openModals(document).length > 0 };
   const [point] = samplePoints(el);
   const hit = point && !pointOn(el) ? elementAt(point.x, point.y) : null;
   if (!hit) return null;

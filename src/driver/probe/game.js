@@ -104,6 +104,7 @@ export async function gameSigns(avoided) {
   return inOnePass(() => ({
     keys,
     hasAudio,
+    listens: stageHandlers(KEYS).length > 0,
     canvas: Boolean(canvas),
     canvasListens: Boolean(canvas && handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length > 0),
     loops: framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2),

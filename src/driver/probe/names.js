@@ -1,7 +1,7 @@
 // Roles and names, close to what a screen reader would say, and elements described for tracing to source.
 
 import { clip, oneLine, perPass } from './native.js';
-import { attribute, is, lineage, ownText, parentOf, textOf } from './tree.js';
+import { attribute, byId, is, lineage, ownText, parentOf, textOf } from './tree.js';
 
 /** @type {Record<string, string>} */
 const TAG_ROLES = {
@@ -62,10 +62,9 @@ export function roleOf(el) {
 }
 
 export const nameOf = perPass((/** @type {El} */ el) => {
-  const root = /** @type {Document} */ (el.getRootNode());
   const labelledBy = attribute(el, 'aria-labelledby')
     .split(' ')
-    .map((id) => (id && root.getElementById?.(id)?.textContent) || '');
+    .map((id) => byId(el, id)?.textContent ?? '');
   const isField = is(el, FIELDS);
   const isContainer = is(el, 'form, nav, main, dialog, section, table, ul, ol, canvas, [role=dialog]');
   const sources = [

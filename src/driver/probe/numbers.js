@@ -2,7 +2,7 @@
 
 import { selectorOf } from './locate.js';
 import { FIELDS, markupWords } from './names.js';
-import { clip } from './native.js';
+import { clip, oneLine } from './native.js';
 import { isShared, rowOf, shapeOf } from './traits.js';
 import { allElements, is, isShown, lineage, ownText, parentOf, pathOf, textOf, within } from './tree.js';
 
@@ -63,13 +63,15 @@ export function isQuantity(el) {
  * @param {El} el
  */
 export function labelOfNumber(el) {
-  const words = (/** @type {Element | null} */ other) =>
-    other
-      ? ownText(other)
-          .replace(/[\s:\p{Sc}]*[\d.,]*\d.*$/u, '')
-          .replace(/[^\p{L}\p{N})]+$/u, '')
-      : '';
-  return clip([el, el.previousElementSibling, parentOf(el)].map(words).find(Boolean) ?? '', 60);
+  const before = el.previousSibling?.nodeType === Node.TEXT_NODE ? oneLine(el.previousSibling.nodeValue) : '';
+  const texts = [
+    ownText(el),
+    before,
+    ...[el.previousElementSibling, parentOf(el)].map((other) => (other ? ownText(other) : '')),
+  ];
+  const words = (/** @type {string} */ text) =>
+    text.replace(/[\s:\p{Sc}]*[\d.,]*\d.*$/u, '').replace(/^[^\p{L}\p{N}(]+|[^\p{L}\p{N})]+$/gu, '');
+  return clip(texts.map(words).find(Boolean) ?? '', 60);
 }
 
 /** Each short text with one number in it, and each field that holds a number. `Reading` in Rust. */

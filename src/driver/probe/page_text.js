@@ -61,3 +61,20 @@ export function scriptText() {
   if (scriptsRead?.count !== count) scriptsRead = { count, text: readScripts() };
   return scriptsRead.text;
 }
+
+/** A browser without devices may rightly be told that it has none. */
+const NEEDS_DEVICE = /getUserMedia|geolocation|request(Device|Adapter|Port|MIDIAccess)|['"]webgl2?['"]/;
+
+/**
+ * A block of a short page's text that its scripts spell out where they catch an error.
+ * @param {string[]} blocks
+ */
+export async function apologyAmong(blocks) {
+  const source = blocks.join('').length < 600 ? await scriptText() : '';
+  const handlers = NEEDS_DEVICE.test(source)
+    ? []
+    : (source.match(/\bcatch\s*(\([^)]*\))?\s*\{[^}]{0,400}|\.catch\([^;]{0,300}/g) ?? []);
+  const isOnlyThere = (/** @type {string} */ text) =>
+    source.split(text).length === 2 && handlers.some((code) => code.includes(text));
+  return blocks.find((block) => block.length >= 8 && isOnlyThere(block.slice(0, 30))) ?? null;
+}

@@ -12,7 +12,7 @@ import { selectorOf, standIn, withoutNumbers } from './locate.js';
 import { TEXT_FIELDS, markupWords, nameOf } from './names.js';
 import { native, sleep } from './native.js';
 import { pageText } from './page_text.js';
-import { lastScores, readScore, scoreMoved } from './score.js';
+import { isScoreCertain, lastScores, readScore, scoreMoved } from './score.js';
 import { attempts, listenUntil, timesHeard } from './sound.js';
 import { alikeSiblings } from './traits.js';
 import { allElements, boxOf, is, isShown, refer } from './tree.js';
@@ -176,6 +176,7 @@ export async function playOn(ms) {
   return {
     showsScore: lastScores.length > 0,
     scored: scoreMoved,
+    isCertain: isScoreCertain(),
     heard: timesHeard > 0,
     attempts: attempts.length,
     garbled: BROKEN.test(pageText()),

@@ -11,7 +11,19 @@ import { finishAnimations } from './settle.js';
 import { seal } from './signals.js';
 import { retired, storedText } from './storage.js';
 import { controlHandlers, declaresBehaviour, isPlaceholderLink } from './traits.js';
-import { allElements, attribute, focused, holds, is, isShown, ownText, references, styleOf, within } from './tree.js';
+import {
+  allElements,
+  attribute,
+  byId,
+  focused,
+  holds,
+  is,
+  isShown,
+  ownText,
+  references,
+  styleOf,
+  within,
+} from './tree.js';
 import { watch } from './watch.js';
 
 /** @param {El} field */
@@ -71,7 +83,7 @@ function lookOfRest(control) {
  * @param {El} control
  */
 function showsWhatItControls(control) {
-  const panel = control.ownerDocument.getElementById(attribute(control, 'aria-controls')) ?? control.nextElementSibling;
+  const panel = byId(control, attribute(control, 'aria-controls')) ?? control.nextElementSibling;
   return Boolean(panel && [panel, ...allElements(panel)].some((el) => ownText(el) && isShown(el)));
 }
 

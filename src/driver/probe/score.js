@@ -31,7 +31,8 @@ export function counters() {
   const written = allElements().flatMap((el) => {
     const text = ownText(el);
     if (text.length > 30 || !NUMBER.test(text) || /\d:\d\d/.test(text) || is(el, 'script, style, option')) return [];
-    if (within(el, 'button, a') || !el.checkVisibility()) return [];
+    const isInProse = /^(\s+\p{L}+){3}/u.test(el.nextSibling?.nodeValue ?? '');
+    if (isInProse || within(el, 'button, a') || !el.checkVisibility()) return [];
     const names = [el, parentOf(el) ?? el]
       .map(markupWords)
       .join(' ')
@@ -45,12 +46,10 @@ export function counters() {
   const drawn = new Map(drawnCounters().map((counter) => [counter.key, counter]));
   return [
     ...drawn.values(),
-    ...written
-      .slice(0, 60)
-      .map((counter, at, all) => ({
-        ...counter,
-        key: `${counter.key} ${all.slice(0, at).filter(({ key }) => key === counter.key).length}`,
-      })),
+    ...written.slice(0, 60).map((counter, at, all) => ({
+      ...counter,
+      key: `${counter.key} ${all.slice(0, at).filter(({ key }) => key === counter.key).length}`,
+    })),
   ];
 }
 
@@ -77,6 +76,10 @@ export function readScore() {
   if (scores.length > 0) lastScores = scores;
 }
 
+/** Whether the score is named as one, or is the only count that a canvas shows. */
+export const isScoreCertain = () =>
+  lastScores.some(({ label, el }) => SCORE_WORDS.test(label) || (!el && lastScores.length === 1));
+
 /** `Score` in Rust. */
 export function scoreReport() {
   readScore();
@@ -84,7 +87,7 @@ export function scoreReport() {
   const el = lastScores.find((counter) => counter.el)?.el;
   return {
     shown: Boolean(first),
-    certain: Boolean(first && (SCORE_WORDS.test(first.label) || !first.el)),
+    certain: isScoreCertain(),
     moved: scoreMoved,
     label: first?.label ?? '',
     value: first?.value ?? 0,

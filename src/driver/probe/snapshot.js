@@ -10,7 +10,7 @@ import { matchesOf, selectorOf } from './locate.js';
 import { FIELDS, TEXT_FIELDS, nameOf, roleOf } from './names.js';
 import { clip, inOnePass, oneLine } from './native.js';
 import { readings } from './numbers.js';
-import { textBlocks } from './page_text.js';
+import { apologyAmong, textBlocks } from './page_text.js';
 import { isSounding } from './sound.js';
 import { storedValues } from './storage.js';
 import { isRow, isShared, shapeOf } from './traits.js';
@@ -120,5 +120,5 @@ export async function snapshot(avoided, scrolling) {
       ...listControls(avoided, scrolling),
     };
   });
-  return { ...seen, broken: await broken };
+  return { ...seen, broken: await broken, apology: await apologyAmong(seen.text) };
 }

@@ -215,3 +215,12 @@ export function fits(el, selector) {
     return false;
   }
 }
+
+/**
+ * Looks an id up beside an element, by a way that is not taken for the page's own search.
+ * @param {Element} beside
+ * @param {string} id
+ * @returns {El | undefined}
+ */
+export const byId = (beside, id) =>
+  id ? /** @type {any} */ (beside.getRootNode()).querySelectorAll(`#${CSS.escape(id)}`)[0] : undefined;

@@ -55,6 +55,7 @@ pub(super) async fn locate(
     result: Option<&ScriptResult>,
 ) -> Option<Location> {
     let tracer = run.live.tracer;
+    let handlers = if suspect.has_inline_handler() { &[] } else { handlers };
     let element = async || Some(tracer.element(&suspect.page, &result?.subject().await?).await);
     match &suspect.fault.blame {
         Blame::Markup => None,

@@ -61,6 +61,11 @@ impl Suspect {
         })
     }
 
+    /// Such a handler stands in the markup. The browser gives a wrong place for it if a script wrote that.
+    pub fn has_inline_handler(&self) -> bool {
+        self.element.iter().flat_map(|element| &element.attributes).any(|(name, _)| name.starts_with("on"))
+    }
+
     pub fn is_at_phone_width(&self) -> bool {
         self.script.steps.iter().any(|step| matches!(step, Step::Resize { .. }))
     }
@@ -91,8 +96,7 @@ impl Suspect {
             .iter()
             .rev()
             .filter(|step| !matches!(step, Step::Expect(_) | Step::Watch | Step::Advance(_)));
-        let (last, is_filled) =
-            (inputs.next(), matches!(inputs.next(), Some(Step::Fill(_) | Step::Type { .. })));
+        let (last, is_filled) = (inputs.next(), matches!(inputs.next(), Some(Step::Fill(_))));
         let label = self.control.as_ref().map(Control::label);
         let takes_value = self
             .control
@@ -106,7 +110,7 @@ impl Suspect {
             (Some(Step::Submit(_)), Some(label)) if is_filled => {
                 format!("{label} is filled in and submitted")
             }
-            (Some(Step::Submit(_)), Some(label)) => format!("{label} is submitted empty"),
+            (Some(Step::Submit(_)), Some(label)) => format!("{label} is submitted with a field left empty"),
             (Some(Step::Fill(_)), Some(label)) => format!("{label} is filled in"),
             (Some(Step::DoubleClick(_)), Some(label)) => format!("{label} is double-clicked"),
             (Some(Step::Click(target)), _) if target.css.as_deref() == Some("body") => {

@@ -32,13 +32,14 @@ pub(super) async fn inquire(
             handler::silence(run, suspect, last, handlers, *has_live_kin).await
         }
         (Some(Inquiry::Refusal), _) => handler::refusal(run, script, handlers).await,
-        (Some(Inquiry::Total), _) => handler::stale_total(run, script, handlers).await,
+        (Some(Inquiry::Total), _) if !suspect.has_inline_handler() => {
+            handler::stale_total(run, script, handlers).await
+        }
         (Some(Inquiry::Keys), _) => handler::ignored_keys(run, script).await,
         (Some(Inquiry::Score(label)), _) => {
-            let judgement = score::stuck_score(run, script, label.as_deref()).await;
+            let is_certain = last.and_then(|last| last.measured.score.as_ref()).is_some_and(|score| score.certain);
+            let judgement = score::stuck_score(run, script, label.as_deref(), is_certain).await;
             // A number that is not known to be the score may rightly stand still.
-            let is_certain =
-                last.and_then(|last| last.measured.score.as_ref()).is_some_and(|score| score.certain);
             Judgement { acquitted: judgement.doubt.is_some() && !is_certain, ..judgement }
         }
         (Some(Inquiry::Sound), _) => sound::silence(run, script).await.unwrap_or_else(Judgement::acquittal),

@@ -10,12 +10,12 @@ use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 
 /// `label` is absent where no score could be read, so only code that cannot raise one is proof.
-pub(super) async fn stuck_score(run: &BrowserRun<'_>, script: &Script, label: Option<&str>) -> Judgement {
+pub(super) async fn stuck_score(run: &BrowserRun<'_>, script: &Script, label: Option<&str>, is_certain: bool) -> Judgement {
     let never_scored = || Some("play may simply never have scored".to_owned());
     let Some(ran) = Ran::replay(run, script, 1).await else {
         return Judgement { doubt: never_scored(), ..Judgement::default() };
     };
-    let scores = &Scores::labelled(label.unwrap_or_default());
+    let scores = &Scores::labelled(label.unwrap_or_default(), is_certain || label.is_none());
     let (mut raises, mut resets) = (Vec::new(), Vec::new());
     for (write, value) in writes(&ran, scores).take(400).collect::<Vec<_>>() {
         if run.live.tracer.code(&ran.position(write)).await.is_some() {
@@ -150,19 +150,22 @@ enum ScoreWrite {
     Copies,
 }
 
-/// The names that code may have for the score: the usual ones, and what this game calls it on screen.
-struct Scores(Option<String>);
+/// The names that code may have for the number on screen.
+struct Scores {
+    /// What this game calls it.
+    word: Option<String>,
+    /// Whether it is known to be the score, so that the usual names for one count.
+    is_score: bool,
+}
 
 impl Scores {
-    fn labelled(label: &str) -> Self {
-        Self(label.split(|c: char| !c.is_alphabetic()).find(|word| word.len() > 2).map(str::to_owned))
+    fn labelled(label: &str, is_score: bool) -> Self {
+        Self { word: label.split(|c: char| !c.is_alphabetic()).find(|word| word.len() > 2).map(str::to_owned), is_score }
     }
 
     fn include(&self, name: &str) -> bool {
-        is_usual_name(name)
-            || self.0.as_ref().is_some_and(|word| {
-                word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'))
-            })
+        let is_its_word = |word: &String| word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'));
+        (self.is_score && is_usual_name(name)) || self.word.as_ref().is_some_and(is_its_word)
     }
 }
 

@@ -12,7 +12,7 @@ const ABOUT: Rule = Rule {
     severity: Severity::Error,
     summary: "A page shows nothing, or only an error screen",
     explanation: "Once it has loaded and its timers have run, the page has no text, picture, canvas or \
-        control; or it shows only a few words, beside an error that it caught and logged. The \
+        control; or it shows only a few words, beside an error that it logged or from the code that catches one. The \
         finding points at that error. It is reported whichever site layers are selected.\n\n\
         Mend that error, or the script that should draw the page.",
 };
@@ -63,6 +63,12 @@ fn emptiness(now: &Transition) -> Option<Fault> {
                 error.message
             )
         }
+        None if is_error_screen(&now.after) && (is_asked || now.before.apology.is_none()) => {
+            format!(
+                "the page shows only an error screen, \"{}\"",
+                text::clip(now.after.apology.as_ref()?, 70)
+            )
+        }
         _ => return None,
     };
     let blame = Blame::Code(error.map(|error| error.stack.clone()).unwrap_or_default());
@@ -86,6 +92,8 @@ mod tests {
         };
         assert!(fault.contains("error screen, \"Hoppla\""), "{fault}");
         assert_eq!(seen(&RULE, page(vec![])), NOTHING);
+        let swallowed = Snapshot { apology: Some("Hoppla".to_owned()), ..showing(&["Hoppla"]) };
+        assert_eq!(seen(&RULE, vec![load(swallowed)]), ["the page shows only an error screen, \"Hoppla\""]);
     }
 
     #[test]

@@ -52,7 +52,9 @@ fn newly_covered(now: &Transition) -> Vec<Fault> {
         let covered = snapshot.controls.iter().filter_map(|control| Some((control, control.cover.as_ref()?)));
         // Scrolling may bring a control out from under a bar.
         let wrong = covered.filter(|(control, cover)| {
-            !control.disabled && is_wrong(cover) && (is_laid_out_anew || cover.kind != CoverKind::Bar)
+            (!control.disabled || cover.kind == CoverKind::InertPage)
+                && is_wrong(cover)
+                && (is_laid_out_anew || cover.kind != CoverKind::Bar)
         });
         Vec::from_iter(wrong.map(|(control, cover)| fault(control, cover)))
     };
@@ -65,7 +67,7 @@ fn is_wrong(cover: &Cover) -> bool {
     !is_meant
         && match cover.kind {
             CoverKind::Layer => !cover.speaks,
-            CoverKind::Bar | CoverKind::LockedPage => true,
+            CoverKind::Bar | CoverKind::LockedPage | CoverKind::InertPage => true,
             CoverKind::Veil | CoverKind::Untouchable => !cover.marked,
             CoverKind::UntouchablePart => false,
         }

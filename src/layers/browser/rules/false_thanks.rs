@@ -71,9 +71,14 @@ fn thanks(submitted: &Submitted) -> Option<Fault> {
     })
 }
 
-/// An app may keep the values in memory, and show or send them later.
-fn sift(fault: Fault, moment: Moment, _: &[Trace]) -> Option<Fault> {
+/// A form may refuse values that it has taken once. An app may keep them in memory, and show or send them later.
+fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
     let submitted = Submitted::at(moment)?;
+    let mut same =
+        traces.iter().flat_map(Trace::moments).filter(|other| other.now().step == submitted.now.step);
+    if same.any(|other| Submitted::at(other).is_some_and(|other| other.has_left() || other.shows_typed())) {
+        return None;
+    }
     let later = moment.trace.transitions[moment.index + 1..]
         .iter()
         .take_while(|later| !matches!(later.step, Step::Fill(_)));

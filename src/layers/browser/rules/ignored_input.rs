@@ -26,10 +26,16 @@ fn experiments(traces: &[Trace]) -> Vec<Script> {
         let instructs =
             pattern!(r"(?i)arrow keys|\bwasd\b|space ?bar|press space|[←→]\W{0,5}[←→]|phím mũi tên")
                 .is_match(&game.signs.text);
-        let (keys, plays_by_keys) =
-            (game.signs.steering_keys(), instructs || !game.signs.steering_keys().is_empty());
-        let play = Play { keys: if instructs { keys } else { Vec::new() }, ..Play::default() };
-        plays_by_keys.then(|| game.script(Some(play), Expectation::InputMatters))
+        let named = game.signs.steering_keys();
+        let keys = match (instructs, named.is_empty()) {
+            (true, true) => ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Space", "w", "a", "s", "d"]
+                .map(str::to_owned)
+                .into(),
+            (true, false) => named,
+            (false, false) if game.signs.has_stage() => Vec::new(),
+            (false, _) => return None,
+        };
+        Some(game.script(Some(Play { keys, ..Play::default() }), Expectation::InputMatters))
     });
     scripts.collect()
 }

@@ -54,7 +54,7 @@ fn check(moment: Moment) -> Vec<Fault> {
         before: &began.before,
         after: &now.after,
     };
-    let found = [readout, requantified, listed, priced_option].iter().find_map(|find| find(&input));
+    let found = [readout, requantified, repriced, listed, priced_option].iter().find_map(|find| find(&input));
     Vec::from_iter(found.and_then(|(total, does)| fault(&input, total, does)))
 }
 
@@ -152,6 +152,18 @@ fn requantified<'t>(input: &Adjustment<'t>) -> Stale<'t> {
     let total =
         prices.iter().take(2).find_map(|price| input.total_of(price, Some(count))).or_else(of_line)?;
     Some((total, "changes the quantity, but the total"))
+}
+
+/// A control in a line changed that line's amount.
+fn repriced<'t>(input: &Adjustment<'t>) -> Stale<'t> {
+    let mut lines = input
+        .before
+        .amounts()
+        .filter(|line| line.row.is_some() && input.climb(line) <= 2 && input.has_moved(line) == Some(true));
+    let line = lines
+        .next()
+        .filter(|_| input.control.in_row && input.before.numbers.len() == input.after.numbers.len())?;
+    Some((input.total_of(line, None)?, "changes the quantity, but the total"))
 }
 
 /// A field that no code listens to is sent with its form.
@@ -290,7 +302,7 @@ fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
             .any(|one| one.identity() == control.identity() && one.path.climb_to(&button.path) <= 3);
         moves_total
             && !moves_count
-            && other.after.numbers.len() >= other.before.numbers.len()
+            && other.before.amounts().all(|amount| input.has_moved(amount).is_some())
             && (is_beside || other.after.numbers.len() == other.before.numbers.len())
     };
     let is_entry = matches!(moment.now().step, Step::Submit(_));

@@ -63,7 +63,11 @@ impl Snapshot {
     pub(super) fn follows_from(&self, total: &Reading, part: &Reading) -> bool {
         let between: Vec<_> =
             self.amounts().filter(|one| part.path < one.path && one.path < total.path).collect();
-        let is_near = part.path < total.path && total.path.climb_to(&part.path) <= 3 && between.len() <= 3;
+        let is_near = part.path < total.path
+            && total.path.climb_to(&part.path) <= 3
+            && (1..=3).contains(&between.len());
+        // A row of some other list, such as past orders, may match by chance.
+        let is_near = is_near && (total.row.is_none() || total.shape == part.shape || total.id.is_some());
         let add = |sums: Vec<f64>, one: &&Reading| {
             sums.iter().flat_map(|sum| [sum + one.value, sum - one.value]).collect()
         };
