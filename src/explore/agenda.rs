@@ -8,7 +8,11 @@ use crate::driver::observation::{Control, ControlKind, Snapshot};
 use crate::record::script::Step;
 
 /// Of controls that differ only in name, as the days of a calendar do, before the rest count as copies.
-const FIRST_OF_A_FAMILY: usize = 12;
+const FIRST_OF_A_FAMILY: usize = 24;
+/// The same, where each would have to be brought up again.
+const FIRST_OF_A_REVEALED_FAMILY: usize = 6;
+/// Of the copies in a family, beside those without which a state could not be left.
+const MOST_COPIES: usize = 3;
 /// How often a control is used again while only the page's text changes, and while nothing is new.
 const MOST_REPEATS: usize = 12;
 const MOST_IDLE_REPEATS: usize = 2;
@@ -60,10 +64,18 @@ pub(super) struct Task {
 }
 
 #[derive(Default)]
+struct Family {
+    firsts: usize,
+    copies_used: usize,
+    /// A member whose row is made otherwise is tried however late it comes.
+    makes: HashSet<u32>,
+}
+
+#[derive(Default)]
 pub(super) struct Agenda {
     pub tasks: Vec<Task>,
     places: HashMap<(String, Usage), usize>,
-    families: HashMap<String, usize>,
+    families: HashMap<String, Family>,
     states: HashSet<u64>,
     discoveries: usize,
     /// The task that was last used again, which goes on while it leads anywhere.
@@ -94,7 +106,7 @@ fn keyed<'c>(controls: impl IntoIterator<Item = &'c Control>) -> Vec<(String, us
 
 /// The same for controls that differ only in name.
 fn family_of(control: &Control) -> String {
-    format!("{} {} {}", control.shape, control.wiring, control.make)
+    format!("{} {}", control.shape, control.wiring)
 }
 
 fn digest(snapshot: &Snapshot) -> u64 {
@@ -129,7 +141,7 @@ impl Agenda {
             if (known.is_some() && !is_freed) || (control.disabled && !control.is_usable()) {
                 continue;
             }
-            let tier = self.tier_of(control, copy);
+            let tier = self.tier_of(control, copy, way.opener.is_some());
             if tier <= Tier::Link {
                 shapes.push(control.shape.clone());
             }
@@ -147,22 +159,21 @@ impl Agenda {
         shapes
     }
 
-    fn tier_of(&mut self, control: &Control, copy: usize) -> Tier {
+    fn tier_of(&mut self, control: &Control, copy: usize, is_revealed: bool) -> Tier {
         if !control.is_usable() {
             return Tier::Blocked;
         }
-        let family = self.families.entry(family_of(control)).or_default();
-        let wanted = if control.is_wired() || control.delegated || control.kind != ControlKind::Button {
-            1
-        } else {
-            12
-        };
+        // Each copy of an unwired button is an occurrence to list.
+        let is_inert = !control.is_wired() && !control.delegated && control.kind == ControlKind::Button;
         // The steps of a wizard share a family, and come one at a time.
         let comes_in_turn = control.kind == ControlKind::Form || control.pressed_last;
-        if copy >= wanted || *family >= FIRST_OF_A_FAMILY * (1 + usize::from(comes_in_turn)) {
+        let most = if is_revealed && !comes_in_turn && !is_inert { FIRST_OF_A_REVEALED_FAMILY } else { FIRST_OF_A_FAMILY };
+        let family = self.families.entry(family_of(control)).or_default();
+        let is_new_make = family.makes.insert(control.make) && family.makes.len() <= FIRST_OF_A_FAMILY / 2;
+        if copy >= if is_inert { 12 } else { 1 } || (family.firsts >= most && !is_new_make) {
             return Tier::Copy;
         }
-        *family += 1;
+        family.firsts += 1;
         if control.kind == ControlKind::Link { Tier::Link } else { Tier::First }
     }
 
@@ -216,11 +227,14 @@ impl Agenda {
                 (false, ..) => return None,
                 (true, Tier::Link, true) => 2,
                 (true, Tier::Copy, true) if !tried_here.contains(&family_of(&task.control)) => 2,
+                (true, Tier::Copy, _) if self.families[&family_of(&task.control)].copies_used >= MOST_COPIES => return None,
                 (true, tier, _) => 3 + 2 * tier as usize + usize::from(!is_here),
             };
             // A switch may change what the rest do, so they are used once before it.
             let waits = task.control.toggles && is_here;
-            Some((urgency, self.under_way != Some(index), waits, std::cmp::Reverse(task.found_at), index))
+            // The last copy is the least like the first.
+            let place = if task.tier == Tier::Copy { usize::MAX - index } else { index };
+            Some((urgency, self.under_way != Some(index), waits, std::cmp::Reverse(task.found_at), place, index))
         };
         self.tasks
             .iter()
@@ -242,6 +256,9 @@ impl Agenda {
         self.states.insert(digest(from));
         let is_new_state = self.states.insert(digest(to));
         let task = &mut self.tasks[index];
+        if task.tier == Tier::Copy {
+            self.families.entry(family_of(&task.control)).or_default().copies_used += 1;
+        }
         if task.uses > 0 {
             self.under_way = Some(index);
         }

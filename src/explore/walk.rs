@@ -237,7 +237,7 @@ impl<'a> PageWalk<'a> {
         let way =
             Way { route: [route, steps].concat(), history: interpreter.trace.steps(), opener: Some(index) };
         let revealed = last.halt.is_none() && self.take_in(last, &way);
-        self.agenda.note_use(index, &before, &last.after, last.has_response(), revealed);
+        self.agenda.note_use(index, &before, &last.after, made.iter().any(|one| one.has_response() && !matches!(one.step, Step::Hover(_) | Step::Fill(_))), revealed);
         if last.halt.is_some() || made.iter().any(|one| one.errors().next().is_some()) {
             self.agenda.tasks[index].given_up = true;
         } else if task.usage == Usage::Plain && task.uses == 0 && task.tier != Tier::Copy {

@@ -91,7 +91,7 @@ slot.firstChild.onclick = () => {
 fn phone_width_is_a_phone_and_popups_and_views_behind_fragments_are_read() {
     let body = r##"<style>#tap { display: none; } @media (pointer: coarse) { #tap { display: inline; } }</style>
 <button id="tap">Tap</button>
-<button onclick="open().document.write('Ticket for ' + window.guest)">Print</button> <a href="#notes">Notes</a>
+<button onclick="window.open().document.write('Ticket for ' + window.guest)">Print</button> <a href="#notes">Notes</a>
 <p data-view hidden><button>Add a note</button></p>
 <script>onhashchange = () => { document.querySelector('[data-view]').hidden = false; };</script>"##;
     assert_eq!(
@@ -102,19 +102,19 @@ fn phone_width_is_a_phone_and_popups_and_views_behind_fragments_are_read() {
 
 #[test]
 fn files_workers_and_inputs_behind_labels_are_used() {
-    let body = r#"<label>Photo <input id="photo" type="file" accept="image/png" hidden></label> <p id="size"></p>
-<label><input type="checkbox" style="opacity: 0; position: absolute" onchange="size.append('!')"> Sharpen</label>
+    let body = r#"<label>Photo <input id="photo" type="file" accept="image/png" hidden></label> <p id="said"></p>
+<label><input type="checkbox" style="opacity: 0; position: absolute" onchange="said.append('!')"> Sharpen</label>
 <form id="form"><label>Mail <input name="mail" type="email"></label><label>Note <input name="note"></label><button>Send</button></form>
 <script>
-photo.onchange = async () => { size.textContent = `${(await createImageBitmap(photo.files[0])).width} wide`; };
+photo.onchange = async () => { said.textContent = `${(await createImageBitmap(photo.files[0])).width} wide`; };
 const worker = new Worker('send.js');
-form.onsubmit = (event) => { event.preventDefault(); worker.postMessage(Object.fromEntries(new FormData(form))); size.textContent = 'Thanks!'; };
+form.onsubmit = (event) => { event.preventDefault(); worker.postMessage(Object.fromEntries(new FormData(form))); said.textContent = 'Thanks!'; };
 </script>"#;
     let sending = "onmessage = ({ data }) => fetch('/api', { method: 'POST', body: JSON.stringify(data) });";
     let project = Project::new(&[("index.html", &page("Home", body)), ("send.js", sending)]);
     project.check(&["--layers", "browser"]).assert_quiet();
     project.replace("index.html", ".width", ".wide");
-    project.replace("index.html", "size.append", "size.apend");
+    project.replace("index.html", "said.append", "said.apend");
     project.replace("index.html", " name=\"note\"", "");
     let run = project.check(&["--layers", "browser"]);
     assert_eq!(

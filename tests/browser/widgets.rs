@@ -2,7 +2,7 @@
 
 use crate::support::{Project, text};
 
-/// `breaks` cuts a menu item or a button off, leaves the list's choice out of the form, and makes a control throw.
+/// `breaks` cuts a switch or a button off, leaves the list's choice out of the form, and makes a control throw.
 fn check(fixture: &str, file: &str, journey: [&str; 3], breaks: [(&str, &str); 3], dead: &str) {
     let (project, [list, option, save]) = (Project::fixture(fixture), journey);
     let steps = format!(
@@ -12,7 +12,7 @@ fn check(fixture: &str, file: &str, journey: [&str; 3], breaks: [(&str, &str); 3
     let run = project.check(&["--layers", "accessibility,browser"]);
     assert_eq!(run.assert_status(0).errors(), [""; 0], "{run}");
     assert!(run.findings().iter().all(|finding| finding["layer"] != "browser"), "{run}");
-    assert!(run.layer("browser")["covered"].to_string().contains("submitted 1 form"), "{run}");
+    assert!(run.layer("browser")["covered"].to_string().contains("Ran 1 journey"), "{run}");
 
     project.write(".thirdbutton.yml", "");
     for (old, new) in breaks {
@@ -22,27 +22,27 @@ fn check(fixture: &str, file: &str, journey: [&str; 3], breaks: [(&str, &str); 3
     assert!(text(&run.only("dropped-field")["failure"]).contains(list), "{run}");
     assert_eq!(run.only("uncaught-error")["line"], project.line_of(file, breaks[2].1), "{run}");
     assert!(text(&run.only("dead-control")["failure"]).contains(dead), "{run}");
-    assert!(run.errors().len() == 3 && run.findings().iter().all(|finding| finding["file"] == file), "{run}");
+    assert!(run.findings().len() == 3 && run.findings().iter().all(|finding| finding["file"] == file), "{run}");
 }
 
 #[test]
 fn react_with_radix() {
     let breaks = [
-        ("onSelect={() => setTowels(towels + 1)}", "onSelect={() => {}}"),
+        ("onCheckedChange={setSauna}", "onCheckedChange={() => {}}"),
         ("{ guest, cabin, arrival,", "{ guest, arrival,"),
         ("setBikes(bikes + 1)", "setBikes(bikes.rented.length + 1)"),
     ];
-    check("widgets-react", "src/App.jsx", ["Cabin", "Willow", "Save booking"], breaks, "Add a towel");
+    check("widgets-react", "src/App.jsx", ["Cabin", "Willow", "Save booking"], breaks, "Heat the sauna");
 }
 
 #[test]
 fn vue_with_headless_ui() {
     let breaks = [
-        ("@click=\"novels += 1\"", "@click=\"() => {}\""),
+        ("v-model=\"reminders\"", ":model-value=\"reminders\""),
         ("{ name: name.value, genre: genre.value }", "{ name: name.value }"),
         ("seats.value += 1;", "seats.value.taken.push(1);"),
     ];
-    check("widgets-vue", "src/App.vue", ["Genre", "Travel", "Save member"], breaks, "novel");
+    check("widgets-vue", "src/App.vue", ["Genre", "Travel", "Save member"], breaks, "Remind me");
 }
 
 #[test]

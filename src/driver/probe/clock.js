@@ -26,7 +26,6 @@ export const timers = new Map();
 /** @type {Map<number, { win: Realm, run: Callback, cause: Cause }>} */
 export const frameCallbacks = new Map();
 let lastTimerId = 0;
-export let framesRun = 0;
 let frameRequested = false;
 let clockOffset = 0;
 /** @type {number | null} The time, while it stands still. */
@@ -90,7 +89,6 @@ function runTask(win, from, run) {
 
 /** @param {number} time */
 function runFrame(time) {
-  if (frameCallbacks.size > 0) framesRun++;
   for (const [id, { win, run, cause: from }] of [...frameCallbacks]) {
     if (frameCallbacks.delete(id)) runTask(win, { ...from, depth: from.depth + 1 }, () => run(time));
   }

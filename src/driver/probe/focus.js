@@ -54,7 +54,10 @@ installers.push((win) => {
 });
 
 /** Whether a dialog, menu or list holds the focus, so that what it hides behind itself is rightly hidden. */
-export const isInModalWidget = () => Boolean(focused() && within(/** @type {El} */ (focused()), MODALS));
+export function isInModalWidget() {
+  const el = focused();
+  return Boolean(el && (within(el, MODALS) || is(el, '[role=combobox][aria-expanded=true]')));
+}
 
 function noteTabStop() {
   const el = focused();

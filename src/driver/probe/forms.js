@@ -73,7 +73,10 @@ export const submittersOf = perPass((form) => {
     (el) =>
       follows(el) &&
       !isApart(el) &&
-      !is(el, '[type=reset], [aria-haspopup], [aria-pressed], [role=tab], [role=switch]'),
+      !is(
+        el,
+        '[type=reset], [aria-haspopup], [aria-pressed], [role=tab], [role=switch], [role^=menuitem], [role=option]',
+      ),
   );
   const [first] = plain;
   const together = plain.filter((el) => el.parentNode === first.parentNode);

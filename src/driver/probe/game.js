@@ -1,7 +1,7 @@
 // What makes a page a game: the keys that it listens for, its canvas and what can be pressed.
 
 import { mainCanvas } from './canvas.js';
-import { framesRun, timers } from './clock.js';
+import { frameCallbacks, timers } from './clock.js';
 import { kindOf } from './controls.js';
 import { CLICKS, KEYS, handlersOf, sourceOf, stageHandlers } from './listeners.js';
 import { standIn, targetOf } from './locate.js';
@@ -107,7 +107,7 @@ export async function gameSigns(avoided) {
     listens: stageHandlers(KEYS).length > 0,
     canvas: Boolean(canvas),
     canvasListens: Boolean(canvas && handlersOf(canvas, [...CLICKS, 'mousemove', 'pointermove']).length > 0),
-    loops: framesRun > 3 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2),
+    loops: frameCallbacks.size > 0 || [...timers.values()].some((timer) => timer.repeats || timer.cause.depth > 2),
     score: scoreReport(),
     buttons: pressables(avoided).length,
     links: allElements().filter((el) => is(el, 'a[href]')).length,

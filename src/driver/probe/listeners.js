@@ -52,6 +52,11 @@ installers.push((win) => {
 
 export const sourceOf = perPass((/** @type {Function} */ fn) => native.source.call(fn));
 
+/** Whether no listener was added to it and no framework keeps anything on it, as with most elements. */
+const isBare = perPass(
+  (/** @type {any} */ target) => !listenersByTarget.has(target) && Reflect.ownKeys(target).length === 0,
+);
+
 const handlersByTypes = perPass((/** @type {string} */ types) =>
   perPass((/** @type {any} */ target) => listOwnHandlers(target, types.split(','))),
 );
@@ -69,6 +74,7 @@ export const ownHandlers = (target, types) => handlersByTypes(types.join())(targ
  * @returns {Function[]}
  */
 function listOwnHandlers(target, types) {
+  if (isBare(target)) return types.map((type) => target[`on${type}`]).filter(Boolean);
   const props = privateOf(target, '__reactProps$');
   const isReactRoot = Boolean(privateOf(target, '_reactListening'));
   const jquery = Reflect.get(window, 'jQuery')?._data?.(target, 'events');

@@ -129,6 +129,8 @@ export function selectorOf(el) {
   return CSS.escape(el.localName) + classes.map((name) => `.${CSS.escape(name)}`).join('');
 }
 
+const MOST_TOLD_APART = 60;
+
 /** The matches of a target in JSON, and how many of them each element holds. */
 const namesakes = perPass((/** @type {string} */ json) => {
   const found = matchesOf(JSON.parse(json));
@@ -149,7 +151,8 @@ export function targetOf(el) {
   if (!role || !name || css.startsWith('#')) target.css = css;
   const { found, held } = namesakes(native.stringify(target));
   if (found.length <= 1) return target;
-  const card = lineage(el).findLast((around) => held.get(around) === 1);
+  // Telling many namesakes apart by their neighbours would cost the square of their number.
+  const card = found.length > MOST_TOLD_APART ? undefined : lineage(el).findLast((around) => held.get(around) === 1);
   const title = card?.querySelector('h1, h2, h3, h4, h5, h6, strong, label, td');
   const near = clip(oneLine(title?.textContent), 40).trim();
   if (near && fold(near) !== fold(name) && nearestFirst(found, near)[0] === el) return { ...target, near };

@@ -21,8 +21,9 @@ const MOST_ROWS = 200;
 /** Alike siblings, as rows of cells. */
 function collections() {
   const rows = allElements()
+    .values()
     .filter((el) => isRow(el) && !isShared(el) && isLaidOut(el))
-    .slice(0, MOST_ROWS);
+    .take(MOST_ROWS);
   const cellsOf = (/** @type {El} */ row) =>
     [row, ...allElements(row).slice(0, 30)]
       .map((el) => clip(is(el, TEXT_FIELDS) ? el.value : ownText(el), 200))

@@ -40,13 +40,9 @@ export function parentOf(node) {
 
 /**
  * The element and its ancestors, nearest first.
- * @param {Element | null} el
+ * @type {(el: Element | null) => readonly El[]}
  */
-export function lineage(el) {
-  const line = [];
-  for (let next = el; next; next = parentOf(next)) line.push(/** @type {El} */ (next));
-  return line;
-}
+export const lineage = perPass((el) => (el ? [/** @type {El} */ (el), ...lineage(parentOf(el))] : []));
 
 /**
  * @param {Element} outer

@@ -65,9 +65,8 @@ impl<'p> Axe<'p> {
             self.page.eval_in(self.top_world, &format!("{RUN}\nrunAxe({names_only})"), LIMIT).await?;
         let is_in_modal: bool = self.page.ask("isInModalWidget", json!([])).await?;
         let mut sightings = Vec::new();
-        for node in
-            nodes.into_iter().filter(|node| !(is_in_modal && OF_THE_BACKGROUND.contains(&node.rule.as_str())))
-        {
+        let is_behind = |node: &AxeNode| OF_THE_BACKGROUND.contains(&node.rule.as_str()) || (!node.certain && node.rule == "color-contrast");
+        for node in nodes.into_iter().filter(|node| !(is_in_modal && is_behind(node))) {
             let Some(reference) = self.page.ask("findByPath", json!([node.path])).await? else { continue };
             sightings.push(sighting(node, self.page.element(reference).await?));
         }

@@ -31,7 +31,10 @@ pub(super) async fn silence(
         };
     };
     let (reaction, ran) = (&last.reaction, replay_last_input(run, &suspect.script).await);
-    let stores = ran.as_ref().map(|ran| ran.stores(handlers)).unwrap_or_default();
+    let stores = match &ran {
+        Some(ran) => own_stores(run, ran, handlers).await,
+        None => Vec::new(),
+    };
     if let (Some(ran), Some(name)) = (&ran, stores.first().and_then(|store| store.name))
         && stores.iter().all(|store| ran.is_unread(store))
     {
@@ -72,6 +75,17 @@ pub(super) async fn silence(
     // A board's cell, a list's row or a turned card is often rightly out of play.
     let may_rest = control.kind == ControlKind::Listener || control.pressed_last || has_live_kin;
     Judgement { acquitted: judgement.doubt.is_some() && may_rest, ..judgement }
+}
+
+/// What a framework keeps for itself says nothing. Without a source map, any store may be the project's.
+async fn own_stores<'r>(run: &BrowserRun<'_>, ran: &'r Ran, handlers: &[CodePosition]) -> Vec<Store<'r>> {
+    let (is_mapped, mut own) = (run.first_own(handlers).await.is_some(), Vec::new());
+    for store in ran.stores(handlers).into_iter().take(60) {
+        if !is_mapped || run.live.tracer.code(&ran.position(store.code)).await.is_some() {
+            own.push(store);
+        }
+    }
+    own
 }
 
 /// A form's message is no thanks if its handler left early, or passed over the code that would send.

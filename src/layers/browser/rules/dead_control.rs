@@ -186,6 +186,9 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
                     .iter()
                     .any(|shown| shown.pressed_last && shown.identity() == control.identity())
         };
+        // Any click puts an open menu away.
+        let open = then.before.dialogs.len();
+        let answers = answers && !(open > now.before.dialogs.len() && open > then.after.dialogs.len());
         if answers && (is_same(used) || is_relabelled()) {
             return None;
         }
