@@ -13,7 +13,7 @@ export default [
   {
     // The driver evaluates each of these by itself, and calls the function that it declares.
     files: ['src/**/*.js'],
-    ignores: ['src/driver/probe/'],
+    ignores: ['src/driver/probe/**'],
     languageOptions: { sourceType: 'script' },
     rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
   },

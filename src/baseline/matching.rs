@@ -72,7 +72,7 @@ impl Sides<'_> {
                 && line_text(self.head, new)
                     .is_some_and(|line| faulty_lines.contains(&(self.old_path(&new.file), line)))
         };
-        let mut spare: HashMap<Key, Vec<usize>> = HashMap::new();
+        let mut spare: HashMap<MatchKey, Vec<usize>> = HashMap::new();
         for (index, old) in before.iter().enumerate() {
             keys(old, &old.file, self.base).for_each(|key| spare.entry(key).or_default().push(index));
         }
@@ -119,18 +119,19 @@ impl Sides<'_> {
 
 /// Ways to recognise an occurrence after its line has moved or been edited.
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum MatchKey {
     OnPage { page: String, detail: String },
     InFile { file: String, detail: String },
     SameLine { file: String, line: String },
 }
 
-fn keys(occurrence: &Occurrence, file: &str, tree: &Tree) -> impl Iterator<Item = Key> + use<> {
+fn keys(occurrence: &Occurrence, file: &str, tree: &Tree) -> impl Iterator<Item = MatchKey> + use<> {
     let detail = without_generated_names(occurrence.detail.as_deref().unwrap_or_default());
     let on_page =
-        occurrence.url.as_deref().map(|url| Key::OnPage { page: page(url), detail: detail.clone() });
-    let same_line = line_text(tree, occurrence).map(|line| Key::SameLine { file: file.to_owned(), line });
-    [on_page, Some(Key::InFile { file: without_generated_names(file), detail }), same_line]
+        occurrence.url.as_deref().map(|url| MatchKey::OnPage { page: page(url), detail: detail.clone() });
+    let same_line =
+        line_text(tree, occurrence).map(|line| MatchKey::SameLine { file: file.to_owned(), line });
+    [on_page, Some(MatchKey::InFile { file: without_generated_names(file), detail }), same_line]
         .into_iter()
         .flatten()
 }

@@ -2,8 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::element::{CodePosition, Element};
+use super::error::Result;
 use super::event_log::{number, string};
-use super::{CodePosition, Element, Page, Result, probe};
+use super::page::Page;
+use super::probe;
 
 /// Larger scripts are bundles whose analysis would cost more than it tells.
 const LARGEST_SCRIPT: u64 = 3 << 20;

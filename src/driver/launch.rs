@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::{DriverError, Result};
+use super::error::{DriverError, Result};
 use crate::process::{Child, Deadline, Launch, isolation};
 use crate::text;
 

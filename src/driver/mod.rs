@@ -31,7 +31,7 @@ pub use event_log::{Activity, LogPosition};
 pub use interpreter::{Interpreter, Subject};
 pub use launch::{find_browser, find_chromedriver};
 pub use observation::Request;
-pub use outline::{Field, Form, Link, Outline};
+pub use outline::{Field, Form, Outline, OutlineLink};
 pub use page::{DESKTOP, Loaded, PHONE, Page, PageOptions, Patience};
 pub use policy::{Disposition, InputPhase, RequestPolicy};
 pub use pool::Pool;

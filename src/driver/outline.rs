@@ -3,15 +3,16 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::error::Result;
 use super::not_found::Appearance;
-use super::{Page, Result};
+use super::page::Page;
 use crate::record::script::Target;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct Outline {
     pub title: String,
     pub headings: Vec<String>,
-    pub links: Vec<Link>,
+    pub links: Vec<OutlineLink>,
     /// Buttons, and whatever acts like one.
     pub controls: Vec<Target>,
     pub forms: Vec<Form>,
@@ -20,7 +21,7 @@ pub struct Outline {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub struct Link {
+pub struct OutlineLink {
     pub name: String,
     pub href: String,
 }

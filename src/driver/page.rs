@@ -339,9 +339,7 @@ impl Page {
 
     async fn call_for(&self, method: &str, params: Value, limit: Duration) -> Result<Value> {
         self.check_alive()?;
-        let (t0, what) = (Instant::now(), params["expression"].as_str().and_then(|e| e.strip_prefix("__thirdbutton.")).map_or(method.to_owned(), |e| e.chars().take_while(|c| *c != '(').collect::<String>() + if e.starts_with("settle") { &e[9..] } else { "" })); // DEBUG
         let answer = self.browser.0.socket.call(&self.session, method, params, limit).await;
-        if std::env::var("TBT").is_ok() { eprintln!("T {what} {}", t0.elapsed().as_millis()); } // DEBUG
         if answer == Err(DriverError::Hung) {
             self.interrupt();
         }

@@ -13,7 +13,8 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use super::{DriverError, Result, lock};
+use super::error::{DriverError, Result};
+use crate::process::lock;
 
 const LARGEST_MESSAGE: usize = 128 << 20;
 

@@ -12,8 +12,9 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use tokio::sync::Mutex;
 
+use super::error::{DriverError, Result};
 use super::gesture::Gesture;
-use super::{DriverError, Result, launch};
+use super::launch;
 use crate::process::Child;
 
 const LIMIT: Duration = Duration::from_secs(20);

@@ -31,7 +31,7 @@ pub(super) enum Tier {
 
 /// A way to a state.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Way {
+pub(super) struct Directions {
     /// Only the inputs that seem to matter.
     pub route: Vec<Step>,
     /// Every step that was taken.
@@ -45,7 +45,7 @@ pub(super) struct Task {
     pub control: Control,
     pub usage: Usage,
     pub tier: Tier,
-    pub way: Way,
+    pub way: Directions,
     /// How many ways back to it have been tried.
     pub returns: usize,
     pub uses: usize,
@@ -64,7 +64,7 @@ pub(super) struct Task {
 }
 
 #[derive(Default)]
-struct Family {
+struct ControlFamily {
     firsts: usize,
     copies_used: usize,
     /// A member whose row is made otherwise is tried however late it comes.
@@ -75,7 +75,7 @@ struct Family {
 pub(super) struct Agenda {
     pub tasks: Vec<Task>,
     places: HashMap<(String, Usage), usize>,
-    families: HashMap<String, Family>,
+    families: HashMap<String, ControlFamily>,
     states: HashSet<u64>,
     discoveries: usize,
     /// The task that was last used again, which goes on while it leads anywhere.
@@ -128,7 +128,7 @@ impl Agenda {
     pub fn discover<'c>(
         &mut self,
         controls: impl IntoIterator<Item = &'c Control>,
-        way: &Way,
+        way: &Directions,
     ) -> Vec<String> {
         self.discoveries += 1;
         let mut shapes = Vec::new();
@@ -167,7 +167,11 @@ impl Agenda {
         let is_inert = !control.is_wired() && !control.delegated && control.kind == ControlKind::Button;
         // The steps of a wizard share a family, and come one at a time.
         let comes_in_turn = control.kind == ControlKind::Form || control.pressed_last;
-        let most = if is_revealed && !comes_in_turn && !is_inert { FIRST_OF_A_REVEALED_FAMILY } else { FIRST_OF_A_FAMILY };
+        let most = if is_revealed && !comes_in_turn && !is_inert {
+            FIRST_OF_A_REVEALED_FAMILY
+        } else {
+            FIRST_OF_A_FAMILY
+        };
         let family = self.families.entry(family_of(control)).or_default();
         let is_new_make = family.makes.insert(control.make) && family.makes.len() <= FIRST_OF_A_FAMILY / 2;
         if copy >= if is_inert { 12 } else { 1 } || (family.firsts >= most && !is_new_make) {
@@ -227,14 +231,25 @@ impl Agenda {
                 (false, ..) => return None,
                 (true, Tier::Link, true) => 2,
                 (true, Tier::Copy, true) if !tried_here.contains(&family_of(&task.control)) => 2,
-                (true, Tier::Copy, _) if self.families[&family_of(&task.control)].copies_used >= MOST_COPIES => return None,
+                (true, Tier::Copy, _)
+                    if self.families[&family_of(&task.control)].copies_used >= MOST_COPIES =>
+                {
+                    return None;
+                }
                 (true, tier, _) => 3 + 2 * tier as usize + usize::from(!is_here),
             };
             // A switch may change what the rest do, so they are used once before it.
             let waits = task.control.toggles && is_here;
             // The last copy is the least like the first.
             let place = if task.tier == Tier::Copy { usize::MAX - index } else { index };
-            Some((urgency, self.under_way != Some(index), waits, std::cmp::Reverse(task.found_at), place, index))
+            Some((
+                urgency,
+                self.under_way != Some(index),
+                waits,
+                std::cmp::Reverse(task.found_at),
+                place,
+                index,
+            ))
         };
         self.tasks
             .iter()
@@ -283,7 +298,14 @@ impl Agenda {
 }
 
 impl Task {
-    fn new(key: String, control: &Control, usage: Usage, tier: Tier, way: &Way, found_at: usize) -> Self {
+    fn new(
+        key: String,
+        control: &Control,
+        usage: Usage,
+        tier: Tier,
+        way: &Directions,
+        found_at: usize,
+    ) -> Self {
         Self {
             control: control.clone(),
             usage,
@@ -326,11 +348,11 @@ mod tests {
             ..Snapshot::default()
         };
         let (mut agenda, mut step, mut furthest) = (Agenda::default(), 1, 1);
-        agenda.discover(&screen(step).controls, &Way::default());
+        agenda.discover(&screen(step).controls, &Directions::default());
         while let Some(index) = agenda.next(Some(&screen(step)), Tier::Copy) {
             let before = screen(step);
             step = if agenda.tasks[index].control.name == "Next" { step + 1 } else { step - 1 };
-            let revealed = !agenda.discover(&screen(step).controls, &Way::default()).is_empty();
+            let revealed = !agenda.discover(&screen(step).controls, &Directions::default()).is_empty();
             agenda.note_use(index, &before, &screen(step), true, revealed);
             furthest = furthest.max(step);
         }
@@ -342,7 +364,7 @@ mod tests {
         let rows: Vec<_> =
             (1..=30).map(|row| Control { make: u32::from(row == 27), ..button("Show") }).collect();
         let mut agenda = Agenda::default();
-        agenda.discover(&rows, &Way::default());
+        agenda.discover(&rows, &Directions::default());
         let first: Vec<_> = (1..=30).filter(|row| agenda.tasks[row - 1].tier == Tier::First).collect();
         assert_eq!(first, [1, 27]);
     }

@@ -74,7 +74,12 @@ pub(super) async fn give(
             if awaits_send || (is_quiet && matches!(step, Step::Click(_))) {
                 interpreter.await_late_effects().await?;
             }
-            if sounded {
+            let is_first = interpreter
+                .trace
+                .transitions
+                .iter()
+                .all(|earlier| earlier.step != *step || earlier.measured.sound.is_none());
+            if sounded && (is_first || interpreter.last().is_some_and(|last| last.after.sounding)) {
                 interpreter.measure(&Expectation::Sound).await?;
             }
             Ok::<(), Halt>(())

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use url::Url;
 
-use super::agenda::{Agenda, Tier, Way};
+use super::agenda::{Agenda, Directions, Tier};
 use super::exploration::{Exploration, RevealedState};
 use super::input::{Usage, give, here};
 use super::opening::Opening;
@@ -79,7 +79,7 @@ impl<'a> PageWalk<'a> {
         for transition in self.opening.trace.transitions.iter().filter(|transition| transition.halt.is_none())
         {
             route.push(transition.step.clone());
-            let way = Way { route: route.clone(), history: route.clone(), opener: None };
+            let way = Directions { route: route.clone(), history: route.clone(), opener: None };
             self.agenda.discover(self.ours(&transition.banner), &way);
             self.take_in(transition, &way);
         }
@@ -133,7 +133,7 @@ impl<'a> PageWalk<'a> {
                 if self.enter(&mut interpreter, &route, &[]).await
                     && let Some(last) = interpreter.last()
                 {
-                    self.take_in(last, &Way { history: route.clone(), route, opener: None });
+                    self.take_in(last, &Directions { history: route.clone(), route, opener: None });
                 }
                 None
             }
@@ -234,10 +234,19 @@ impl<'a> PageWalk<'a> {
         }
         let Some(last) = interpreter.last() else { return false };
         let made = &interpreter.trace.transitions[began.min(interpreter.trace.transitions.len())..];
-        let way =
-            Way { route: [route, steps].concat(), history: interpreter.trace.steps(), opener: Some(index) };
+        let way = Directions {
+            route: [route, steps].concat(),
+            history: interpreter.trace.steps(),
+            opener: Some(index),
+        };
         let revealed = last.halt.is_none() && self.take_in(last, &way);
-        self.agenda.note_use(index, &before, &last.after, made.iter().any(|one| one.has_response() && !matches!(one.step, Step::Hover(_) | Step::Fill(_))), revealed);
+        self.agenda.note_use(
+            index,
+            &before,
+            &last.after,
+            made.iter().any(|one| one.has_response() && !matches!(one.step, Step::Hover(_) | Step::Fill(_))),
+            revealed,
+        );
         if last.halt.is_some() || made.iter().any(|one| one.errors().next().is_some()) {
             self.agenda.tasks[index].given_up = true;
         } else if task.usage == Usage::Plain && task.uses == 0 && task.tier != Tier::Copy {
@@ -292,7 +301,7 @@ impl<'a> PageWalk<'a> {
     }
 
     /// Adds what a state shows to the agenda, and says whether any control in it is new.
-    fn take_in(&mut self, transition: &Transition, way: &Way) -> bool {
+    fn take_in(&mut self, transition: &Transition, way: &Directions) -> bool {
         let snapshot = &transition.after;
         let path = self.browser.path_of(&self.opening.page);
         self.found

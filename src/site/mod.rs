@@ -18,7 +18,7 @@ use std::sync::Arc;
 use url::Url;
 
 pub use build::{SpareCopies, run_tests};
-pub use serve::{Folder, Found};
+pub use serve::{Folder, Served};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
 pub use trace::{Tracer, project};
 

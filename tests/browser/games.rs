@@ -108,6 +108,7 @@ fn an_upgrade_that_must_be_earned_first_is_found_dead() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn a_missing_file_is_named_and_code_that_nothing_imports_expects_no_sound() {
     let (project, run) = games("idle.html", &[("mixer.js", "clink.wav", "clank.wav")]);
     assert_blames(&run, "no-sound", &project, "mixer.js", "sample.play()", "clank.wav is missing");
@@ -147,6 +148,7 @@ fn dead_keys_a_false_restart_and_a_suspended_context_are_errors() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn a_score_that_play_never_earned_is_undecided() {
     let (_, run) =
         games("catcher.html", &[("catcher.js", "drop.x <= paddle + 80", "drop.x <= paddle + 0.0001")]);
@@ -156,6 +158,7 @@ fn a_score_that_play_never_earned_is_undecided() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn neither_a_working_pointer_nor_a_final_result_hides_dead_keys_or_a_dead_score() {
     let ending = "if (++drops % 3 === 0) result.textContent = `Game over. You got ${score} points.`;";
     let cuts = [
@@ -176,6 +179,7 @@ fn neither_a_working_pointer_nor_a_final_result_hides_dead_keys_or_a_dead_score(
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn scoring_code_proves_a_cut_only_if_it_added_something() {
     let renamed = [
         ("index.html", "Gold: <span id=\"gold\">", "Nuggets: <span id=\"nuggets\">"),

@@ -110,6 +110,7 @@ fn an_error_screen_blocks_whichever_site_layers_are_selected() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn a_long_table_costs_neither_its_page_nor_the_button_after_it() {
     let rows: String = (0..3000)
         .map(|row| format!("<tr><td>Part {row}<td><button onclick=\"this.remove()\">Drop</button>"))

@@ -22,10 +22,14 @@ fn check(fixture: &str, file: &str, journey: [&str; 3], breaks: [(&str, &str); 3
     assert!(text(&run.only("dropped-field")["failure"]).contains(list), "{run}");
     assert_eq!(run.only("uncaught-error")["line"], project.line_of(file, breaks[2].1), "{run}");
     assert!(text(&run.only("dead-control")["failure"]).contains(dead), "{run}");
-    assert!(run.findings().len() == 3 && run.findings().iter().all(|finding| finding["file"] == file), "{run}");
+    assert!(
+        run.findings().len() == 3 && run.findings().iter().all(|finding| finding["file"] == file),
+        "{run}"
+    );
 }
 
 #[test]
+#[ignore = "a slow build: make test-builds"]
 fn react_with_radix() {
     let breaks = [
         ("onCheckedChange={setSauna}", "onCheckedChange={() => {}}"),
@@ -36,6 +40,7 @@ fn react_with_radix() {
 }
 
 #[test]
+#[ignore = "a slow build: make test-builds"]
 fn vue_with_headless_ui() {
     let breaks = [
         ("v-model=\"reminders\"", ":model-value=\"reminders\""),
@@ -46,6 +51,7 @@ fn vue_with_headless_ui() {
 }
 
 #[test]
+#[ignore = "a slow build: make test-builds"]
 fn svelte_with_plain_markup() {
     let breaks = [
         ("onclick={addBed}", "onclick={() => {}}"),

@@ -60,6 +60,7 @@ fn broken_controls_and_forms_give_the_same_findings() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn working_controls_forms_and_games_stay_quiet() {
     for fixture in ["controls-working", "forms-working", "games"] {
         wordless(Project::fixture(fixture)).check(&["--layers", "browser"]).assert_quiet();
@@ -67,6 +68,7 @@ fn working_controls_forms_and_games_stay_quiet() {
 }
 
 #[test]
+#[ignore = "long play or a long page: make test-slow"]
 fn broken_games_give_the_same_findings() {
     let dead_keys = ("catcher.js", "held[event.key] = true;", "held.last = event.key === 'ArrowLeft';");
     let cut_score = ("catcher.js", "`Score: ${score}`", "'Score: 0'");

@@ -7,7 +7,7 @@ use super::aim::Aim;
 use super::state::{Interpreter, Variation, next_expectations};
 use crate::driver::error::DriverError;
 use crate::driver::gesture::{Gesture, Point, key_gestures};
-use crate::driver::observation::Halt;
+use crate::driver::observation::{Halt, SoundReport};
 use crate::driver::page::Patience;
 use crate::record::script::{Expectation, Play, Step, Target};
 
@@ -24,7 +24,7 @@ const STARTING_KEYS: [&str; 3] = ["Enter", "Space", "1"];
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Standing {
+struct GameStatus {
     shows_score: bool,
     scored: bool,
     /// Whether what moved is known to be the score.
@@ -54,14 +54,17 @@ struct Goal {
 }
 
 impl Goal {
-    fn met(self, standing: Standing) -> bool {
+    fn met(self, standing: GameStatus) -> bool {
         (self.score || self.sound) && (standing.scored || !self.score) && (standing.heard || !self.sound)
     }
 
     /// Whether more of the same play cannot help: no score shows, or the game scores or tries to sound in silence.
-    fn is_hopeless(self, standing: Standing) -> bool {
+    fn is_hopeless(self, standing: GameStatus) -> bool {
         let score_settled = !self.score || standing.scored || !standing.shows_score;
-        let sound_settled = !self.sound || standing.heard || standing.attempts >= 3 || (standing.scored && standing.is_certain);
+        let sound_settled = !self.sound
+            || standing.heard
+            || standing.attempts >= 3
+            || (standing.scored && standing.is_certain);
         (self.score || self.sound) && score_settled && sound_settled
     }
 }
@@ -119,6 +122,9 @@ impl Interpreter<'_> {
 
         self.begin_input(None, false).await?;
         self.page.ask::<()>("beginPlay", json!([])).await?;
+        if !rest.contains(&Step::Expect(Expectation::Sound)) {
+            self.page.ask::<()>("stopListening", json!([])).await?;
+        }
         self.start_game(&player, StartButtons::Likely).await?;
         self.learn_keys(&mut player).await?;
         if goal.to_end {
@@ -131,7 +137,7 @@ impl Interpreter<'_> {
         let has_switch = goal.sound && !self.sound_switches().await?.is_empty();
         let mut standing =
             self.play_turns(&mut player, if has_switch { turns / 6 } else { turns }, goal).await?;
-        if goal.sound && !standing.heard {
+        if goal.sound && !standing.heard && self.may_be_switched_off().await? {
             standing = self.switch_sound_on(&mut player, turns / 2, goal).await?.unwrap_or(standing);
         }
         if goal.score && standing.shows_score && !standing.scored {
@@ -169,8 +175,8 @@ impl Interpreter<'_> {
         player: &mut Player<'_>,
         turns: u32,
         goal: Goal,
-    ) -> Result<Standing, Halt> {
-        let (mut standing, mut picture, mut hopeless_for, mut still_for) = (Standing::default(), 0, 0, 0);
+    ) -> Result<GameStatus, Halt> {
+        let (mut standing, mut picture, mut hopeless_for, mut still_for) = (GameStatus::default(), 0, 0, 0);
         // The buttons that showed while the game was under way.
         let mut menu: Option<Vec<String>> = None;
         for turn in 1..=turns {
@@ -229,7 +235,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    async fn take_turn(&mut self, player: &mut Player<'_>, turn: u32) -> Result<Standing, Halt> {
+    async fn take_turn(&mut self, player: &mut Player<'_>, turn: u32) -> Result<GameStatus, Halt> {
         // A key is held for a varying time, so that a player who can only steer still gets everywhere.
         let mut ms = [60, 120, 250, 500][player.roll(4)];
         // One who can only jump or flap needs a steady beat instead.
@@ -262,6 +268,12 @@ impl Interpreter<'_> {
         Ok(())
     }
 
+    /// No switch mends a sound whose file cannot be played.
+    async fn may_be_switched_off(&self) -> Result<bool, Halt> {
+        let report: SoundReport = self.page.ask("soundReport", json!([false])).await?;
+        Ok(!report.unplayable)
+    }
+
     async fn sound_switches(&self) -> Result<Vec<usize>, Halt> {
         Ok(self.page.ask("soundSwitches", json!([self.avoid()])).await?)
     }
@@ -272,10 +284,10 @@ impl Interpreter<'_> {
         player: &mut Player<'_>,
         turns: u32,
         goal: Goal,
-    ) -> Result<Option<Standing>, Halt> {
+    ) -> Result<Option<GameStatus>, Halt> {
         let mut standing = None;
         for switch in self.sound_switches().await?.into_iter().flat_map(|switch| [switch, switch]) {
-            if standing.is_some_and(|standing: Standing| standing.heard)
+            if standing.is_some_and(|standing: GameStatus| standing.heard)
                 || self.click(Aim::Known(switch), 1, false).await.is_err()
             {
                 continue;
@@ -291,7 +303,7 @@ impl Interpreter<'_> {
         Ok(standing)
     }
 
-    async fn play_on(&self, ms: u64) -> Result<Standing, Halt> {
+    async fn play_on(&self, ms: u64) -> Result<GameStatus, Halt> {
         let standing = self.page.ask("playOn", json!([ms])).await?;
         if self.page.log().awaits_network() {
             self.page.settle(Patience::Glance).await?;

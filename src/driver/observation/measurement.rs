@@ -66,6 +66,8 @@ pub struct SoundReport {
     /// How many sounds the page tried to start.
     pub attempts: usize,
     pub why: Option<String>,
+    /// Whether what it tried to play could not be loaded.
+    pub unplayable: bool,
     /// The code that set a gain or volume to zero, innermost first.
     pub silenced_at: Vec<CodePosition>,
     pub started_at: Vec<CodePosition>,
@@ -109,13 +111,18 @@ impl GameSigns {
         let is_compact = self.text.len() < 3000 && self.links < 25;
         let counts = self.score.shown && self.score.value == 0.0;
         if self.canvas {
-            let is_scored = self.score.shown && self.score.certain && (steers || self.canvas_listens || self.buttons > 0);
-            let takes_input = steers || (self.canvas_listens && self.loops) || (self.listens && counts && self.links < 5);
+            let is_scored =
+                self.score.shown && self.score.certain && (steers || self.canvas_listens || self.buttons > 0);
+            let takes_input =
+                steers || (self.canvas_listens && self.loops) || (self.listens && counts && self.links < 5);
             return is_scored || (is_compact && takes_input);
         }
-        let has_arrows = self.keys.iter().filter(|key| key.starts_with("Arrow")).count() == 4 && self.links < 10;
-        let sells = !self.priced.is_empty() && self.buttons > 0 && (self.loops || self.has_audio || self.links == 0);
-        let is_scored = counts && (has_arrows || sells || (self.score.certain && (steers || self.buttons > 0)));
+        let has_arrows =
+            self.keys.iter().filter(|key| key.starts_with("Arrow")).count() == 4 && self.links < 10;
+        let sells =
+            !self.priced.is_empty() && self.buttons > 0 && (self.loops || self.has_audio || self.links == 0);
+        let is_scored =
+            counts && (has_arrows || sells || (self.score.certain && (steers || self.buttons > 0)));
         is_compact && (is_scored || (has_arrows && self.buttons <= 6))
     }
 

@@ -23,7 +23,7 @@ pub struct Snapshot {
     /// How many further copies of its controls there are.
     pub unlisted: usize,
     pub fields: Vec<FieldState>,
-    pub numbers: Vec<Reading>,
+    pub numbers: Vec<ShownNumber>,
     pub collections: Vec<Collection>,
     pub dialogs: Vec<String>,
     pub alerts: Vec<String>,
@@ -54,7 +54,7 @@ pub struct FieldState {
 /// A number on the page.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Reading {
+pub struct ShownNumber {
     pub value: f64,
     pub money: bool,
     /// The short text in which it stands.

@@ -34,7 +34,7 @@ import { beginInput, listenIdle, pressAgain, reaction } from './reaction.js';
 import { forgetScore, scoreReport } from './score.js';
 import { beginPlay, settle } from './settle.js';
 import { snapshot } from './snapshot.js';
-import { forgetSound, hasAudioCode, listenAfresh, soundReport } from './sound.js';
+import { forgetSound, hasAudioCode, listenAfresh, soundReport, stopListening } from './sound.js';
 import { findByPath, holdStill, release } from './still.js';
 import { restoreStorage, retire, saveStorage } from './storage.js';
 import { controlHandlers } from './traits.js';
@@ -146,6 +146,7 @@ const gaming = {
   soundReport,
   forgetSound,
   listenAfresh,
+  stopListening,
   hasAudioCode,
   soundSwitches,
 };

@@ -74,7 +74,7 @@ export function labelOfNumber(el) {
   return clip(texts.map(words).find(Boolean) ?? '', 60);
 }
 
-/** Each short text with one number in it, and each field that holds a number. `Reading` in Rust. */
+/** Each short text with one number in it, and each field that holds a number. `ShownNumber` in Rust. */
 export function readings() {
   const textIn = (/** @type {El} */ el) =>
     is(el, FIELDS) ? (is(el, '[type=checkbox], [type=radio]') ? '' : el.value) : ownText(el);

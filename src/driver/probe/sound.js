@@ -24,6 +24,9 @@ const routed = new WeakSet();
 const filesAudible = new Map();
 /** @type {Set<HTMLMediaElement>} */
 const played = new Set();
+const UNPLAYABLE = 'is missing or cannot be played';
+/** For how many silent sounds the clock waits in real time. */
+const MOST_PACED = 12;
 export let listenUntil = 0;
 export let timesHeard = 0;
 let pacedAttempts = 0;
@@ -55,7 +58,7 @@ function keepListening() {
 function attempt(why) {
   noteEffect('sound-started');
   if (attempts.length < 50) attempts.push({ why, stack: new Error().stack ?? '' });
-  if (pacedAttempts++ < 12) listenUntil = native.now() + ONSET;
+  if (pacedAttempts++ < MOST_PACED) listenUntil = native.now() + ONSET;
 }
 
 /**
@@ -167,7 +170,7 @@ async function followMedia(media, started) {
     const { name } = /** @type {Error} */ (error);
     const file = (media.currentSrc || media.src).split('/').pop()?.slice(0, 60) || 'its file';
     if (name === 'NotAllowedError') why = 'the browser rejected play(), which was called before any input';
-    else if (name !== 'AbortError') why = `${file} is missing or cannot be played`;
+    else if (name !== 'AbortError') why = `${file} ${UNPLAYABLE}`;
   }
   mediaPending--;
 }
@@ -205,6 +208,7 @@ export async function soundReport(patient) {
     heard: timesHeard > 0,
     attempts: attempts.length,
     why: why || null,
+    unplayable: why.endsWith(UNPLAYABLE),
     silencedAt: stackPositions(silenced.join('\n')),
     startedAt: stackPositions((explained ?? attempts.at(-1))?.stack ?? ''),
   };
@@ -238,4 +242,9 @@ export async function hasAudioCode() {
     Boolean(document.querySelector('audio')) ||
     /AudioContext|new Audio\b|\bHowl\b|\bTone\.|\.sound\.|speechSynthesis/.test(await scriptText())
   );
+}
+
+/** For play in which sound is not the question, so that the clock need not wait for any. */
+export function stopListening() {
+  pacedAttempts = MOST_PACED;
 }

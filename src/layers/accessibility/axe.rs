@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::sighting::{Cause, Sighting};
+use super::sighting::{Grouping, Sighting};
 use crate::driver::{Page, Result};
 use crate::record::Severity;
 use crate::text;
@@ -65,7 +65,10 @@ impl<'p> Axe<'p> {
             self.page.eval_in(self.top_world, &format!("{RUN}\nrunAxe({names_only})"), LIMIT).await?;
         let is_in_modal: bool = self.page.ask("isInModalWidget", json!([])).await?;
         let mut sightings = Vec::new();
-        let is_behind = |node: &AxeNode| OF_THE_BACKGROUND.contains(&node.rule.as_str()) || (!node.certain && node.rule == "color-contrast");
+        let is_behind = |node: &AxeNode| {
+            OF_THE_BACKGROUND.contains(&node.rule.as_str())
+                || (!node.certain && node.rule == "color-contrast")
+        };
         for node in nodes.into_iter().filter(|node| !(is_in_modal && is_behind(node))) {
             let Some(reference) = self.page.ask("findByPath", json!([node.path])).await? else { continue };
             sightings.push(sighting(node, self.page.element(reference).await?));
@@ -90,10 +93,10 @@ fn own_frames<'t>(tree: &'t Value, origin: &Value) -> Vec<&'t Value> {
 fn sighting(node: AxeNode, element: crate::driver::Element) -> Sighting {
     let about_page = matches!(element.tag.as_str(), "html" | "meta");
     let cause = match &node.colours {
-        _ if !node.certain => Cause::Shared("undecided".to_owned()),
-        Some(colours) => Cause::Shared(colours.clone()),
-        None if about_page || !node.wcag => Cause::Shared(String::new()),
-        None => Cause::Element,
+        _ if !node.certain => Grouping::Shared("undecided".to_owned()),
+        Some(colours) => Grouping::Shared(colours.clone()),
+        None if about_page || !node.wcag => Grouping::Shared(String::new()),
+        None => Grouping::Element,
     };
     let subject = if about_page { "the page".to_owned() } else { format!("`{}`", element.brief()) };
     let (help, message) = (node.help.trim_end_matches('.'), node.message.trim_end_matches('.'));

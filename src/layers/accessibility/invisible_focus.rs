@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::sighting::{Cause, Sighting};
+use super::sighting::{Grouping, Sighting};
 use crate::driver::{Page, Result, lock};
 use crate::layers::Rule;
 use crate::record::{Layer, Severity};
@@ -26,7 +26,7 @@ const MOST_SHAPES: usize = 25;
 pub(super) type Verdicts = Arc<Mutex<HashMap<(String, u32), bool>>>;
 
 #[derive(Deserialize)]
-struct Look {
+struct FocusLook {
     looks: u32,
     shown: bool,
     outlined: bool,
@@ -50,7 +50,7 @@ pub(super) async fn find(page: &Page, verdicts: &Verdicts) -> Result<Vec<Sightin
             };
             sightings.push(Sighting {
                 visual: true,
-                ..Sighting::of(&RULE, Cause::Shared(cause.to_owned()), element, failure)
+                ..Sighting::of(&RULE, Grouping::Shared(cause.to_owned()), element, failure)
             });
         }
     }
@@ -59,7 +59,7 @@ pub(super) async fn find(page: &Page, verdicts: &Verdicts) -> Result<Vec<Sightin
 
 /// If the focus cannot be seen on this element: whether the element itself can.
 async fn hides_focus(page: &Page, reference: usize, verdicts: &Verdicts) -> Result<Option<bool>> {
-    let focused: Look = page.ask("showFocus", json!([reference, true])).await?;
+    let focused: FocusLook = page.ask("showFocus", json!([reference, true])).await?;
     if !focused.held || (focused.shown && focused.outlined) {
         return Ok(None);
     }
@@ -69,7 +69,7 @@ async fn hides_focus(page: &Page, reference: usize, verdicts: &Verdicts) -> Resu
     let invisible = match known {
         Some(invisible) => invisible,
         None => {
-            let blurred: Look = page.ask("showFocus", json!([reference, false])).await?;
+            let blurred: FocusLook = page.ask("showFocus", json!([reference, false])).await?;
             let restyled = focused.shown && blurred.looks != focused.looks;
             blurred.held && !restyled && same_picture(page, reference).await?
         }
@@ -80,6 +80,6 @@ async fn hides_focus(page: &Page, reference: usize, verdicts: &Verdicts) -> Resu
 
 async fn same_picture(page: &Page, reference: usize) -> Result<bool> {
     let without = page.screenshot().await?;
-    page.ask::<Look>("showFocus", json!([reference, true])).await?;
+    page.ask::<FocusLook>("showFocus", json!([reference, true])).await?;
     Ok(page.screenshot().await? == without)
 }

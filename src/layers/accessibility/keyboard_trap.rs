@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::sighting::{Cause, Sighting};
+use super::sighting::{Grouping, Sighting};
 use super::tab_walk;
 use crate::driver::{Page, Patience, Result};
 use crate::layers::Rule;
@@ -27,5 +27,5 @@ pub(super) async fn confirm(page: &Page, inside: usize) -> Result<Option<Sightin
     }
     let failure =
         format!("Tab cannot move the focus past `{}`, and Escape does not free it.", element.brief());
-    Ok(Some(Sighting::of(&RULE, Cause::Element, element, failure)))
+    Ok(Some(Sighting::of(&RULE, Grouping::Element, element, failure)))
 }

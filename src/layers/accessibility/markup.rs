@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::sighting::{Cause, Sighting};
+use super::sighting::{Grouping, Sighting};
 use crate::driver::{Page, Result};
 use crate::layers::Rule;
 use crate::record::{Layer, Severity};
@@ -132,7 +132,7 @@ pub(super) async fn find(page: &Page) -> Result<Vec<Sighting>> {
         let Some(rule) = RULES.iter().find(|known| known.id == rule) else { continue };
         let element = page.element(reference).await?;
         let failure = format!("`{}` {failure}.", element.brief());
-        sightings.push(Sighting::of(rule, Cause::Shared(String::new()), element, failure));
+        sightings.push(Sighting::of(rule, Grouping::Shared(String::new()), element, failure));
     }
     Ok(sightings)
 }

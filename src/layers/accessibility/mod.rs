@@ -31,10 +31,10 @@ const LIMITS_OF_AUTOMATION: &str = "Automated checks find roughly 30–40% of wh
 
 /// Looks at pages while others have them open, so that each is loaded once.
 #[derive(Clone, Default)]
-pub struct Auditor(Arc<Mutex<Audit>>);
+pub struct Auditor(Arc<Mutex<AuditLog>>);
 
 #[derive(Default)]
-struct Audit {
+struct AuditLog {
     sightings: Vec<Sighting>,
     pages: BTreeSet<Url>,
     states: usize,

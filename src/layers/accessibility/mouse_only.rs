@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::sighting::{Cause, Sighting};
+use super::sighting::{Grouping, Sighting};
 use crate::driver::{Page, Result};
 use crate::layers::Rule;
 use crate::record::{Layer, Severity};
@@ -41,8 +41,11 @@ pub(super) async fn find(page: &Page) -> Result<Vec<Sighting>> {
             false => format!("Tab skips the control {name}, so only a mouse reaches it."),
         };
         // The cells of a board or the cards of a list are one cause.
-        let cause =
-            if control.shape.ends_with(&element.tag) { Cause::Element } else { Cause::Shared(control.shape) };
+        let cause = if control.shape.ends_with(&element.tag) {
+            Grouping::Element
+        } else {
+            Grouping::Shared(control.shape)
+        };
         sightings.push(Sighting::of(&RULE, cause, element, failure));
     }
     Ok(sightings)

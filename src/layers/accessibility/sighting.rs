@@ -13,7 +13,7 @@ use crate::record::{Finding, Layer, Location, Severity, finding_id};
 pub(super) struct Sighting {
     pub rule: String,
     pub severity: Severity,
-    pub cause: Cause,
+    pub cause: Grouping,
     pub element: Element,
     pub failure: String,
     pub observed: Option<String>,
@@ -26,7 +26,7 @@ pub(super) struct Sighting {
     pub steps: Vec<Step>,
 }
 
-pub(super) enum Cause {
+pub(super) enum Grouping {
     /// The element's own markup, on whichever pages it stands.
     Element,
     /// Something that many elements share, such as a pair of colours.
@@ -34,7 +34,7 @@ pub(super) enum Cause {
 }
 
 impl Sighting {
-    pub fn new(rule: String, cause: Cause, element: Element, failure: String) -> Self {
+    pub fn new(rule: String, cause: Grouping, element: Element, failure: String) -> Self {
         let (observed, suggestion, doubt, page) = Default::default();
         Self {
             rule,
@@ -51,13 +51,13 @@ impl Sighting {
         }
     }
 
-    pub fn of(rule: &Rule, cause: Cause, element: Element, failure: String) -> Self {
+    pub fn of(rule: &Rule, cause: Grouping, element: Element, failure: String) -> Self {
         Self { severity: rule.severity, ..Self::new(rule.id.to_owned(), cause, element, failure) }
     }
 
     pub fn placed(self, page: &Url, steps: &[Step], missing_styles: Option<&str>) -> Self {
         let unstyled = missing_styles.filter(|_| self.visual).map(crate::text::sentence);
-        let cause = if unstyled.is_some() { Cause::Shared("undecided".to_owned()) } else { self.cause };
+        let cause = if unstyled.is_some() { Grouping::Shared("undecided".to_owned()) } else { self.cause };
         Self {
             page: Some(page.clone()),
             steps: steps.to_vec(),
@@ -84,9 +84,9 @@ pub(super) async fn findings(mut sightings: Vec<Sighting>, live: Live<'_>) -> Ve
         let at = live.tracer.element(page, &seen.element).await;
         // One line of a component, rendered for each item of a list, is one cause.
         let cause = match (&seen.cause, at.line) {
-            (Cause::Shared(shared), _) => shared.clone(),
-            (Cause::Element, None) => brief.clone(),
-            (Cause::Element, Some(_)) => {
+            (Grouping::Shared(shared), _) => shared.clone(),
+            (Grouping::Element, None) => brief.clone(),
+            (Grouping::Element, Some(_)) => {
                 cause_at.entry((seen.rule.clone(), at.clone())).or_insert_with(|| brief.clone()).clone()
             }
         };

@@ -82,7 +82,16 @@ pub async fn run(context: &Context, live: Live<'_>, briefing: Briefing<'_>) -> O
         lock(&run.gaps).extend(gaps);
         let scripts = run.experiment(&mut traces).await;
         if std::env::var("TBDBG").is_ok() {
-            for t in &traces { for x in &t.transitions { if let Some(g) = &x.measured.game { eprintln!("DBG GAME {} {:?}", g.is_game(), crate::driver::observation::GameSigns { text: String::new(), ..g.clone() }); } }
+            for t in &traces {
+                for x in &t.transitions {
+                    if let Some(g) = &x.measured.game {
+                        eprintln!(
+                            "DBG GAME {} {:?}",
+                            g.is_game(),
+                            crate::driver::observation::GameSigns { text: String::new(), ..g.clone() }
+                        );
+                    }
+                }
                 eprintln!(
                     "DBG {}",
                     t.transitions

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::check::{Checker, Verdict};
+use super::check::{Checker, ClaimVerdict};
 use super::claim::{Claim, Stated, Statement};
 use super::language::{find_words, words};
 use super::plan::Plan;
@@ -41,9 +41,9 @@ impl Audit<'_> {
         for (number, (statement, stated)) in claims.enumerate().collect::<Vec<_>>() {
             let verdict = match number < MOST_CLAIMS {
                 true => self.in_time(self.explicit(statement, stated)).await,
-                false => {
-                    Verdict::Unchecked(format!("Only a plan's first {MOST_CLAIMS} promises are checked."))
-                }
+                false => ClaimVerdict::Unchecked(format!(
+                    "Only a plan's first {MOST_CLAIMS} promises are checked."
+                )),
             };
             self.add_explicit(stated, verdict);
         }
@@ -58,7 +58,7 @@ impl Audit<'_> {
                     &statement.quote,
                     &statement.quote,
                     false,
-                    Verdict::Unchecked(reason.to_owned()),
+                    ClaimVerdict::Unchecked(reason.to_owned()),
                 );
             }
         }
@@ -69,12 +69,12 @@ impl Audit<'_> {
         self.outcome
     }
 
-    async fn in_time(&self, check: impl Future<Output = Verdict>) -> Verdict {
+    async fn in_time(&self, check: impl Future<Output = ClaimVerdict>) -> ClaimVerdict {
         let deadline = self.checker.context.deadline;
-        deadline.race(Box::pin(check)).await.unwrap_or_else(|| Verdict::Unchecked(deadline.reason()))
+        deadline.race(Box::pin(check)).await.unwrap_or_else(|| ClaimVerdict::Unchecked(deadline.reason()))
     }
 
-    async fn explicit(&self, statement: &Statement, stated: &Stated) -> Verdict {
+    async fn explicit(&self, statement: &Statement, stated: &Stated) -> ClaimVerdict {
         let verdict = self.checker.check(&stated.claim, &statement.quote).await;
         let goal = match stated.claim {
             Claim::Sound if !verdict.is_kept() => Expectation::Sound,
@@ -94,8 +94,8 @@ impl Audit<'_> {
         verdict
     }
 
-    fn add_explicit(&mut self, stated: &Stated, verdict: Verdict) {
-        let is_certainly_broken = matches!(&verdict, Verdict::Broken(breach) if breach.doubt.is_none());
+    fn add_explicit(&mut self, stated: &Stated, verdict: ClaimVerdict) {
+        let is_certainly_broken = matches!(&verdict, ClaimVerdict::Broken(breach) if breach.doubt.is_none());
         let (claim, cause) = (stated.claim.to_string(), stated.claim.key());
         // Repair must see that what was broken is now kept.
         let was_listed = self.earlier.iter().any(|promise| promise.claim.eq_ignore_ascii_case(&claim));
@@ -114,7 +114,7 @@ impl Audit<'_> {
     }
 
     /// Ids follow the plan's words, because a model words its claims anew on every run.
-    fn add(&mut self, line: u32, quote: &str, claim: &str, compiled: bool, verdict: Verdict) {
+    fn add(&mut self, line: u32, quote: &str, claim: &str, compiled: bool, verdict: ClaimVerdict) {
         let cause = words(quote).into_iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         let claim = text::clip(&text::one_line(claim), 300);
         let entry = Entry { source: &self.plan.source, line, quote, claim, cause, compiled };
@@ -165,7 +165,7 @@ impl Audit<'_> {
         found.min_by_key(|(_, distance, _)| *distance).map(|(index, _, quote)| (index, quote))
     }
 
-    fn add_compiled(&mut self, index: usize, quote: &str, claim: &str, verdict: Verdict) {
+    fn add_compiled(&mut self, index: usize, quote: &str, claim: &str, verdict: ClaimVerdict) {
         let statement = &self.plan.reading.statements[index];
         let is_whole = words(quote).len() == words(&statement.quote).len();
         let quoted = if is_whole {
@@ -197,7 +197,7 @@ impl Audit<'_> {
                     })
                     .await
                 }
-                None => Verdict::Unchecked(promise.reason.clone().unwrap_or_default()),
+                None => ClaimVerdict::Unchecked(promise.reason.clone().unwrap_or_default()),
             };
             self.add_compiled(index, &quote, &promise.claim, verdict);
         }
@@ -245,7 +245,7 @@ impl Audit<'_> {
             promise.quote = quote;
             let compiled = match &lasting {
                 Some(error) => Err(error.clone()),
-                None if seen.len() > MOST_COMPILED => Ok(Verdict::Unchecked(format!(
+                None if seen.len() > MOST_COMPILED => Ok(ClaimVerdict::Unchecked(format!(
                     "A model writes {MOST_COMPILED} scripts for a plan at most."
                 ))),
                 None => {
@@ -259,7 +259,7 @@ impl Audit<'_> {
             let verdict = compiled.unwrap_or_else(|error| {
                 self.outcome.incomplete.get_or_insert(error.to_string());
                 lasting = Some(error.clone()).filter(ModelError::is_lasting);
-                Verdict::Unchecked(error.to_string())
+                ClaimVerdict::Unchecked(error.to_string())
             });
             self.add_compiled(index, &promise.quote, &promise.claim, verdict);
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::check::{Checker, Sheet, Verdict};
+use super::check::{Checker, ClaimVerdict, SitePage};
 use super::claim::Statement;
 use super::language::{Terms, words};
 use super::plan::Plan;
@@ -87,13 +87,15 @@ impl Planner<'_> {
         Ok(chat.ask::<Split>().await?.promises)
     }
 
-    pub async fn compile(&self, promise: &Proposed) -> Result<Verdict, ModelError> {
+    pub async fn compile(&self, promise: &Proposed) -> Result<ClaimVerdict, ModelError> {
         let acts = match promise.kind {
             Nature::Taste => {
-                return Ok(Verdict::Unchecked("It is a matter of taste, for a person to judge.".to_owned()));
+                return Ok(ClaimVerdict::Unchecked(
+                    "It is a matter of taste, for a person to judge.".to_owned(),
+                ));
             }
             Nature::OutOfReach => {
-                return Ok(Verdict::Unchecked("A browser cannot see whether it is kept.".to_owned()));
+                return Ok(ClaimVerdict::Unchecked("A browser cannot see whether it is kept.".to_owned()));
             }
             Nature::Content => DOING.any(&words(&promise.quote)),
             Nature::Behaviour => true,
@@ -121,7 +123,7 @@ impl Planner<'_> {
             let Compiled { script, reason } = chat.ask().await?;
             let Some(script) = script.map(vet::with_delivery) else {
                 let reason = text::clip(&text::one_line(&reason.unwrap_or_default()), 200);
-                return Ok(Verdict::Unchecked(
+                return Ok(ClaimVerdict::Unchecked(
                     format!("{trouble} The model wrote no script for it. {reason}").trim().to_owned(),
                 ));
             };
@@ -149,7 +151,7 @@ impl Planner<'_> {
                 _ => return Ok(weigh(checker, checker.conclude(script, run).await, &promise.quote).await),
             }
         }
-        Ok(Verdict::Unchecked(format!("The model wrote no usable script. {trouble}")))
+        Ok(ClaimVerdict::Unchecked(format!("The model wrote no usable script. {trouble}")))
     }
 
     fn conversation(&self) -> Conversation {
@@ -168,8 +170,8 @@ impl Planner<'_> {
 }
 
 /// A script that fails on wording which the model made up shows only that the model guessed wrong.
-pub async fn weigh(checker: &Checker<'_>, verdict: Verdict, quote: &str) -> Verdict {
-    let Verdict::Broken(breach) = &verdict else { return verdict };
+pub async fn weigh(checker: &Checker<'_>, verdict: ClaimVerdict, quote: &str) -> ClaimVerdict {
+    let ClaimVerdict::Broken(breach) = &verdict else { return verdict };
     let Some(script) = &breach.script else { return verdict };
     let failed = script.expectations().find(|expectation| breach.seen.contains(&expectation.to_string()));
     let Some(Expectation::Text(expected) | Expectation::TextIn { contains: expected, .. }) = failed else {
@@ -198,7 +200,7 @@ pub async fn weigh(checker: &Checker<'_>, verdict: Verdict, quote: &str) -> Verd
 }
 
 /// Shows a page as a visitor finds it. A picture is added only where the words say too little.
-pub async fn show_arrival(chat: &mut Conversation, checker: &Checker<'_>, sheet: &Sheet) {
+pub async fn show_arrival(chat: &mut Conversation, checker: &Checker<'_>, sheet: &SitePage) {
     let needs_picture = sheet
         .view(checker.browser)
         .await

@@ -1,7 +1,7 @@
 //! The table of promises, and the finding for each that is broken.
 
 use super::broken_promise::RULE;
-use super::check::{Breach, Verdict};
+use super::check::{Breach, ClaimVerdict};
 use super::plan::Plan;
 use crate::layers::{Context, Outcome};
 use crate::record::{Clue, Finding, Promise, PromiseStatus, finding_id};
@@ -19,7 +19,7 @@ pub struct Entry<'a> {
     pub compiled: bool,
 }
 
-pub fn add(outcome: &mut Outcome, context: &Context, entry: &Entry, verdict: Verdict) {
+pub fn add(outcome: &mut Outcome, context: &Context, entry: &Entry, verdict: ClaimVerdict) {
     let mut promise = Promise {
         source: entry.source.to_owned(),
         line: entry.line,
@@ -32,11 +32,11 @@ pub fn add(outcome: &mut Outcome, context: &Context, entry: &Entry, verdict: Ver
         finding: None,
     };
     match verdict {
-        Verdict::Kept { script, remark } => {
+        ClaimVerdict::Kept { script, remark } => {
             (promise.status, promise.script, promise.reason) = (PromiseStatus::Kept, script, remark)
         }
-        Verdict::Unchecked(reason) => promise.reason = Some(reason),
-        Verdict::Broken(breach) => {
+        ClaimVerdict::Unchecked(reason) => promise.reason = Some(reason),
+        ClaimVerdict::Broken(breach) => {
             promise.script.clone_from(&breach.script);
             promise.reason = Some(text::sentence(&match &breach.doubt {
                 Some(doubt) => format!("{}, though {doubt}", breach.seen),
@@ -72,7 +72,7 @@ pub fn add_unchecked(outcome: &mut Outcome, context: &Context, plan: &Plan) {
                 outcome,
                 context,
                 &entry,
-                Verdict::Unchecked("The site could not be opened in a browser.".to_owned()),
+                ClaimVerdict::Unchecked("The site could not be opened in a browser.".to_owned()),
             );
         }
     }

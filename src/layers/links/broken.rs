@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::near_match::{self, KnownAddresses, NearMatch};
 use super::{LinkAudit, Rule};
 use crate::record::{Finding, Location};
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::http::Failure;
-use crate::site::survey::graph::{Answer, Id, Reference, Target};
-use crate::site::{Folder, Found, address};
+use crate::site::survey::graph::{Answer, Id, Reference, Resource};
+use crate::site::{Folder, Served, address};
 
 /// Looking for a near match costs a pass over the whole site.
 const NEAR_MATCH_LIMIT: usize = 300;
@@ -16,7 +16,7 @@ const NEAR_MATCH_LIMIT: usize = 300;
 pub(super) struct BrokenReference<'a> {
     pub reference: &'a Reference,
     /// Where its redirects, if any, ended.
-    pub end: &'a Target,
+    pub end: &'a Resource,
     pub at: Location,
     /// The address that is referred to, as shown.
     pub address: String,
@@ -34,11 +34,11 @@ pub(super) struct BrokenReference<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Breakage {
     Loop,
-    Dead(Kind),
+    Dead(LinkKind),
 }
 
 impl Breakage {
-    pub fn of(reference: &Reference, end: &Target) -> Self {
+    pub fn of(reference: &Reference, end: &Resource) -> Self {
         match end.answer {
             Answer::Failed(Failure::Loop(_)) => Self::Loop,
             _ => Self::Dead(reference.link.kind),
@@ -84,7 +84,7 @@ pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
             page: audit.url(reference.from).to_string(),
             also_at: match nearest.get(&reference.to) {
                 Some(Some(_))
-                    if reference.link.kind == Kind::Link && listed.insert(&reference.link.written) =>
+                    if reference.link.kind == LinkKind::Link && listed.insert(&reference.link.written) =>
                 {
                     audit.live.tracer.links_to(&reference.link.written).await
                 }
@@ -101,10 +101,10 @@ pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
 }
 
 /// What went wrong, and why that may be no fault. `folder` is the one that we serve, if any.
-pub(super) fn trouble(folder: Option<&Folder>, target: &Target) -> Option<(String, Option<&'static str>)> {
+pub(super) fn trouble(folder: Option<&Folder>, target: &Resource) -> Option<(String, Option<&'static str>)> {
     let path = target.url.path();
     let (what, doubt) = match &target.answer {
-        Answer::Status(_) if folder.is_some_and(|folder| folder.find(path, true) == Found::OutsideRoot) => (
+        Answer::Status(_) if folder.is_some_and(|folder| folder.find(path, true) == Served::OutsideRoot) => (
             "is a symbolic link that leads out of the site's folder".to_owned(),
             Some(
                 "Nothing outside the folder is served here; whether your host follows the link is not known.",

@@ -5,7 +5,7 @@ use regex::Regex;
 use super::broken::{Breakage, BrokenReference};
 use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::html::{Kind, LinkContext};
+use crate::site::html::{LinkContext, LinkKind};
 use crate::site::survey::graph::{Answer, Graph, Reference};
 
 pub const RULE: Rule = Rule {
@@ -23,17 +23,24 @@ pub const RULE: Rule = Rule {
 pub(super) fn covers(breakage: Breakage) -> bool {
     matches!(
         breakage,
-        Breakage::Dead(Kind::Image | Kind::Script | Kind::Style | Kind::Font | Kind::Media | Kind::Hint)
+        Breakage::Dead(
+            LinkKind::Image
+                | LinkKind::Script
+                | LinkKind::Style
+                | LinkKind::Font
+                | LinkKind::Media
+                | LinkKind::Hint
+        )
     )
 }
 
 pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
     let noun = match broken.reference.link.kind {
-        Kind::Image => "image",
-        Kind::Script => "script",
-        Kind::Style => "style sheet",
-        Kind::Font => "font",
-        Kind::Media => "media file",
+        LinkKind::Image => "image",
+        LinkKind::Script => "script",
+        LinkKind::Style => "style sheet",
+        LinkKind::Font => "font",
+        LinkKind::Media => "media file",
         _ => "file",
     };
     let finding =
@@ -47,7 +54,7 @@ pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
 /// Why no visitor notices that it is missing, if none does.
 fn harmless(graph: &Graph, reference: &Reference) -> Option<&'static str> {
     match reference.link.context.as_deref() {
-        _ if reference.link.kind == Kind::Hint => Some("The page shows the same without it."),
+        _ if reference.link.kind == LinkKind::Hint => Some("The page shows the same without it."),
         Some(LinkContext::FontFace { .. } | LinkContext::Format(_))
             if has_working_source(graph, reference) =>
         {
@@ -109,12 +116,12 @@ mod tests {
 
     #[test]
     fn fires_on_a_page_served_in_place_of_a_script() {
-        assert!(fires(covers, &referring(Kind::Script, Answer::PageInstead)));
+        assert!(fires(covers, &referring(LinkKind::Script, Answer::PageInstead)));
     }
 
     #[test]
     fn is_quiet_on_a_script_that_loads() {
-        assert!(!fires(covers, &referring(Kind::Script, Answer::File)));
+        assert!(!fires(covers, &referring(LinkKind::Script, Answer::File)));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::fragment_trial::{self, FragmentResult};
 use super::{LinkAudit, Outcome, Rule, broken, near_match};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
-use crate::site::html::{Kind, LinkContext};
+use crate::site::html::{LinkContext, LinkKind};
 use crate::site::survey::graph::{Graph, Id, Reference};
 use crate::text;
 
@@ -67,7 +67,7 @@ pub(super) async fn check(audit: LinkAudit<'_>) -> Outcome {
 /// The links to each page and fragment for which the page has no element.
 fn without_anchor(graph: &Graph) -> BTreeMap<(Id, String), Vec<&Reference>> {
     let mut suspects: BTreeMap<(Id, String), Vec<&Reference>> = BTreeMap::new();
-    for reference in graph.references.iter().filter(|reference| reference.link.kind == Kind::Link) {
+    for reference in graph.references.iter().filter(|reference| reference.link.kind == LinkKind::Link) {
         let id = graph.end(reference.to);
         let Some((page, fragment)) = graph.page(id).zip(reference.fragment()) else { continue };
         if !page.has_anchor(&fragment) && !page.in_doubt && !page.head.refreshes {

@@ -1,7 +1,7 @@
 use super::broken::{Breakage, BrokenReference};
 use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::html::{Kind, LinkContext};
+use crate::site::html::{LinkContext, LinkKind};
 use crate::site::survey::graph::Answer;
 
 pub const RULE: Rule = Rule {
@@ -17,13 +17,13 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {
-    matches!(breakage, Breakage::Dead(Kind::Link | Kind::Frame))
+    matches!(breakage, Breakage::Dead(LinkKind::Link | LinkKind::Frame))
 }
 
 pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
     let link = &broken.reference.link;
     let subject = match link.kind {
-        Kind::Frame => "A frame".to_owned(),
+        LinkKind::Frame => "A frame".to_owned(),
         _ if link.label.is_empty() => "A link".to_owned(),
         _ => format!("The link \"{}\"", link.label),
     };
@@ -65,6 +65,6 @@ mod tests {
 
     #[test]
     fn is_quiet_on_a_page_behind_a_sign_in() {
-        assert!(!fires(covers, &referring(Kind::Link, Answer::SignIn)));
+        assert!(!fires(covers, &referring(LinkKind::Link, Answer::SignIn)));
     }
 }

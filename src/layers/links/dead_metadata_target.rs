@@ -3,7 +3,7 @@ use url::Url;
 use super::broken::{self, Breakage, BrokenReference};
 use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 
 pub const RULE: Rule = Rule {
     id: "dead-metadata-target",
@@ -16,11 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {
-    matches!(breakage, Breakage::Dead(Kind::Canonical | Kind::Social))
+    matches!(breakage, Breakage::Dead(LinkKind::Canonical | LinkKind::Social))
 }
 
 pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
-    let subject = if broken.reference.link.kind == Kind::Canonical {
+    let subject = if broken.reference.link.kind == LinkKind::Canonical {
         "The canonical address"
     } else {
         "The Open Graph target"
@@ -31,7 +31,8 @@ pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
 /// Canonicals that name the machine on which the site was built.
 pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for reference in audit.graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical)
+    for reference in
+        audit.graph.references.iter().filter(|reference| reference.link.kind == LinkKind::Canonical)
     {
         let Some(kind) = local_prefix(&reference.link.written, &audit.live.site.home) else { continue };
         let failure = format!(
@@ -59,8 +60,8 @@ mod tests {
 
     #[test]
     fn fires_on_a_missing_share_picture_and_not_on_one_that_loads() {
-        assert!(fires(covers, &referring(Kind::Social, Answer::Status(404))));
-        assert!(!fires(covers, &referring(Kind::Social, Answer::File)));
+        assert!(fires(covers, &referring(LinkKind::Social, Answer::Status(404))));
+        assert!(!fires(covers, &referring(LinkKind::Social, Answer::File)));
     }
 
     #[test]

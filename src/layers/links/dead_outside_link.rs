@@ -10,7 +10,7 @@ use crate::driver::trackers;
 use crate::process::Deadline;
 use crate::record::{Finding, Layer, Location, Severity};
 use crate::site::address;
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::survey::graph::{Answer, Id, Reference};
 use crate::text;
 
@@ -34,7 +34,7 @@ pub(super) async fn check(audit: LinkAudit<'_>) -> Outcome {
     let graph = audit.graph;
     let mut targets: BTreeMap<Id, Vec<&Reference>> = BTreeMap::new();
     for reference in
-        graph.references.iter().filter(|it| !matches!(it.link.kind, Kind::Hint | Kind::Canonical))
+        graph.references.iter().filter(|it| !matches!(it.link.kind, LinkKind::Hint | LinkKind::Canonical))
     {
         let id = graph.end(reference.to);
         if matches!(graph.targets[id].answer, Answer::Outside) && !trackers::is_tracker(audit.url(id)) {

@@ -1,7 +1,7 @@
 use super::broken::{Breakage, BrokenReference};
 use super::{LinkAudit, Rule};
 use crate::record::{Edit, Finding, Layer, Severity, State};
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::survey::graph::Answer;
 
 pub const RULE: Rule = Rule {
@@ -15,11 +15,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {
-    matches!(breakage, Breakage::Dead(Kind::SitemapEntry | Kind::Sitemap))
+    matches!(breakage, Breakage::Dead(LinkKind::SitemapEntry | LinkKind::Sitemap))
 }
 
 pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {
-    let is_entry = broken.reference.link.kind == Kind::SitemapEntry;
+    let is_entry = broken.reference.link.kind == LinkKind::SitemapEntry;
     let holder = audit.shown(broken.reference.from);
     let verb = if is_entry { "lists" } else { "names the sitemap" };
     let failure = format!(
@@ -70,11 +70,11 @@ mod tests {
 
     #[test]
     fn fires_on_an_entry_that_is_gone() {
-        assert!(fires(covers, &referring(Kind::SitemapEntry, Answer::Status(410))));
+        assert!(fires(covers, &referring(LinkKind::SitemapEntry, Answer::Status(410))));
     }
 
     #[test]
     fn is_quiet_on_an_entry_that_redirects_to_a_page() {
-        assert!(!fires(covers, &referring(Kind::SitemapEntry, Answer::Moved(HOME))));
+        assert!(!fires(covers, &referring(LinkKind::SitemapEntry, Answer::Moved(HOME))));
     }
 }

@@ -4,7 +4,7 @@ use super::placeholder_metadata::is_placeholder;
 use super::{LinkAudit, Rule, noindex, real_pages};
 use crate::record::{Finding, Layer, Severity};
 use crate::site::address;
-use crate::site::html::{Kind, Meta};
+use crate::site::html::{LinkKind, Meta};
 use crate::site::survey::graph::{Graph, Id};
 use crate::text;
 
@@ -34,7 +34,7 @@ pub(super) async fn check(audit: LinkAudit<'_>) -> Vec<Finding> {
 
 /// The pages that have each field and value, where there are several.
 fn shared_values(graph: &Graph) -> Vec<((&str, &str), Vec<PageValue<'_>>)> {
-    let canonicals = graph.references.iter().filter(|reference| reference.link.kind == Kind::Canonical);
+    let canonicals = graph.references.iter().filter(|reference| reference.link.kind == LinkKind::Canonical);
     let copies: std::collections::HashSet<Id> = canonicals
         .filter(|it| graph.end(it.to) != it.from && graph.page(graph.end(it.to)).is_some())
         .map(|it| it.from)

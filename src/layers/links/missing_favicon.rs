@@ -1,7 +1,7 @@
 use super::broken::{Breakage, BrokenReference};
 use super::{LinkAudit, Rule};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::survey::graph::{Answer, Graph, Id};
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {
-    breakage == Breakage::Dead(Kind::Icon)
+    breakage == Breakage::Dead(LinkKind::Icon)
 }
 
 pub(super) fn finding(audit: LinkAudit, broken: &BrokenReference) -> Finding {

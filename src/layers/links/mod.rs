@@ -30,7 +30,7 @@ use url::Url;
 use super::{Context, Live, Outcome, Rule};
 use crate::record::{Finding, Location};
 use crate::site::address;
-use crate::site::html::{Kind, Meta};
+use crate::site::html::{LinkKind, Meta};
 use crate::site::survey::graph::{Answer, Graph, Id, PageFacts};
 use crate::text;
 use broken::{Breakage, BrokenReference};
@@ -129,18 +129,19 @@ impl<'a> LinkAudit<'a> {
                 !matches!(graph.targets[reference.to].answer, Answer::Outside | Answer::NotAsked)
             })
         };
-        let count = |kinds: &[Kind]| own().filter(|reference| kinds.contains(&reference.link.kind)).count();
+        let count =
+            |kinds: &[LinkKind]| own().filter(|reference| kinds.contains(&reference.link.kind)).count();
         let files: BTreeSet<Id> = own()
-            .filter(|it| !it.link.kind.navigates() && it.link.kind != Kind::Sitemap)
+            .filter(|it| !it.link.kind.navigates() && it.link.kind != LinkKind::Sitemap)
             .map(|it| it.to)
             .collect();
         let mut covered = vec![format!(
             "{}, {} and {}",
             text::count(self.pages().count(), "page"),
-            text::count(count(&[Kind::Link, Kind::Frame]), "link"),
+            text::count(count(&[LinkKind::Link, LinkKind::Frame]), "link"),
             text::count(files.len(), "file")
         )];
-        match count(&[Kind::SitemapEntry]) {
+        match count(&[LinkKind::SitemapEntry]) {
             0 => {}
             entries => covered.push(text::count(entries, "sitemap entry")),
         }
@@ -209,7 +210,7 @@ mod tests {
 
     #[test]
     fn every_breakage_belongs_to_exactly_one_rule() {
-        use Kind::*;
+        use LinkKind::*;
         let kinds = [
             Link,
             Frame,

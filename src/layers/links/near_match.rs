@@ -8,7 +8,7 @@ use super::LinkAudit;
 use crate::record::{Edit, Location};
 use crate::repo::Tree;
 use crate::site::address;
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::survey::graph::Answer;
 
 #[derive(Debug, Clone)]
@@ -60,7 +60,7 @@ impl KnownAddresses {
         }
     }
 
-    pub fn near(&self, dead: &Url, kind: Kind) -> Option<NearMatch> {
+    pub fn near(&self, dead: &Url, kind: LinkKind) -> Option<NearMatch> {
         let wanted = key(dead);
         let is_page = kind.navigates() && mime_guess::from_path(&wanted).is_empty();
         let known = if is_page { &self.pages } else { &self.files };

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::{LinkAudit, Rule, real_pages, shown};
 use crate::record::{Finding, Layer, Severity};
-use crate::site::html::{Head, Kind, Meta};
+use crate::site::html::{Head, LinkKind, Meta};
 use crate::site::survey::graph::{Graph, Id};
 
 pub const RULE: Rule = Rule {
@@ -36,7 +36,7 @@ fn hidden_pages(graph: &Graph, home: Id) -> Vec<(Id, &Meta, Severity, String)> {
         let names = "log.?in|sign.?(in|up)|register|admin|account|dashboard|settings|cart|checkout|thank|success|search|private|draft|preview";
         Regex::new(&format!("(?i){names}")).expect("valid pattern")
     });
-    let entries = graph.references.iter().filter(|reference| reference.link.kind == Kind::SitemapEntry);
+    let entries = graph.references.iter().filter(|reference| reference.link.kind == LinkKind::SitemapEntry);
     let listed: HashSet<_> = entries.map(|reference| graph.end(reference.to)).collect();
     let mut hidden = Vec::new();
     for (id, page) in real_pages(graph) {

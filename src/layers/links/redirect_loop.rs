@@ -31,16 +31,16 @@ pub(super) fn finding(_: LinkAudit, broken: &BrokenReference) -> Finding {
 mod tests {
     use super::*;
     use crate::layers::links::testing::{answering, fires, referring};
-    use crate::site::html::Kind;
+    use crate::site::html::LinkKind;
 
     #[test]
     fn fires_on_redirects_without_end() {
-        assert!(fires(covers, &referring(Kind::Image, Answer::Failed(Failure::Loop(Vec::new())))));
+        assert!(fires(covers, &referring(LinkKind::Image, Answer::Failed(Failure::Loop(Vec::new())))));
     }
 
     #[test]
     fn is_quiet_on_a_redirect_that_ends_on_a_missing_page() {
-        let mut graph = referring(Kind::Link, Answer::NotAsked);
+        let mut graph = referring(LinkKind::Link, Answer::NotAsked);
         let end = answering(&mut graph, "/gone", Answer::Status(404));
         answering(&mut graph, "/target", Answer::Moved(end));
         assert!(!fires(covers, &graph));

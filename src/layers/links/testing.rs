@@ -3,8 +3,8 @@
 use url::Url;
 
 use super::broken::{self, Breakage};
-use crate::site::html::{Document, Kind, Link};
-use crate::site::survey::graph::{Answer, Graph, Id, PageFacts, Reference, Target};
+use crate::site::html::{Document, Link, LinkKind};
+use crate::site::survey::graph::{Answer, Graph, Id, PageFacts, Reference, Resource};
 
 /// The first page.
 pub const HOME: Id = 0;
@@ -27,7 +27,7 @@ pub fn site(pages: &[(&str, &str)]) -> Graph {
 }
 
 /// A site whose home page refers to `/target`, which gives this answer.
-pub fn referring(kind: Kind, answer: Answer) -> Graph {
+pub fn referring(kind: LinkKind, answer: Answer) -> Graph {
     let mut graph = site(&[("/", "")]);
     let to = answering(&mut graph, "/target", answer);
     graph.references.push(Reference { from: HOME, to, link: Link::new("/target", kind, None) });
@@ -52,7 +52,7 @@ fn target(graph: &mut Graph, address: &str) -> Id {
     let mut url = Url::parse("https://shop.test").and_then(|home| home.join(address)).unwrap();
     url.set_fragment(None);
     graph.targets.iter().position(|target| target.url == url).unwrap_or_else(|| {
-        graph.targets.push(Target { url, answer: Answer::Status(404) });
+        graph.targets.push(Resource { url, answer: Answer::Status(404) });
         graph.targets.len() - 1
     })
 }

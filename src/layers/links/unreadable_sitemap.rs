@@ -36,16 +36,16 @@ fn unreadable(graph: &Graph) -> Vec<(Id, &str)> {
 mod tests {
     use super::*;
     use crate::layers::links::testing::referring;
-    use crate::site::html::Kind;
+    use crate::site::html::LinkKind;
 
     #[test]
     fn fires_on_a_damaged_sitemap() {
-        let graph = referring(Kind::Sitemap, Answer::Unreadable("is not XML".to_owned()));
+        let graph = referring(LinkKind::Sitemap, Answer::Unreadable("is not XML".to_owned()));
         assert_eq!(unreadable(&graph), [(graph.references[0].to, "is not XML")]);
     }
 
     #[test]
     fn is_quiet_on_a_sitemap_that_is_not_there() {
-        assert!(unreadable(&referring(Kind::Sitemap, Answer::Status(404))).is_empty());
+        assert!(unreadable(&referring(LinkKind::Sitemap, Answer::Status(404))).is_empty());
     }
 }

@@ -2,7 +2,7 @@
 
 use cssparser::{ParseError, Parser, Token};
 
-use super::{Kind, Link, LinkContext};
+use super::{Link, LinkContext, LinkKind};
 
 const DEPTH_LIMIT: usize = 32;
 
@@ -84,10 +84,10 @@ impl Sheet {
 
     fn add(&mut self, found: Vec<(String, u32)>, statement: &str, selector: &str) {
         let kind = match statement.get(..7) {
-            Some(rule) if rule.eq_ignore_ascii_case("@import") => Kind::Style,
+            Some(rule) if rule.eq_ignore_ascii_case("@import") => LinkKind::Style,
             _ if statement.starts_with('@') => return,
-            _ if selector == "@font-face" => Kind::Font,
-            _ => Kind::Image,
+            _ if selector == "@font-face" => LinkKind::Font,
+            _ => LinkKind::Image,
         };
         for (address, line) in
             found.iter().filter(|(address, _)| !address.is_empty() && !address.starts_with('#'))

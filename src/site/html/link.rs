@@ -5,7 +5,7 @@ use crate::driver::{CodePosition, Element};
 
 /// What an address is used for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum LinkKind {
     Link,
     Frame,
     Image,
@@ -27,7 +27,7 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub struct Link {
     pub written: Box<str>,
-    pub kind: Kind,
+    pub kind: LinkKind,
     /// In the served text; absent for what a script added.
     pub line: Option<u32>,
     /// A link's text.
@@ -52,7 +52,7 @@ pub enum LinkContext {
 }
 
 impl Link {
-    pub fn new(written: &str, kind: Kind, line: Option<u32>) -> Self {
+    pub fn new(written: &str, kind: LinkKind, line: Option<u32>) -> Self {
         Self { written: written.trim().into(), kind, line, label: Box::default(), context: None }
     }
 
@@ -62,7 +62,7 @@ impl Link {
     }
 }
 
-impl Kind {
+impl LinkKind {
     /// Whether it leads to a page, rather than to a part of one.
     pub fn navigates(self) -> bool {
         matches!(self, Self::Link | Self::Frame | Self::Canonical | Self::SitemapEntry)
@@ -75,10 +75,12 @@ pub fn links_of(tag: &Tag) -> Vec<Link> {
         let link = |written: &str, kind| Link::new(written, kind, Some(attribute.line));
         match (tag.name.as_str(), attribute.name.as_str()) {
             ("img" | "source", "srcset") | ("link", "imagesrcset") => {
-                links.extend(srcset(&attribute.value).into_iter().map(|written| link(written, Kind::Image)));
+                links.extend(
+                    srcset(&attribute.value).into_iter().map(|written| link(written, LinkKind::Image)),
+                );
             }
             ("meta", "content") if tag.value("http-equiv").eq_ignore_ascii_case("refresh") => {
-                links.extend(refresh_target(&attribute.value).map(|written| link(written, Kind::Link)));
+                links.extend(refresh_target(&attribute.value).map(|written| link(written, LinkKind::Link)));
             }
             (_, "style") if attribute.value.contains('(') => {
                 links.extend(super::css::inline(&attribute.value, attribute.line))
@@ -95,33 +97,33 @@ pub fn links_of(tag: &Tag) -> Vec<Link> {
     links
 }
 
-fn kind_of(tag: &Tag, attribute: &str) -> Option<Kind> {
+fn kind_of(tag: &Tag, attribute: &str) -> Option<LinkKind> {
     Some(match (tag.name.as_str(), attribute) {
-        ("a" | "area", "href") => Kind::Link,
-        ("iframe" | "frame", "src") => Kind::Frame,
-        ("img", "src") | ("video", "poster") | ("image" | "use", "href" | "xlink:href") => Kind::Image,
-        ("input", "src") if tag.value("type").eq_ignore_ascii_case("image") => Kind::Image,
-        ("script", "src") if tag.attribute("nomodule").is_some() => Kind::Hint,
-        ("script", "src") => Kind::Script,
-        ("video" | "audio" | "source" | "track" | "embed", "src") | ("object", "data") => Kind::Media,
+        ("a" | "area", "href") => LinkKind::Link,
+        ("iframe" | "frame", "src") => LinkKind::Frame,
+        ("img", "src") | ("video", "poster") | ("image" | "use", "href" | "xlink:href") => LinkKind::Image,
+        ("input", "src") if tag.value("type").eq_ignore_ascii_case("image") => LinkKind::Image,
+        ("script", "src") if tag.attribute("nomodule").is_some() => LinkKind::Hint,
+        ("script", "src") => LinkKind::Script,
+        ("video" | "audio" | "source" | "track" | "embed", "src") | ("object", "data") => LinkKind::Media,
         ("link", "href") => kind_of_relation(&tag.value("rel").to_ascii_lowercase())?,
         ("meta", "content") => {
             let name = tag.attribute("property").or(tag.attribute("name"))?.value.trim().to_ascii_lowercase();
             let targets = ["og:url", "og:image", "og:image:url", "og:image:secure_url", "twitter:image"];
-            targets.contains(&name.as_str()).then_some(Kind::Social)?
+            targets.contains(&name.as_str()).then_some(LinkKind::Social)?
         }
         _ => return None,
     })
 }
 
-fn kind_of_relation(relations: &str) -> Option<Kind> {
+fn kind_of_relation(relations: &str) -> Option<LinkKind> {
     let kind = |relation: &str| match relation {
-        "stylesheet" => Some(Kind::Style),
-        "modulepreload" => Some(Kind::Script),
-        "canonical" => Some(Kind::Canonical),
-        "sitemap" => Some(Kind::Sitemap),
-        "manifest" | "preload" | "alternate" => Some(Kind::Hint),
-        icon if icon.contains("icon") || icon.starts_with("apple-touch") => Some(Kind::Icon),
+        "stylesheet" => Some(LinkKind::Style),
+        "modulepreload" => Some(LinkKind::Script),
+        "canonical" => Some(LinkKind::Canonical),
+        "sitemap" => Some(LinkKind::Sitemap),
+        "manifest" | "preload" | "alternate" => Some(LinkKind::Hint),
+        icon if icon.contains("icon") || icon.starts_with("apple-touch") => Some(LinkKind::Icon),
         _ => None,
     };
     relations.split_ascii_whitespace().filter_map(kind).min()

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use head::{Head, Meta};
-pub use link::{Kind, Link, LinkContext, links_of};
+pub use link::{Link, LinkContext, LinkKind, links_of};
 use tokens::HtmlToken;
 pub use tokens::Tag;
 
@@ -109,7 +109,7 @@ impl DocumentReader {
         }
         let formats = document.links[first_link..]
             .iter_mut()
-            .filter(|link| name == "source" && link.kind == Kind::Media);
+            .filter(|link| name == "source" && link.kind == LinkKind::Media);
         formats.for_each(|link| link.context = Some(Box::new(LinkContext::Format(self.players))));
         match name {
             "a" if document.links.len() > first_link => self.label = Some((first_link, String::new())),
@@ -223,7 +223,8 @@ impl DocumentReader {
     fn finish(mut self) -> Document {
         let document = &mut self.document;
         let mut template = DefaultHasher::new();
-        let code = document.links.iter().filter(|link| matches!(link.kind, Kind::Script | Kind::Style));
+        let code =
+            document.links.iter().filter(|link| matches!(link.kind, LinkKind::Script | LinkKind::Style));
         code.for_each(|link| link.written.rsplit('/').next().hash(&mut template));
         (document.has_scripts, self.kinds).hash(&mut template);
         document.template = template.finish();

@@ -23,7 +23,7 @@ pub struct Folder {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum Served {
     File(PathBuf),
     /// A file that stands in for the one that was asked for.
     Fallback(PathBuf),
@@ -96,35 +96,35 @@ impl Folder {
     }
 
     /// Answers the percent-encoded path of a request. Only a navigation gets a single-page app's fallback.
-    pub fn find(&self, path: &str, navigation: bool) -> Found {
+    pub fn find(&self, path: &str, navigation: bool) -> Served {
         let decoded = address::decoded(path);
         let Some(relative) = decoded.strip_prefix(&self.base) else {
             let near_home = decoded == "/" || format!("{decoded}/") == self.base;
-            return if near_home { Found::Redirect(self.base.clone()) } else { Found::Nothing };
+            return if near_home { Served::Redirect(self.base.clone()) } else { Served::Nothing };
         };
         let found = self.find_file(path, relative);
-        let forced = found != Found::Nothing;
+        let forced = found != Served::Nothing;
         let extension = address::extension(relative);
         let may_be_page = navigation && (extension == "html" || mime_guess::from_ext(&extension).is_empty());
         let stand_in = match self.rules.apply(&decoded, forced) {
-            Some(HostAction::Redirect(to)) => return Found::Redirect(to),
+            Some(HostAction::Redirect(to)) => return Served::Redirect(to),
             Some(HostAction::Rewrite(to)) => {
                 match self.find_file(&to, to.strip_prefix(&self.base).unwrap_or(&to)) {
-                    Found::File(file) if may_be_page || file.extension().is_none_or(|ext| ext != "html") => {
+                    Served::File(file) if may_be_page || file.extension().is_none_or(|ext| ext != "html") => {
                         Some(file)
                     }
                     _ => None,
                 }
             }
-            None if found == Found::Nothing && may_be_page => {
+            None if found == Served::Nothing && may_be_page => {
                 self.fallback.as_ref().and_then(|page| self.file(page))
             }
             None => None,
         };
-        stand_in.map_or(found, Found::Fallback)
+        stand_in.map_or(found, Served::Fallback)
     }
 
-    fn find_file(&self, path: &str, relative: &str) -> Found {
+    fn find_file(&self, path: &str, relative: &str) -> Served {
         let bare = relative.trim_end_matches('/');
         let index =
             ["index.html", "index.htm"].iter().find_map(|index| self.file(&format!("{bare}/{index}")));
@@ -132,13 +132,13 @@ impl Folder {
         // A second leading slash would send the browser to another host.
         let path = format!("/{}", path.trim_matches('/'));
         let found = if relative.is_empty() || relative.ends_with('/') {
-            index.map(Found::File).or_else(|| pretty().map(|_| Found::Redirect(path)))
+            index.map(Served::File).or_else(|| pretty().map(|_| Served::Redirect(path)))
         } else {
-            let file = self.file(relative).or_else(pretty).map(Found::File);
-            file.or_else(|| index.map(|_| Found::Redirect(format!("{path}/"))))
+            let file = self.file(relative).or_else(pretty).map(Served::File);
+            file.or_else(|| index.map(|_| Served::Redirect(format!("{path}/"))))
         };
         let escapes = || self.resolve(relative).is_some_and(|target| !target.starts_with(&self.root));
-        found.unwrap_or_else(|| if escapes() { Found::OutsideRoot } else { Found::Nothing })
+        found.unwrap_or_else(|| if escapes() { Served::OutsideRoot } else { Served::Nothing })
     }
 
     /// Whether a real host would hand this path to a function or another server.

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::Folder;
 use crate::site::address;
-use crate::site::html::{Document, Kind};
+use crate::site::html::{Document, LinkKind};
 use crate::text;
 
 const FILE_LIMIT: usize = 200_000;
@@ -67,7 +67,7 @@ pub(super) fn detect_base(folder: &Folder) -> String {
     {
         return base_path(&address::decoded(base));
     }
-    let rooted = |wanted: &[Kind]| -> Vec<String> {
+    let rooted = |wanted: &[LinkKind]| -> Vec<String> {
         let links = home.links.iter().filter(|link| wanted.contains(&link.kind)).map(|link| &*link.written);
         links
             .filter(is_rooted)
@@ -79,12 +79,13 @@ pub(super) fn detect_base(folder: &Folder) -> String {
         ["", ".html", "/index.html"].iter().any(|end| folder.file(&format!("{path}{end}")).is_some())
     };
     // One wrong path among working ones is a dead link, not a base: every script and style must agree.
-    let code = rooted(&[Kind::Script, Kind::Style]);
-    let (paths, needed) = if code.is_empty() { (rooted(&[Kind::Link, Kind::Image]), 3) } else { (code, 1) };
+    let code = rooted(&[LinkKind::Script, LinkKind::Style]);
+    let (paths, needed) =
+        if code.is_empty() { (rooted(&[LinkKind::Link, LinkKind::Image]), 3) } else { (code, 1) };
     let Some(first) = paths.first().filter(|_| !paths.iter().any(|path| exists(path))) else {
         return "/".to_owned();
     };
-    let links = rooted(&[Kind::Link, Kind::Image]);
+    let links = rooted(&[LinkKind::Link, LinkKind::Image]);
     let explains = |prefix: &&str| {
         let fitting = paths.iter().filter(|path| path.strip_prefix(prefix).is_some_and(exists)).count();
         let is_built = paths.iter().any(|path| HASHED.is_match(path));
@@ -118,7 +119,7 @@ pub(super) fn fallback(folder: &Folder) -> Option<String> {
     let reads_path = |code: &str| home.is_shell() && code.contains("location.pathname");
     let scripts =
         folder.files().iter().filter(|file| matches!(address::extension(file).as_str(), "js" | "mjs"));
-    let linked = home.links.iter().filter(|link| link.kind == Kind::Script);
+    let linked = home.links.iter().filter(|link| link.kind == LinkKind::Script);
     let linked = linked.map(|link| link.written.strip_prefix(folder.base()).unwrap_or(&link.written));
     let mut code =
         linked.chain(scripts.map(String::as_str)).take(200).filter_map(|script| folder.text(script));

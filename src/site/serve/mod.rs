@@ -18,7 +18,7 @@ use tokio::task::JoinHandle;
 use tower_http::services::ServeFile;
 use url::Url;
 
-pub use folder::{Folder, Found};
+pub use folder::{Folder, Served};
 pub use layout::base_path;
 
 const NOT_FOUND: &str =
@@ -56,13 +56,13 @@ async fn answer(State(folder): State<Arc<Folder>>, request: Request) -> Response
     }
     let accept = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
     match folder.find(request.uri().path(), accept.is_some_and(|accept| accept.contains("text/html"))) {
-        Found::File(path) | Found::Fallback(path) => file(&path, request).await,
-        Found::Redirect(to) => {
+        Served::File(path) | Served::Fallback(path) => file(&path, request).await,
+        Served::Redirect(to) => {
             let query = request.uri().query().filter(|_| !to.contains(['?', '#']));
             let to = query.map_or(to.clone(), |query| format!("{to}?{query}"));
             (StatusCode::FOUND, [(header::LOCATION, to)]).into_response()
         }
-        Found::Nothing | Found::OutsideRoot => match folder.not_found_page() {
+        Served::Nothing | Served::OutsideRoot => match folder.not_found_page() {
             Some(path) => {
                 (StatusCode::NOT_FOUND, file(&path, Request::new(Body::empty())).await).into_response()
             }

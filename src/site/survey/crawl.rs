@@ -15,9 +15,9 @@ use crate::driver::not_found::{self, Appearance};
 use crate::driver::{RequestPolicy, trackers};
 use crate::site::address::{self, Production};
 
-use crate::site::html::{self, Document, Kind, Link};
+use crate::site::html::{self, Document, Link, LinkKind};
 use crate::site::http::{Failure, Want};
-use crate::site::{Folder, Found, Site, Tracer, login_wall};
+use crate::site::{Folder, Served, Site, Tracer, login_wall};
 
 const AT_ONCE: usize = 8;
 /// After this many requests in a row fail, the home page is asked whether the site still lives.
@@ -189,7 +189,7 @@ impl<'a> Crawl<'a> {
         }
         document.appearance.path = url.path().to_owned();
         let is_a_file =
-            self.site.folder().is_some_and(|folder| matches!(folder.find(url.path(), true), Found::File(_)));
+            self.site.folder().is_some_and(|folder| matches!(folder.find(url.path(), true), Served::File(_)));
         let made_up = self
             .made_up
             .as_ref()
@@ -200,7 +200,7 @@ impl<'a> Crawl<'a> {
             return self.answer(id, Answer::NotFoundPage { doubt: None });
         }
         let mut behaviour = DefaultHasher::new();
-        let scripts = document.links.iter().filter(|link| link.kind == Kind::Script);
+        let scripts = document.links.iter().filter(|link| link.kind == LinkKind::Script);
         scripts.for_each(|link| link.written.rsplit('/').next().hash(&mut behaviour));
         document.mounts.hash(&mut behaviour);
         let facts = PageFacts {
@@ -251,10 +251,11 @@ impl<'a> Crawl<'a> {
             };
             let Some(url) = url.filter(is_checked) else { continue };
             if !html::is_toolbar_address(url.as_str())
-                && (link.kind == Kind::Link || !trackers::is_tracker(&url))
+                && (link.kind == LinkKind::Link || !trackers::is_tracker(&url))
             {
-                let is_page = link.kind.navigates() || (link.kind == Kind::Social && is_meant_as_page(&url));
-                let parent = Some(from).filter(|_| link.kind != Kind::SitemapEntry);
+                let is_page =
+                    link.kind.navigates() || (link.kind == LinkKind::Social && is_meant_as_page(&url));
+                let parent = Some(from).filter(|_| link.kind != LinkKind::SitemapEntry);
                 let to = self.enter(url, if is_page { Want::Page } else { Want::Asset }, parent);
                 self.graph.references.push(Reference { from, to, link });
             }
@@ -292,7 +293,7 @@ impl<'a> Crawl<'a> {
             // Without a fallback page, a folder answers only so many addresses.
             let has_an_end = |folder: &Folder| {
                 url.query().is_none()
-                    && matches!(folder.find(url.path(), true), Found::File(_) | Found::Nothing)
+                    && matches!(folder.find(url.path(), true), Served::File(_) | Served::Nothing)
             };
             let is_finite = || self.site.folder().is_some_and(has_an_end);
             self.frontier.offer(id, &url, want, parent, is_finite);

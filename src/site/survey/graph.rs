@@ -13,7 +13,7 @@ pub(super) const MAY_LEAD_HOME: &str = "It may be a real address that shows the 
 
 #[derive(Debug, Default)]
 pub struct Graph {
-    pub targets: Vec<Target>,
+    pub targets: Vec<Resource>,
     pub references: Vec<Reference>,
     /// Every class on any page, served or rendered.
     pub classes: HashSet<Box<str>>,
@@ -28,7 +28,7 @@ pub struct Graph {
 }
 
 #[derive(Debug)]
-pub struct Target {
+pub struct Resource {
     /// It has a fragment only if that is a hash router's route.
     pub url: Url,
     pub answer: Answer,
@@ -100,7 +100,7 @@ impl Graph {
     pub(super) fn intern(&mut self, url: Url) -> Id {
         self.id(&url).unwrap_or_else(|| {
             self.ids.insert(url.clone(), self.targets.len());
-            self.targets.push(Target { url, answer: Answer::NotAsked });
+            self.targets.push(Resource { url, answer: Answer::NotAsked });
             self.targets.len() - 1
         })
     }

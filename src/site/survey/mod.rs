@@ -20,7 +20,7 @@ use url::Url;
 use self::crawl::Crawl;
 use self::graph::{Answer, Graph, Id};
 use self::render::Rendering;
-use super::html::Kind;
+use super::html::LinkKind;
 use super::http::Failure;
 use super::{Site, Tracer, address};
 use crate::config::Settings;
@@ -113,7 +113,7 @@ impl Survey {
         survey.sort_pages(&plan, &rendering);
         survey.note_gaps(&plan, &rendering, crawl.signed_out);
         let graph = &survey.graph;
-        let linked = graph.references.iter().filter(|reference| reference.link.kind == Kind::Script);
+        let linked = graph.references.iter().filter(|reference| reference.link.kind == LinkKind::Script);
         let linked = linked.map(|reference| &graph.targets[graph.end(reference.to)]);
         let linked =
             linked.filter(|target| matches!(target.answer, Answer::File)).map(|target| target.url.clone());
@@ -124,7 +124,7 @@ impl Survey {
     /// Each page of the site that a gateway answered for, and how.
     pub fn outages(&self) -> Vec<(String, String)> {
         let graph = &self.graph;
-        let linked = graph.references.iter().filter(|reference| reference.link.kind == Kind::Link);
+        let linked = graph.references.iter().filter(|reference| reference.link.kind == LinkKind::Link);
         let pages = linked
             .map(|reference| graph.end(reference.to))
             .chain([self.home])
@@ -231,7 +231,7 @@ fn trouble(plan: &SurveyPlan, crawl: &Crawl, rendering: &Rendering) -> Option<St
     let linked = graph
         .references
         .iter()
-        .filter(|reference| reference.link.kind == Kind::Link)
+        .filter(|reference| reference.link.kind == LinkKind::Link)
         .map(|reference| graph.end(reference.to));
     if let Some((id, Answer::Failed(failure))) =
         linked.filter(is_cut_short).min().map(|id| (id, &graph.targets[id].answer))

@@ -43,7 +43,7 @@ impl Crawl<'_> {
             by_host.entry(url.origin().ascii_serialization()).or_default().push(url);
         }
         let Some(urls) = by_host.into_values().max_by_key(Vec::len) else { return };
-        let is_sitemap = entries[0].kind == crate::site::html::Kind::Sitemap;
+        let is_sitemap = entries[0].kind == crate::site::html::LinkKind::Sitemap;
         let Some(shortest) = urls.iter().min_by_key(|url| url.path().len()) else { return };
         let top = if is_sitemap { address::folder_of(shortest) } else { shortest.clone() };
         let is_above_all = urls.iter().all(|url| url.path().starts_with(address::page_key(top.path())));

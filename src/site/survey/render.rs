@@ -13,7 +13,7 @@ use super::sample::Sample;
 use super::view::{self, View};
 use crate::driver::not_found::Appearance;
 use crate::driver::{Browser, Disposition, DriverError, Pool};
-use crate::site::html::{Kind, Link, LinkContext};
+use crate::site::html::{Link, LinkContext, LinkKind};
 use crate::site::http::Want;
 use crate::site::routes::Routes;
 use crate::site::{address, html};
@@ -183,13 +183,14 @@ impl Rendering {
                 let link = Link::new(&address::shown(&request.url), kind, None);
                 crawl.refer(id, None, vec![link.within(LinkContext::Requested(request.initiator.clone()))]);
             }
-            if kind == Kind::Script && !request.failed() {
+            if kind == LinkKind::Script && !request.failed() {
                 self.scripts.insert(request.url.clone());
             }
         }
         let added = &crawl.graph.references[first_new..];
-        let adds_links =
-            added.iter().any(|reference| reference.link.kind == Kind::Link && reference.to >= known_targets);
+        let adds_links = added
+            .iter()
+            .any(|reference| reference.link.kind == LinkKind::Link && reference.to >= known_targets);
         let url = crawl.graph.targets[id].url.clone();
         let Some(page) = crawl.graph.page_mut(id) else { return };
         self.sample.productive.extend(adds_links.then_some(page.behaviour));

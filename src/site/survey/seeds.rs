@@ -9,7 +9,7 @@ use super::graph::{Answer, Id, Reference, Robots};
 use super::sitemap;
 use crate::driver::not_found::{self, Appearance, MADE_UP};
 use crate::site::address;
-use crate::site::html::{Document, Kind, Link};
+use crate::site::html::{Document, Link, LinkKind};
 use crate::site::http::{Reply, Want};
 use crate::site::routes::Routes;
 use crate::site::trace::project;
@@ -122,7 +122,7 @@ impl Crawl<'_> {
             };
             self.answer(id, answer);
             let (sitemaps, pages): (Vec<_>, Vec<_>) =
-                links.into_iter().partition(|link| link.kind == Kind::Sitemap);
+                links.into_iter().partition(|link| link.kind == LinkKind::Sitemap);
             waiting.extend(self.name_sitemaps(id, sitemaps).await);
             self.learn_production(&pages).await;
             entries.push((id, pages));
@@ -163,7 +163,7 @@ impl Crawl<'_> {
         let mut only_framed = std::collections::HashMap::new();
         for reference in &self.graph.references {
             *only_framed.entry(self.graph.end(reference.to)).or_insert(true) &=
-                reference.link.kind == Kind::Frame;
+                reference.link.kind == LinkKind::Frame;
         }
         only_framed.remove(&self.graph.end(self.home));
         for (id, _) in only_framed.into_iter().filter(|(_, only_framed)| *only_framed) {

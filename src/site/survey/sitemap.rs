@@ -6,7 +6,7 @@ use flate2::read::MultiGzDecoder;
 use quick_xml::events::Event;
 
 use crate::repo::Source;
-use crate::site::html::{Kind, Link};
+use crate::site::html::{Link, LinkKind};
 use crate::site::http::{self, BODY_LIMIT, Reply};
 
 /// What the protocol allows in one file.
@@ -18,7 +18,7 @@ pub(super) fn named_in_robots(text: &str) -> Vec<Link> {
     let source = Source::new(text.to_owned());
     let entry = |line| {
         let (field, value) = source.line(line)?.split('#').next()?.split_once(':')?;
-        field.trim().eq_ignore_ascii_case("sitemap").then(|| Link::new(value, Kind::Sitemap, Some(line)))
+        field.trim().eq_ignore_ascii_case("sitemap").then(|| Link::new(value, LinkKind::Sitemap, Some(line)))
     };
     (1..=source.line_count()).filter_map(entry).filter(|link| !link.written.is_empty()).collect()
 }
@@ -49,7 +49,7 @@ pub(super) fn read(reply: &Reply) -> (Vec<Link>, Option<String>) {
         let lines = (1..=source.line_count()).filter_map(|line| Some((source.line(line)?.trim(), line)));
         let addresses = lines.filter(|(address, _)| !address.is_empty()).take(ENTRY_LIMIT);
         return (
-            addresses.map(|(address, line)| Link::new(address, Kind::SitemapEntry, Some(line))).collect(),
+            addresses.map(|(address, line)| Link::new(address, LinkKind::SitemapEntry, Some(line))).collect(),
             None,
         );
     }
@@ -70,8 +70,8 @@ fn read_xml(source: &Source, links: &mut Vec<Link>) -> Result<(), String> {
             .read_event()
             .map_err(|_| format!("is not well-formed XML at line {}", source.line_of(at)))?;
         let kind = match open.as_slice() {
-            [_, entry, field] if field == b"loc" && entry == b"sitemap" => Some(Kind::Sitemap),
-            [_, entry, field] if field == b"loc" && entry == b"url" => Some(Kind::SitemapEntry),
+            [_, entry, field] if field == b"loc" && entry == b"sitemap" => Some(LinkKind::Sitemap),
+            [_, entry, field] if field == b"loc" && entry == b"url" => Some(LinkKind::SitemapEntry),
             _ => None,
         };
         let text = match event {

@@ -6,7 +6,7 @@ use url::Url;
 use crate::driver::not_found::{self, Appearance};
 use crate::driver::{self, Disposition, Element, Page, Request, RequestPolicy};
 use crate::site::html::tokens::Attribute;
-use crate::site::html::{self, Head, Kind, Link, LinkContext, Meta, Tag};
+use crate::site::html::{self, Head, Link, LinkContext, LinkKind, Meta, Tag};
 use crate::site::{address, login_wall};
 use crate::text;
 
@@ -108,14 +108,14 @@ impl View {
 }
 
 /// What a request was for, if it is for a part of the page. Requests for data are the browser layer's.
-pub(super) fn kind_of(request: &Request) -> Option<Kind> {
+pub(super) fn kind_of(request: &Request) -> Option<LinkKind> {
     let is_icon = request.url.path().ends_with("/favicon.ico");
     Some(match request.kind.as_str() {
-        "Image" if !is_icon => Kind::Image,
-        "Script" => Kind::Script,
-        "Stylesheet" => Kind::Style,
-        "Font" => Kind::Font,
-        "Media" => Kind::Media,
+        "Image" if !is_icon => LinkKind::Image,
+        "Script" => LinkKind::Script,
+        "Stylesheet" => LinkKind::Style,
+        "Font" => LinkKind::Font,
+        "Media" => LinkKind::Media,
         _ => return None,
     })
 }

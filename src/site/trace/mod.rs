@@ -20,7 +20,7 @@ use self::project::ProjectFiles;
 use super::http::Want;
 use super::memo::Memo;
 use super::routes::Routes;
-use super::{Found, Site, address, html};
+use super::{Served, Site, address, html};
 use crate::driver::CodePosition;
 use crate::record::Location;
 use crate::repo::{Source, Tree};
@@ -188,7 +188,7 @@ impl Tracer {
 
     async fn find_origin(&self, url: &Url) -> Option<OriginFile> {
         let on_disk = self.site.folder().and_then(|folder| match folder.find(url.path(), true) {
-            Found::File(path) | Found::Fallback(path) => Some((folder.relative(&path)?.to_owned(), path)),
+            Served::File(path) | Served::Fallback(path) => Some((folder.relative(&path)?.to_owned(), path)),
             _ => None,
         });
         let in_tree = on_disk

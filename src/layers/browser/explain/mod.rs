@@ -37,7 +37,8 @@ pub(super) async fn inquire(
         }
         (Some(Inquiry::Keys), _) => handler::ignored_keys(run, script).await,
         (Some(Inquiry::Score(label)), _) => {
-            let is_certain = last.and_then(|last| last.measured.score.as_ref()).is_some_and(|score| score.certain);
+            let is_certain =
+                last.and_then(|last| last.measured.score.as_ref()).is_some_and(|score| score.certain);
             let judgement = score::stuck_score(run, script, label.as_deref(), is_certain).await;
             // A number that is not known to be the score may rightly stand still.
             Judgement { acquitted: judgement.doubt.is_some() && !is_certain, ..judgement }

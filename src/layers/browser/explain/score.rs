@@ -10,7 +10,12 @@ use crate::layers::syntax::{Kind, Node, pattern};
 use crate::record::Script;
 
 /// `label` is absent where no score could be read, so only code that cannot raise one is proof.
-pub(super) async fn stuck_score(run: &BrowserRun<'_>, script: &Script, label: Option<&str>, is_certain: bool) -> Judgement {
+pub(super) async fn stuck_score(
+    run: &BrowserRun<'_>,
+    script: &Script,
+    label: Option<&str>,
+    is_certain: bool,
+) -> Judgement {
     let never_scored = || Some("play may simply never have scored".to_owned());
     let Some(ran) = Ran::replay(run, script, 1).await else {
         return Judgement { doubt: never_scored(), ..Judgement::default() };
@@ -160,11 +165,15 @@ struct Scores {
 
 impl Scores {
     fn labelled(label: &str, is_score: bool) -> Self {
-        Self { word: label.split(|c: char| !c.is_alphabetic()).find(|word| word.len() > 2).map(str::to_owned), is_score }
+        Self {
+            word: label.split(|c: char| !c.is_alphabetic()).find(|word| word.len() > 2).map(str::to_owned),
+            is_score,
+        }
     }
 
     fn include(&self, name: &str) -> bool {
-        let is_its_word = |word: &String| word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'));
+        let is_its_word =
+            |word: &String| word.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'));
         (self.is_score && is_usual_name(name)) || self.word.as_ref().is_some_and(is_its_word)
     }
 }

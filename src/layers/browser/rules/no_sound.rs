@@ -62,8 +62,8 @@ fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
     let has_reason = now.measured.sound.as_ref().is_some_and(|report| report.why.is_some());
     let was_turned_down = now.measured.sound.as_ref().is_some_and(|report| !report.silenced_at.is_empty());
     let is_judged_elsewhere = |other: &Transition| {
-        let is_heard =
-            other.measured.sound.as_ref().is_some_and(|report| report.heard) && (was_turned_down || other.step == now.step);
+        let is_heard = other.measured.sound.as_ref().is_some_and(|report| report.heard)
+            && (was_turned_down || other.step == now.step);
         (is_heard || other.measured.game.as_ref().is_some_and(GameSigns::is_game))
             && other.page() == now.page()
     };

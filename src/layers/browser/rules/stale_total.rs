@@ -1,6 +1,6 @@
 use super::sums::{is_close, is_count};
 use crate::driver::observation::{
-    Control, ControlKind, Moment, PageChange, Reading, Snapshot, Trace, Transition,
+    Control, ControlKind, Moment, PageChange, ShownNumber, Snapshot, Trace, Transition,
 };
 use crate::layers::Rule;
 use crate::layers::browser::rule::{BrowserRule, Cause, Fault, Inquiry};
@@ -59,31 +59,31 @@ fn check(moment: Moment) -> Vec<Fault> {
 }
 
 /// The number that should have moved, and the words for what did.
-type Stale<'t> = Option<(&'t Reading, &'static str)>;
+type Stale<'t> = Option<(&'t ShownNumber, &'static str)>;
 
 impl<'t> Adjustment<'t> {
-    fn has_moved(&self, reading: &Reading) -> Option<bool> {
+    fn has_moved(&self, reading: &ShownNumber) -> Option<bool> {
         self.before.counterpart(reading, self.after).map(|now| now.value != reading.value)
     }
 
-    fn climb(&self, reading: &Reading) -> usize {
+    fn climb(&self, reading: &ShownNumber) -> usize {
         self.control.path.climb_to(&reading.path)
     }
 
-    fn unmoved(&self) -> impl DoubleEndedIterator<Item = &'t Reading> {
+    fn unmoved(&self) -> impl DoubleEndedIterator<Item = &'t ShownNumber> {
         self.before.amounts().filter(|amount| self.has_moved(amount) == Some(false))
     }
 
     /// An amount that was what a column came to, and has not followed it; or a grand total that has not followed that.
-    fn total_of(&self, line: &Reading, counts: Option<&Reading>) -> Option<&'t Reading> {
+    fn total_of(&self, line: &ShownNumber, counts: Option<&ShownNumber>) -> Option<&'t ShownNumber> {
         let column: Vec<_> = self.before.column(line);
         let (then, now) =
             (self.before.sums(&column, counts), self.after.sums(&self.after.column(line), counts));
-        let was_sum = |total: &&Reading| {
+        let was_sum = |total: &&ShownNumber| {
             then.iter().zip(now).any(|(then, now)| is_close(*then, total.value) && !is_close(*then, now))
         };
         // One line's price may stand anywhere by chance, as in a catalogue.
-        let is_apart = |total: &&Reading| {
+        let is_apart = |total: &&ShownNumber| {
             column.iter().all(|line| line.path != total.path)
                 && (column.len() > 1
                     || column.iter().all(|line| line.path < total.path)
@@ -135,7 +135,7 @@ fn requantified<'t>(input: &Adjustment<'t>) -> Stale<'t> {
         input.before.amounts().filter(|amount| amount.row == count.row && input.climb(amount) <= 3).collect();
     prices.sort_by_key(|amount| input.climb(amount));
     let of_line = || {
-        let is_product = |total: &&Reading| {
+        let is_product = |total: &&ShownNumber| {
             prices.iter().any(|price| {
                 price.path < total.path
                     && price.value != 0.0
@@ -179,7 +179,7 @@ fn waits_for_form(input: &Adjustment) -> bool {
 
 /// A line with an amount was entered, or was taken away by its own control.
 fn listed<'t>(input: &Adjustment<'t>) -> Stale<'t> {
-    let growth = |line: &Reading| {
+    let growth = |line: &ShownNumber| {
         input.after.column(line).len().cast_signed() - input.before.column(line).len().cast_signed()
     };
     let entries = input.now.submission.iter().flat_map(|form| &form.entries);
@@ -190,7 +190,7 @@ fn listed<'t>(input: &Adjustment<'t>) -> Stale<'t> {
     {
         return Some((input.total_of(line, None)?, "takes an amount away, but the total"));
     }
-    let is_entered = |line: &&Reading| {
+    let is_entered = |line: &&ShownNumber| {
         typed
             .iter()
             .copied()
@@ -230,7 +230,7 @@ fn priced_option<'t>(input: &Adjustment<'t>) -> Stale<'t> {
     let is_idle = control.kind == ControlKind::Choice
         && input.now.changed_at_most(&[PageChange::OwnValue])
         && !input.now.reaction.redrew;
-    let is_written_by_code = |total: &&Reading| {
+    let is_written_by_code = |total: &&ShownNumber| {
         (total.id.is_some() || total.output) && control.path < total.path && input.climb(total) <= 5
     };
     let total = input
@@ -241,7 +241,7 @@ fn priced_option<'t>(input: &Adjustment<'t>) -> Stale<'t> {
     Some((total, "changes the price, but the total"))
 }
 
-fn fault(input: &Adjustment, total: &Reading, does: &str) -> Option<Fault> {
+fn fault(input: &Adjustment, total: &ShownNumber, does: &str) -> Option<Fault> {
     let namesakes = input
         .before
         .numbers
@@ -287,7 +287,7 @@ fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
             before: &other.before,
             after: &other.after,
         };
-        let is_total = |one: &&Reading| {
+        let is_total = |one: &&ShownNumber| {
             if target.css.is_some() { one.id == target.css } else { Some(&one.label) == target.name.as_ref() }
         };
         let moves_total =
@@ -316,14 +316,14 @@ mod tests {
 
     /// One line of a cart, a subtotal, a fee of 5 and a total.
     fn cart(count: f64, subtotal: f64, total: f64) -> Snapshot {
-        let reading = |(at, (label, value)): (usize, (&str, f64))| Reading {
+        let reading = |(at, (label, value)): (usize, (&str, f64))| ShownNumber {
             value,
             money: label != "count",
             label: label.to_owned(),
             shape: label.to_owned(),
             row: (at < 2).then_some(1),
             path: TreePath(vec![0, at.max(1) as u32, 10 + at as u32]),
-            ..Reading::default()
+            ..ShownNumber::default()
         };
         let numbers = [("price", 20.0), ("count", count), ("Vorp", subtotal), ("fee", 5.0), ("Ulka", total)];
         Snapshot { numbers: numbers.into_iter().enumerate().map(reading).collect(), ..showing(&[]) }

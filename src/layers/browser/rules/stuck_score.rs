@@ -19,7 +19,11 @@ const ABOUT: Rule = Rule {
 pub const RULE: BrowserRule = BrowserRule { sift, experiments, ..BrowserRule::new(ABOUT, check) };
 
 fn experiments(traces: &[Trace]) -> Vec<Script> {
-    games(traces).iter().filter(|game| game.signs.has_stage()).map(|game| game.script(Some(Play::default()), Expectation::ScoreChanges)).collect()
+    games(traces)
+        .iter()
+        .filter(|game| game.signs.has_stage())
+        .map(|game| game.script(Some(Play::default()), Expectation::ScoreChanges))
+        .collect()
 }
 
 fn check(moment: Moment) -> Vec<Fault> {

@@ -1,12 +1,12 @@
 //! Which numbers on a page add up to which.
 
-use crate::driver::observation::{Reading, Snapshot};
+use crate::driver::observation::{ShownNumber, Snapshot};
 
 pub fn is_close(a: f64, b: f64) -> bool {
     (a.abs() - b.abs()).abs() < 0.006
 }
 
-pub fn is_count(reading: &Reading) -> bool {
+pub fn is_count(reading: &ShownNumber) -> bool {
     !reading.money
         && !reading.in_control
         && reading.value.fract() == 0.0
@@ -14,13 +14,13 @@ pub fn is_count(reading: &Reading) -> bool {
 }
 
 impl Snapshot {
-    pub(super) fn amounts(&self) -> impl DoubleEndedIterator<Item = &Reading> + Clone {
+    pub(super) fn amounts(&self) -> impl DoubleEndedIterator<Item = &ShownNumber> + Clone {
         self.numbers.iter().filter(|reading| reading.money && !reading.in_control)
     }
 
     /// The same number in another state, by its place among those of its kind, counted from the end.
-    pub(super) fn counterpart<'s>(&self, reading: &Reading, other: &'s Self) -> Option<&'s Reading> {
-        let is_alike = |one: &&Reading| {
+    pub(super) fn counterpart<'s>(&self, reading: &ShownNumber, other: &'s Self) -> Option<&'s ShownNumber> {
+        let is_alike = |one: &&ShownNumber| {
             (&one.shape, &one.label, &one.id) == (&reading.shape, &reading.label, &reading.id)
         };
         let place = self.numbers.iter().rev().filter(is_alike).position(|one| one.path == reading.path)?;
@@ -28,8 +28,8 @@ impl Snapshot {
     }
 
     /// Its like in each other line of the list, and itself.
-    pub(super) fn column(&self, of: &Reading) -> Vec<&Reading> {
-        let is_in_line = |one: &&Reading| {
+    pub(super) fn column(&self, of: &ShownNumber) -> Vec<&ShownNumber> {
+        let is_in_line = |one: &&ShownNumber| {
             one.shape == of.shape
                 && one.id.is_none() == of.id.is_none()
                 && one.row.is_some() == of.row.is_some()
@@ -44,8 +44,8 @@ impl Snapshot {
     }
 
     /// What a column comes to: as it stands, and with each line times the count beside it.
-    pub(super) fn sums(&self, column: &[&Reading], counts: Option<&Reading>) -> [f64; 2] {
-        let count_beside = |amount: &Reading| {
+    pub(super) fn sums(&self, column: &[&ShownNumber], counts: Option<&ShownNumber>) -> [f64; 2] {
+        let count_beside = |amount: &ShownNumber| {
             let alike = self
                 .numbers
                 .iter()
@@ -60,7 +60,7 @@ impl Snapshot {
     }
 
     /// Whether a total is an earlier amount, give or take the few that stand between them.
-    pub(super) fn follows_from(&self, total: &Reading, part: &Reading) -> bool {
+    pub(super) fn follows_from(&self, total: &ShownNumber, part: &ShownNumber) -> bool {
         let between: Vec<_> =
             self.amounts().filter(|one| part.path < one.path && one.path < total.path).collect();
         let is_near = part.path < total.path
@@ -68,7 +68,7 @@ impl Snapshot {
             && (1..=3).contains(&between.len());
         // A row of some other list, such as past orders, may match by chance.
         let is_near = is_near && (total.row.is_none() || total.shape == part.shape || total.id.is_some());
-        let add = |sums: Vec<f64>, one: &&Reading| {
+        let add = |sums: Vec<f64>, one: &&ShownNumber| {
             sums.iter().flat_map(|sum| [sum + one.value, sum - one.value]).collect()
         };
         is_near

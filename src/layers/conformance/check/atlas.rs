@@ -16,7 +16,7 @@ use crate::site::{address, html};
 
 const MOST_LABELS: usize = 20;
 
-pub struct Sheet {
+pub struct SitePage {
     pub id: Id,
     pub url: Url,
     /// What a script's `go` takes.
@@ -28,10 +28,10 @@ pub struct Sheet {
     pub own_names: Vec<Name>,
     /// What links call it.
     pub labels: Vec<Name>,
-    view: OnceCell<Result<View, String>>,
+    view: OnceCell<Result<PageContents, String>>,
 }
 
-pub struct View {
+pub struct PageContents {
     pub outline: Outline,
     pub look: Look,
     pub is_game: bool,
@@ -71,12 +71,14 @@ impl Region {
 }
 
 /// The site's distinct pages, home first.
-pub fn sheets(live: Live<'_>, browser: &Browser) -> Vec<Sheet> {
+pub fn sheets(live: Live<'_>, browser: &Browser) -> Vec<SitePage> {
     let (graph, home) = (&live.survey.graph, live.survey.home);
     let mut labels: HashMap<Id, HashSet<&str>> = HashMap::new();
     // A placeholder such as `#` leads to the page that it is on, and does not name that.
     let names_a_page = |it: &&Reference| {
-        it.link.kind == html::Kind::Link && it.fragment().is_none() && graph.end(it.to) != graph.end(it.from)
+        it.link.kind == html::LinkKind::Link
+            && it.fragment().is_none()
+            && graph.end(it.to) != graph.end(it.from)
     };
     for reference in graph.references.iter().filter(names_a_page) {
         let known = labels.entry(graph.end(reference.to)).or_default();
@@ -86,7 +88,7 @@ pub fn sheets(live: Live<'_>, browser: &Browser) -> Vec<Sheet> {
     }
     let mut pages: Vec<_> = graph.pages().filter(|(id, page)| !page.in_doubt || *id == home).collect();
     pages.sort_by_key(|(id, _)| *id != home);
-    let mut sheets: Vec<Sheet> = Vec::new();
+    let mut sheets: Vec<SitePage> = Vec::new();
     let mut seen = HashSet::new();
     for (id, page) in pages {
         let url = graph.targets[id].url.clone();
@@ -108,7 +110,7 @@ pub fn sheets(live: Live<'_>, browser: &Browser) -> Vec<Sheet> {
         own_names.push(slug(query.as_ref().unwrap_or(&route)));
         let labels = labels.get(&id).into_iter().flatten().map(|label| Name::new(label)).collect();
         let path = browser.path_of(&url);
-        sheets.push(Sheet { id, url, path, route, title, own_names, labels, view: OnceCell::new() });
+        sheets.push(SitePage { id, url, path, route, title, own_names, labels, view: OnceCell::new() });
     }
     sheets
 }
@@ -117,7 +119,7 @@ pub fn slug(route: &str) -> Name {
     Name::new(address::page_key(route).rsplit('/').next().unwrap_or_default().trim_end_matches(".php"))
 }
 
-impl Sheet {
+impl SitePage {
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.own_names.iter().chain(&self.labels)
     }
@@ -137,13 +139,13 @@ impl Sheet {
         is_top_level && !self.is_incidental() && !self.own_names.iter().any(Name::is_legal)
     }
 
-    pub async fn view(&self, browser: &Browser) -> Result<&View, String> {
-        let look = async || -> driver::Result<View> {
+    pub async fn view(&self, browser: &Browser) -> Result<&PageContents, String> {
+        let look = async || -> driver::Result<PageContents> {
             let page = browser.open().await?;
             page.goto(&self.url).await?;
             page.dismiss_consent(&[]).await?;
             let game: GameSigns = page.ask("gameSigns", json!([[]])).await?;
-            Ok(View {
+            Ok(PageContents {
                 outline: page.outline().await?,
                 look: page.ask("holdings", json!([])).await?,
                 is_game: game.is_game(),

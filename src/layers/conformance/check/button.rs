@@ -1,13 +1,13 @@
 //! A promised button. A link that is styled as one will do.
 
-use super::{Checker, Verdict, View, script};
+use super::{Checker, ClaimVerdict, PageContents, script};
 use crate::driver::PHONE;
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Likeness, Name, find_words};
 use crate::record::script::{Expectation, Step, Target};
 
 impl Checker<'_> {
-    pub(super) async fn button(&self, part: &Part, works: bool) -> Verdict {
+    pub(super) async fn button(&self, part: &Part, works: bool) -> ClaimVerdict {
         let name = Name::new(&part.name);
         let search = self.search(part, |view| find(view, part).is_some()).await;
         if let Some((sheet, view, target)) =
@@ -37,7 +37,7 @@ impl Checker<'_> {
             }
         }
         if !part.literal && name.known().is_none() {
-            return Verdict::Unchecked(
+            return ClaimVerdict::Unchecked(
                 "No button has this name, which may only describe it. Quote its label.".to_owned(),
             );
         }
@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 }
 
-fn controls(view: &View) -> impl Iterator<Item = Target> {
+fn controls(view: &PageContents) -> impl Iterator<Item = Target> {
     let submits = view
         .outline
         .forms
@@ -65,7 +65,7 @@ fn controls(view: &View) -> impl Iterator<Item = Target> {
     view.outline.controls.iter().cloned().chain(submits).chain(links)
 }
 
-fn find(view: &View, part: &Part) -> Option<Target> {
+fn find(view: &PageContents, part: &Part) -> Option<Target> {
     let name = Name::new(&part.name);
     let likeness = |target: &Target| {
         let label = target.name.as_deref().unwrap_or_default();

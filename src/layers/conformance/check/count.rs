@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::page::loads;
-use super::{Breach, Checker, Verdict};
+use super::{Breach, Checker, ClaimVerdict};
 use crate::layers::conformance::claim::Claim;
 use crate::record::Script;
 use crate::text;
 
 impl Checker<'_> {
-    pub(super) async fn count(&self, count: usize, exact: bool) -> Verdict {
+    pub(super) async fn count(&self, count: usize, exact: bool) -> ClaimVerdict {
         let named = self.named_pages().await;
         let counted: Vec<_> = self.sheets.iter().filter(|sheet| !sheet.is_incidental()).collect();
         let mut loaded = Vec::new();
@@ -21,7 +21,7 @@ impl Checker<'_> {
         let is_short = loaded.len() < count;
         let mut kept: Vec<&Script> = Vec::new();
         for (_, verdict) in &named {
-            if let Verdict::Kept { script: Some(script), .. } = verdict
+            if let ClaimVerdict::Kept { script: Some(script), .. } = verdict
                 && !kept.contains(&script)
             {
                 kept.push(script);
@@ -29,13 +29,13 @@ impl Checker<'_> {
         }
         if is_short && kept.len() >= count {
             let script = Script::new(kept.iter().flat_map(|script| script.steps.clone()).collect());
-            return Verdict::Kept {
+            return ClaimVerdict::Kept {
                 script: Some(script),
                 remark: Some("Some are sections or views of one page.".to_owned()),
             };
         }
         let breaches = named.iter().filter_map(|(claim, verdict)| match verdict {
-            Verdict::Broken(breach) => Some((*claim, breach)),
+            ClaimVerdict::Broken(breach) => Some((*claim, breach)),
             _ => None,
         });
         // One cause is one finding: the page that is missing.
@@ -55,7 +55,7 @@ impl Checker<'_> {
         }
         if !is_short {
             let script = Script::new(loaded.iter().flat_map(|path| loads(path).steps).collect());
-            return Verdict::Kept { script: Some(script), remark: Some(text::sentence(&has)) };
+            return ClaimVerdict::Kept { script: Some(script), remark: Some(text::sentence(&has)) };
         }
         let seen =
             format!("the site has only {}: {}", text::count(loaded.len(), "page"), text::list(&loaded, 12));
@@ -68,7 +68,7 @@ impl Checker<'_> {
         .into()
     }
 
-    async fn named_pages(&self) -> Vec<(&Claim, Verdict)> {
+    async fn named_pages(&self) -> Vec<(&Claim, ClaimVerdict)> {
         let stated = self
             .plans
             .statements()

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::atlas::Sheet;
-use super::{Breach, Checker, Search, Verdict, script};
+use super::atlas::SitePage;
+use super::{Breach, Checker, ClaimVerdict, Search, script};
 use crate::driver::{self, Form};
 use crate::layers::browser::InputRoute;
 use crate::layers::conformance::claim::Part;
-use crate::layers::conformance::language::{Field, Likeness, Name};
+use crate::layers::conformance::language::{FieldMeaning, Likeness, Name};
 use crate::record::script::{Expectation, Step, Target};
 use crate::text;
 
@@ -20,7 +20,7 @@ pub(super) fn delivery(form: &Target) -> Vec<Step> {
 }
 
 impl Checker<'_> {
-    pub(super) async fn form(&self, part: &Part, fields: &[String]) -> Verdict {
+    pub(super) async fn form(&self, part: &Part, fields: &[String]) -> ClaimVerdict {
         let name = Name::new(&part.name);
         let search = self
             .search(part, |view| view.outline.forms.iter().any(|form| fit(form, &name, false) >= CERTAIN))
@@ -30,7 +30,7 @@ impl Checker<'_> {
             .iter()
             .flat_map(|(sheet, view)| view.outline.forms.iter().map(move |form| (*sheet, form)))
             .collect();
-        let fitness = |(sheet, form): &(&Sheet, &Form)| match part.name.is_empty() {
+        let fitness = |(sheet, form): &(&SitePage, &Form)| match part.name.is_empty() {
             true if shape(form).is_some_and(|shape| shape.meaning() == Some("search")) => 0,
             true => form.fields.len(),
             false => fit(form, &name, name.likest(sheet.names()) > Likeness::Unlike),
@@ -50,7 +50,7 @@ impl Checker<'_> {
             return self.try_form(sheet, None, form, fields).await;
         }
         if !part.name.is_empty() && name.known().is_none() && !part.literal && !forms.is_empty() {
-            return Verdict::Unchecked(
+            return ClaimVerdict::Unchecked(
                 "No form could be told to be this one. Quote its heading or its button.".to_owned(),
             );
         }
@@ -67,19 +67,26 @@ impl Checker<'_> {
             Target::role("form", &part.name)
         };
         match self.absent(&search, part, Expectation::Visible(target), doubt).await {
-            Verdict::Kept { .. } => {
-                Verdict::Unchecked("The form has no fields and button that could be tried.".to_owned())
+            ClaimVerdict::Kept { .. } => {
+                ClaimVerdict::Unchecked("The form has no fields and button that could be tried.".to_owned())
             }
             verdict => verdict,
         }
     }
 
-    async fn try_form(&self, sheet: &Sheet, opener: Option<Step>, form: &Form, fields: &[String]) -> Verdict {
+    async fn try_form(
+        &self,
+        sheet: &SitePage,
+        opener: Option<Step>,
+        form: &Form,
+        fields: &[String],
+    ) -> ClaimVerdict {
         let verdict = self.prove(script(sheet, opener.into_iter().chain(delivery(&form.target)))).await;
         let present: Vec<_> = form.fields.iter().map(kind).collect();
-        let missing: Vec<_> = fields.iter().filter(|field| !present.contains(&Field::of(field))).collect();
+        let missing: Vec<_> =
+            fields.iter().filter(|field| !present.contains(&FieldMeaning::of(field))).collect();
         match verdict {
-            Verdict::Broken(breach) => {
+            ClaimVerdict::Broken(breach) => {
                 Breach { seen: format!("when it is submitted, {}", breach.seen), ..*breach }.into()
             }
             _ if missing.is_empty() => verdict,
@@ -97,7 +104,7 @@ impl Checker<'_> {
         &self,
         search: &Search<'s>,
         name: &Name,
-    ) -> Option<(&'s Sheet, Step, Form)> {
+    ) -> Option<(&'s SitePage, Step, Form)> {
         let openers = search.views.iter().flat_map(|(sheet, view)| {
             let links = view
                 .outline
@@ -154,8 +161,10 @@ impl Checker<'_> {
     }
 }
 
-fn kind(field: &driver::Field) -> Option<Field> {
-    Field::of(&field.label).or_else(|| Field::of(&field.words)).or_else(|| Field::of(&field.kind))
+fn kind(field: &driver::Field) -> Option<FieldMeaning> {
+    FieldMeaning::of(&field.label)
+        .or_else(|| FieldMeaning::of(&field.words))
+        .or_else(|| FieldMeaning::of(&field.kind))
 }
 
 fn labels(form: &Form) -> [Name; 3] {
@@ -164,8 +173,10 @@ fn labels(form: &Form) -> [Name; 3] {
 
 /// What a form's fields say that it is for.
 fn shape(form: &Form) -> Option<Name> {
-    let has = |wanted: Field| {
-        form.fields.iter().any(|field| kind(field) == Some(wanted) || Field::of(&field.kind) == Some(wanted))
+    let has = |wanted: FieldMeaning| {
+        form.fields
+            .iter()
+            .any(|field| kind(field) == Some(wanted) || FieldMeaning::of(&field.kind) == Some(wanted))
     };
     let searches = |field: &driver::Field| {
         Name::new("search").likeness(&Name::new(&format!("{} {}", field.kind, field.label)))
@@ -173,9 +184,9 @@ fn shape(form: &Form) -> Option<Name> {
     };
     let name = match form.fields.len() {
         ..=2 if form.fields.iter().any(searches) => "search",
-        ..=3 if has(Field::PASSWORD) => "login",
-        1 if has(Field::EMAIL) => "newsletter",
-        count if count > 1 && has(Field::MESSAGE) && !has(Field::DATE) => "contact",
+        ..=3 if has(FieldMeaning::PASSWORD) => "login",
+        1 if has(FieldMeaning::EMAIL) => "newsletter",
+        count if count > 1 && has(FieldMeaning::MESSAGE) && !has(FieldMeaning::DATE) => "contact",
         _ => return None,
     };
     Some(Name::new(name))
@@ -201,7 +212,7 @@ fn fit(form: &Form, name: &Name, on_its_page: bool) -> usize {
 }
 
 /// Whether nothing shows the form to be another than the one named.
-fn could_be(sheet: &Sheet, form: &Form, name: &Name) -> bool {
+fn could_be(sheet: &SitePage, form: &Form, name: &Name) -> bool {
     let takes_no_message = matches!(name.meaning(), Some("newsletter" | "login" | "search"));
     let is_telling = |shape: &Name| {
         shape.meaning() != Some("contact")

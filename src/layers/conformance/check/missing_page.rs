@@ -2,15 +2,15 @@
 
 use url::Url;
 
-use super::atlas::{Sheet, View, slug};
+use super::atlas::{PageContents, SitePage, slug};
 use super::page::{anchor, loads};
-use super::{Breach, Checker, Verdict, script};
+use super::{Breach, Checker, ClaimVerdict, script};
 use crate::layers::browser::InputRoute;
 use crate::layers::conformance::language::{Likeness, Name, Trait, words};
 use crate::record::script::{Expectation, Step, Target};
 use crate::record::{Location, ScriptOutcome};
 use crate::site::address;
-use crate::site::html::Kind;
+use crate::site::html::LinkKind;
 use crate::site::http::Want;
 use crate::site::survey::graph::{Answer, Reference};
 use crate::text;
@@ -21,10 +21,10 @@ const ONE_OF_MANY: [&str; 12] = [
 ];
 
 /// A verdict, or else what doubt is left.
-type Inquiry = Result<Verdict, Option<String>>;
+type PageSearch = Result<ClaimVerdict, Option<String>>;
 
 impl Checker<'_> {
-    pub(super) async fn missing_page(&self, written: &str, literal: bool) -> Verdict {
+    pub(super) async fn missing_page(&self, written: &str, literal: bool) -> ClaimVerdict {
         let name = Name::new(written);
         let is_named = |label: &str, url: &Url| {
             name.likest([&Name::new(label), &slug(&self.live.site.route_of(url))]) > Likeness::Within
@@ -32,14 +32,14 @@ impl Checker<'_> {
         if let Some(link) = self.dead_link(is_named) {
             let mut verdict =
                 self.prove(loads(&self.browser.path_of(&self.live.survey.graph.targets[link.to].url))).await;
-            if let Verdict::Broken(breach) = &mut verdict {
+            if let ClaimVerdict::Broken(breach) = &mut verdict {
                 breach.at = self.nearest_to_a_missing_page(is_named).await;
             }
             return verdict;
         }
         let view = match self.home().view(self.browser).await {
             Ok(view) => view,
-            Err(error) => return Verdict::Unchecked(text::sentence(&error)),
+            Err(error) => return ClaimVerdict::Unchecked(text::sentence(&error)),
         };
         let doubt = match self.within_home(view, &name).await {
             Ok(verdict) => return verdict,
@@ -62,7 +62,7 @@ impl Checker<'_> {
     fn dead_link(&self, fits: impl Fn(&str, &Url) -> bool) -> Option<&Reference> {
         let graph = &self.live.survey.graph;
         let is_dead = |link: &&Reference| {
-            link.link.kind == Kind::Link
+            link.link.kind == LinkKind::Link
                 && matches!(
                     graph.targets[graph.end(link.to)].answer,
                     Answer::Status(_) | Answer::NotFoundPage { .. }
@@ -91,7 +91,7 @@ impl Checker<'_> {
     }
 
     /// Follows the home page's link or button of that name.
-    async fn within_home(&self, view: &View, name: &Name) -> Inquiry {
+    async fn within_home(&self, view: &PageContents, name: &Name) -> PageSearch {
         let (home, graph) = (self.home(), &self.live.survey.graph);
         let is_named = |label: &str| name.likeness(&Name::new(label)) > Likeness::Within;
         let Some(link) = view.outline.links.iter().find(|link| is_named(&link.name)) else {
@@ -126,7 +126,7 @@ impl Checker<'_> {
     }
 
     /// A control that brings a new heading on screen leads to a view, which is as good as a page.
-    async fn press(&self, view: &View, name: &Name, control: Target) -> Inquiry {
+    async fn press(&self, view: &PageContents, name: &Name, control: Target) -> PageSearch {
         let click = Step::Click(control);
         let trial = script(self.home(), [click.clone(), Step::Expect(Expectation::SomethingHappens)]);
         let pressed = self.browser.perform(&trial, InputRoute::Fast).await;
@@ -152,7 +152,7 @@ impl Checker<'_> {
     }
 
     /// Why the page may be there without an address that was reached.
-    fn out_of_sight(&self, view: &View, written: &str, literal: bool) -> Option<String> {
+    fn out_of_sight(&self, view: &PageContents, written: &str, literal: bool) -> Option<String> {
         let name = Name::new(written);
         let has_scripts = self.live.survey.graph.pages().any(|(_, page)| page.has_scripts);
         let doubt = if name.known() == Some(Trait::Incidental)
@@ -180,12 +180,12 @@ impl Checker<'_> {
     fn stand_in(&self, written: &str) -> Option<String> {
         let name = Name::new(written);
         let is_free =
-            |(at, _): &(usize, &Sheet)| *at > 0 && self.promised.values().all(|taken| *taken != Some(*at));
+            |(at, _): &(usize, &SitePage)| *at > 0 && self.promised.values().all(|taken| *taken != Some(*at));
         let free: Vec<_> = self.sheets.iter().enumerate().filter(is_free).map(|(_, sheet)| sheet).collect();
-        let is_related = |sheet: &&&Sheet| {
+        let is_related = |sheet: &&&SitePage| {
             sheet.names().any(|other| other.is_akin_to(&name) || name.likeness(other) > Likeness::Unlike)
         };
-        let is_spoken_for = |sheet: &Sheet| {
+        let is_spoken_for = |sheet: &SitePage| {
             let mut found = self.promised.iter().filter(|(_, taken)| taken.is_some_and(|at| at > 0));
             found.any(|(key, _)| Name::new(key).likest(&sheet.own_names) > Likeness::Unlike)
         };

@@ -17,8 +17,8 @@ use std::sync::Mutex;
 
 use tokio::sync::OnceCell;
 
-pub use self::atlas::{Sheet, View};
-pub use self::verdict::{Breach, Verdict};
+pub use self::atlas::{PageContents, SitePage};
+pub use self::verdict::{Breach, ClaimVerdict};
 use super::claim::{Claim, PageName, Part};
 use super::language::{Likeness, Name};
 use super::plan::Plans;
@@ -33,19 +33,19 @@ pub struct Checker<'a> {
     pub live: Live<'a>,
     pub browser: &'a Browser,
     /// Never empty; home comes first.
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<SitePage>,
     plans: &'a Plans,
     /// Each page that the plans name, by its key, with the sheet that answers to it.
     promised: HashMap<String, Option<usize>>,
     code: OnceCell<String>,
-    proofs: Mutex<HashMap<String, Verdict>>,
+    proofs: Mutex<HashMap<String, ClaimVerdict>>,
 }
 
 /// The pages on which a part was looked for.
 struct Search<'s> {
-    views: Vec<(&'s Sheet, &'s View)>,
+    views: Vec<(&'s SitePage, &'s PageContents)>,
     /// The page on which it is promised, which is then the only one.
-    promised: Option<&'s Sheet>,
+    promised: Option<&'s SitePage>,
     /// Why it may be on a page that was not seen.
     gap: Option<String>,
 }
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `sentence` is the statement that makes the claim.
-    pub async fn check(&self, claim: &Claim, sentence: &str) -> Verdict {
+    pub async fn check(&self, claim: &Claim, sentence: &str) -> ClaimVerdict {
         match claim {
             Claim::Page { page, literal } => self.page(page, *literal).await,
             Claim::PageCount { count, exact } => self.count(*count, *exact).await,
@@ -72,14 +72,14 @@ impl<'a> Checker<'a> {
             Claim::Sound => self.play_for(Expectation::Sound).await,
             Claim::Score => self.play_for(Expectation::ScoreChanges).await,
             Claim::Script(script) => match super::vet::danger(script) {
-                Some(danger) => Verdict::Unchecked(danger.to_owned()),
+                Some(danger) => ClaimVerdict::Unchecked(danger.to_owned()),
                 None => self.prove(script.clone()).await,
             },
         }
     }
 
     /// Runs a script, once however many promises share it.
-    pub async fn prove(&self, script: Script) -> Verdict {
+    pub async fn prove(&self, script: Script) -> ClaimVerdict {
         let key = Script::to_yaml(&script);
         if let Some(verdict) = lock(&self.proofs).get(&key) {
             return verdict.clone();
@@ -91,14 +91,14 @@ impl<'a> Checker<'a> {
     }
 
     /// A failure counts only if it comes again, with a visitor's input in a clean context.
-    pub async fn conclude(&self, script: Script, first: ScriptResult) -> Verdict {
+    pub async fn conclude(&self, script: Script, first: ScriptResult) -> ClaimVerdict {
         let last = match first.run.outcome {
             ScriptOutcome::Failed => self.browser.perform(&script, InputRoute::Faithful).await,
             _ => first,
         };
         let doubt = match &last.shortfall {
-            None => return Verdict::Kept { script: Some(script), remark: None },
-            Some(Shortfall::CouldNotRun(_)) => return Verdict::Unchecked(last.run.reason),
+            None => return ClaimVerdict::Kept { script: Some(script), remark: None },
+            Some(Shortfall::CouldNotRun(_)) => return ClaimVerdict::Unchecked(last.run.reason),
             Some(Shortfall::Failed(..)) => None,
             Some(Shortfall::Doubtful(_, doubt)) => Some(doubt.clone()),
             Some(Shortfall::Unreached(..)) => Some("blind play may never have got that far".to_owned()),
@@ -114,22 +114,22 @@ impl<'a> Checker<'a> {
         Breach { seen, at, url, script: Some(script), observed, picture, doubt, cause: None }.into()
     }
 
-    pub fn home(&self) -> &Sheet {
+    pub fn home(&self) -> &SitePage {
         &self.sheets[0]
     }
 
-    fn sheet_of(&self, page: &PageName) -> Option<&Sheet> {
+    fn sheet_of(&self, page: &PageName) -> Option<&SitePage> {
         self.promised.get(&page.key())?.map(|index| &self.sheets[index])
     }
 
     /// A breach that was seen by looking, and that belongs to a page as a whole.
-    async fn breach(&self, sheet: &Sheet, seen: String) -> Breach {
+    async fn breach(&self, sheet: &SitePage, seen: String) -> Breach {
         let (at, url) = (self.live.tracer.page(&sheet.url).await, sheet.url.clone());
         Breach { seen, at, url, script: None, observed: Vec::new(), picture: None, doubt: None, cause: None }
     }
 
     /// Looks at the promised page, or else at every page, those that bear the part's name first.
-    async fn search(&self, part: &Part, found: impl Fn(&View) -> bool) -> Search<'_> {
+    async fn search(&self, part: &Part, found: impl Fn(&PageContents) -> bool) -> Search<'_> {
         let promised = part.page.as_ref().and_then(|page| self.sheet_of(page));
         let name = Name::new(&part.name);
         let mut sheets: Vec<_> = promised.map_or_else(|| self.sheets.iter().collect(), |sheet| vec![sheet]);
@@ -164,10 +164,10 @@ impl<'a> Checker<'a> {
         part: &Part,
         expectation: Expectation,
         doubt: Option<String>,
-    ) -> Verdict {
+    ) -> ClaimVerdict {
         let sheet = search.views.first().map_or(self.home(), |(sheet, _)| sheet);
         let mut verdict = self.prove(script(sheet, [Step::Expect(expectation)])).await;
-        if let Verdict::Broken(breach) = &mut verdict {
+        if let ClaimVerdict::Broken(breach) = &mut verdict {
             let is_one_page = search.promised.is_some() || self.sheets.len() == 1;
             breach.seen = if is_one_page {
                 format!("it is not on {}", sheet.path)
@@ -185,6 +185,6 @@ impl<'a> Checker<'a> {
 }
 
 /// A script that starts on a page.
-fn script(sheet: &Sheet, steps: impl IntoIterator<Item = Step>) -> Script {
+fn script(sheet: &SitePage, steps: impl IntoIterator<Item = Step>) -> Script {
     Script::new(std::iter::once(Step::Go(sheet.path.clone())).chain(steps).collect())
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::atlas::Sheet;
-use super::{Checker, Verdict, script};
+use super::atlas::SitePage;
+use super::{Checker, ClaimVerdict, script};
 use crate::layers::conformance::claim::{Claim, PageName};
 use crate::layers::conformance::language::{Likeness, Name};
 use crate::layers::conformance::plan::Plans;
@@ -14,7 +14,7 @@ use crate::site::address;
 const MOST_NAMES: usize = 300;
 
 /// Gives each page of the site to one promised name at most, the closest matches first.
-pub(super) fn assign(plans: &Plans, sheets: &[Sheet]) -> HashMap<String, Option<usize>> {
+pub(super) fn assign(plans: &Plans, sheets: &[SitePage]) -> HashMap<String, Option<usize>> {
     let mut pages: Vec<(&PageName, String, Option<usize>)> = Vec::new();
     let claims = plans.statements().flat_map(|statement| &statement.claims);
     let named = claims.filter_map(|stated| match &stated.claim {
@@ -38,7 +38,7 @@ pub(super) fn assign(plans: &Plans, sheets: &[Sheet]) -> HashMap<String, Option<
                     *taken != Some(at) || (other.path.is_some() && is_close && at > 0)
                 })
             };
-            let answers = |(at, sheet): &(usize, &Sheet)| {
+            let answers = |(at, sheet): &(usize, &SitePage)| {
                 // A link's text may be a whole sentence, which has many words that are not the page's name.
                 let (own, called) = (
                     name.likest(&sheet.own_names),
@@ -60,11 +60,12 @@ pub(super) fn assign(plans: &Plans, sheets: &[Sheet]) -> HashMap<String, Option<
 }
 
 /// `/about`, `/about/`, `about.html` and `#/about` are one page.
-fn by_path(path: &str, sheets: &[Sheet]) -> Option<usize> {
+fn by_path(path: &str, sheets: &[SitePage]) -> Option<usize> {
     let wanted = route(path);
-    let whole = |sheet: &Sheet| address::page_key(sheet.url.path()).to_lowercase();
-    let is_exact =
-        |sheet: &Sheet| sheet.route == wanted || (sheet.url.fragment().is_none() && whole(sheet) == wanted);
+    let whole = |sheet: &SitePage| address::page_key(sheet.url.path()).to_lowercase();
+    let is_exact = |sheet: &SitePage| {
+        sheet.route == wanted || (sheet.url.fragment().is_none() && whole(sheet) == wanted)
+    };
     let is_file_name = !path.contains('/');
     let in_a_folder = || sheets.iter().position(|sheet| is_file_name && sheet.route.ends_with(&wanted));
     if wanted.is_empty() { Some(0) } else { sheets.iter().position(is_exact).or_else(in_a_folder) }
@@ -86,7 +87,7 @@ pub(super) fn anchor(id: &str) -> Step {
 }
 
 impl Checker<'_> {
-    pub(super) async fn page(&self, page: &PageName, literal: bool) -> Verdict {
+    pub(super) async fn page(&self, page: &PageName, literal: bool) -> ClaimVerdict {
         let fragment = page.path.as_deref().and_then(|path| path.split_once('#')).map(|(_, id)| id);
         match (
             self.sheet_of(page),
@@ -111,18 +112,19 @@ impl Checker<'_> {
     }
 
     /// A page that nothing led to may be there all the same.
-    async fn unsurveyed(&self, path: &str) -> Verdict {
+    async fn unsurveyed(&self, path: &str) -> ClaimVerdict {
         let wanted = route(path);
         let is_wanted = |url: &url::Url| route(&self.live.site.route_of(url)) == wanted;
         if self.live.survey.behind_sign_in.iter().any(|page| is_wanted(&page.url)) {
-            return Verdict::Unchecked("It is behind a sign-in. Name a `sign-in` journey.".to_owned());
+            return ClaimVerdict::Unchecked("It is behind a sign-in. Name a `sign-in` journey.".to_owned());
         }
         let mut verdict = self.prove(loads(path)).await;
         let as_file = format!("{wanted}.html");
         if !verdict.is_kept() && !path.contains(['.', '#']) && self.is_served(&as_file).await {
-            verdict = Some(self.prove(loads(&as_file)).await).filter(Verdict::is_kept).unwrap_or(verdict);
+            verdict =
+                Some(self.prove(loads(&as_file)).await).filter(ClaimVerdict::is_kept).unwrap_or(verdict);
         }
-        if let Verdict::Broken(breach) = &mut verdict {
+        if let ClaimVerdict::Broken(breach) = &mut verdict {
             breach.at = self.nearest_to_a_missing_page(|_, url| is_wanted(url)).await;
         }
         verdict

@@ -2,13 +2,13 @@
 
 use super::atlas::Region;
 use super::page::{anchor, loads};
-use super::{Checker, Verdict, View, script};
+use super::{Checker, ClaimVerdict, PageContents, script};
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Likeness, Name};
 use crate::record::script::{Expectation, Step, Target};
 
 impl Checker<'_> {
-    pub(super) async fn section(&self, part: &Part) -> Verdict {
+    pub(super) async fn section(&self, part: &Part) -> ClaimVerdict {
         let name = Name::new(&part.name);
         let search = self.search(part, |view| find(view, &name).is_some()).await;
         if let Some((sheet, region)) =
@@ -33,7 +33,7 @@ impl Checker<'_> {
             return self.prove(loads(&sheet.path)).await.remarking(format!("It is the page {}.", sheet.path));
         }
         if !part.literal && !name.is_page() {
-            return Verdict::Unchecked(
+            return ClaimVerdict::Unchecked(
                 "No section has this name, which may only describe it. Quote its heading.".to_owned(),
             );
         }
@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 }
 
-fn find<'v>(view: &'v View, name: &Name) -> Option<&'v Region> {
+fn find<'v>(view: &'v PageContents, name: &Name) -> Option<&'v Region> {
     let regions = &view.look.regions;
     let likeness = |region: &Region| name.likest(&region.all_names());
     let named = regions

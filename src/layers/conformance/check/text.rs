@@ -1,6 +1,6 @@
 //! Promised words on a page.
 
-use super::{Checker, Verdict, script};
+use super::{Checker, ClaimVerdict, script};
 use crate::layers::conformance::claim::Part;
 use crate::layers::conformance::language::{Terms, find_words, words};
 use crate::record::script::{Expectation, Step};
@@ -8,7 +8,7 @@ use crate::record::script::{Expectation, Step};
 static TITLE: Terms = Terms::new("title, titled, called, tiêu đề");
 
 impl Checker<'_> {
-    pub(super) async fn text(&self, part: &Part, sentence: &str) -> Verdict {
+    pub(super) async fn text(&self, part: &Part, sentence: &str) -> ClaimVerdict {
         let search = self.search(part, |view| find_words(&view.look.shown, &part.name).is_some()).await;
         for (sheet, view) in &search.views {
             if let Some(shown) = find_words(&view.look.shown, &part.name) {
@@ -18,7 +18,7 @@ impl Checker<'_> {
         let titled =
             search.views.iter().find(|(_, view)| find_words(&view.outline.title, &part.name).is_some());
         if let Some((sheet, _)) = titled.filter(|_| TITLE.any(&words(sentence))) {
-            return Verdict::Kept {
+            return ClaimVerdict::Kept {
                 script: None,
                 remark: Some(format!("It is the title of {}.", sheet.path)),
             };

@@ -4,7 +4,7 @@ use crate::layers::conformance::claim::Claim;
 use crate::record::{Location, Script};
 
 #[derive(Debug, Clone)]
-pub enum Verdict {
+pub enum ClaimVerdict {
     Kept {
         script: Option<Script>,
         remark: Option<String>,
@@ -29,7 +29,7 @@ pub struct Breach {
     pub cause: Option<Claim>,
 }
 
-impl Verdict {
+impl ClaimVerdict {
     pub fn is_kept(&self) -> bool {
         matches!(self, Self::Kept { .. })
     }
@@ -49,7 +49,7 @@ impl Verdict {
     }
 }
 
-impl From<Breach> for Verdict {
+impl From<Breach> for ClaimVerdict {
     fn from(breach: Breach) -> Self {
         Self::Broken(Box::new(breach))
     }

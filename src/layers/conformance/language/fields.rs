@@ -13,9 +13,9 @@ static FIELDS: [Terms; 7] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Field(usize);
+pub struct FieldMeaning(usize);
 
-impl Field {
+impl FieldMeaning {
     pub const EMAIL: Self = Self(0);
     pub const PASSWORD: Self = Self(2);
     pub const MESSAGE: Self = Self(4);

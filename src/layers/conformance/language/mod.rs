@@ -5,7 +5,7 @@ mod names;
 mod terms;
 mod token;
 
-pub use fields::Field;
+pub use fields::FieldMeaning;
 pub use names::{Likeness, Name, Trait};
 pub use terms::Terms;
-pub use token::{Kind, Token, find_words, tokens, words};
+pub use token::{Token, TokenKind, find_words, tokens, words};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Kind, Token, tokens};
+use super::{Token, TokenKind, tokens};
 
 /// Written as one comma-separated string.
 pub struct Terms {
@@ -84,7 +84,7 @@ impl Terms {
 fn begins(tokens: &[Token], phrase: &[Token]) -> bool {
     let same = |(token, term): (&Token, &Token)| {
         let may_lack_accents = token.accents.is_empty() && (token.loose || phrase.len() > 1);
-        matches!(token.kind, Kind::Word | Kind::Mark)
+        matches!(token.kind, TokenKind::Word | TokenKind::Mark)
             && token.text == term.text
             && (token.accents == term.accents || may_lack_accents)
     };

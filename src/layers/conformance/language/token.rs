@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Quoted,
     Path,
@@ -19,7 +19,7 @@ pub enum Kind {
 
 #[derive(Debug, Clone)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// A word in lower case without accents; a quotation or a path as it is written.
     pub text: String,
     /// Sorted, because Vietnamese spellings disagree on which vowel carries the tone.
@@ -31,7 +31,7 @@ pub struct Token {
 
 impl Token {
     pub fn is_mark(&self, marks: &str) -> bool {
-        self.kind == Kind::Mark && marks.contains(&self.text)
+        self.kind == TokenKind::Mark && marks.contains(&self.text)
     }
 
     fn word(written: &str, span: Range<usize>) -> Self {
@@ -39,10 +39,10 @@ impl Token {
             written.nfkc().collect::<String>().to_lowercase().replace('đ', "d\u{335}").replace('’', "'");
         let (mut accents, letters): (Vec<_>, Vec<_>) = lower.nfd().partition(|c| is_combining_mark(*c));
         accents.sort_unstable();
-        Self { kind: Kind::Word, text: String::from_iter(letters), accents, loose: false, span }
+        Self { kind: TokenKind::Word, text: String::from_iter(letters), accents, loose: false, span }
     }
 
-    fn literal(kind: Kind, text: &str, span: Range<usize>) -> Self {
+    fn literal(kind: TokenKind, text: &str, span: Range<usize>) -> Self {
         Self { kind, text: text.trim().to_owned(), accents: Vec::new(), loose: false, span }
     }
 }
@@ -68,7 +68,9 @@ pub fn tokens(text: &str) -> Vec<Token> {
         let Some(piece) = piece else {
             let span = at..at + first.len_utf8();
             at = span.end;
-            found.extend(mark(first, joined, &text[at..]).map(|mark| Token::literal(Kind::Mark, mark, span)));
+            found.extend(
+                mark(first, joined, &text[at..]).map(|mark| Token::literal(TokenKind::Mark, mark, span)),
+            );
             continue;
         };
         let written = match piece.name("path") {
@@ -81,9 +83,9 @@ pub fn tokens(text: &str) -> Vec<Token> {
             (Some(_), _) => quotation(written, span),
             // A slash between two words separates them.
             (_, Some(_)) if written == "/" && separates(before, &text[at..]) => {
-                Token::literal(Kind::Mark, "/", span)
+                Token::literal(TokenKind::Mark, "/", span)
             }
-            (_, Some(_)) => Token::literal(Kind::Path, written, span),
+            (_, Some(_)) => Token::literal(TokenKind::Path, written, span),
             _ => Token::word(written, span),
         });
     }
@@ -133,12 +135,12 @@ fn quotation(written: &str, span: Range<usize>) -> Token {
         .and_then(|piece| piece.name("path"))
         .is_some_and(|path| path.len() == inner.len());
     if is_path {
-        Token::literal(Kind::Path, inner, span)
+        Token::literal(TokenKind::Path, inner, span)
     } else if is_code && (!inner.contains(' ') || inner.contains(['(', '=', '<', '{', '-', '_', '/'])) {
         // Code names an identifier or a command more often than words on a page.
         Token::word(inner, span)
     } else {
-        Token::literal(Kind::Quoted, inner, span)
+        Token::literal(TokenKind::Quoted, inner, span)
     }
 }
 

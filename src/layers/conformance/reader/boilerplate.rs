@@ -1,6 +1,6 @@
 //! What a pull request or an issue says about itself rather than about the site.
 
-use crate::layers::conformance::language::{Kind, Terms, Token};
+use crate::layers::conformance::language::{Terms, Token, TokenKind};
 
 static HEADINGS: Terms = Terms::new(
     "checklist, type of change, types of changes, change type, how has this been tested, how to test, testing, tests, \
@@ -17,13 +17,13 @@ static CLOSES: Terms =
     Terms::new("close, closes, closed, fix, fixes, fixed, resolve, resolves, resolved, issue, refs, see");
 
 pub fn is_heading(tokens: &[Token]) -> bool {
-    let words: Vec<_> = tokens.iter().filter(|token| token.kind != Kind::Mark).cloned().collect();
+    let words: Vec<_> = tokens.iter().filter(|token| token.kind != TokenKind::Mark).cloned().collect();
     HEADINGS.is(&words)
 }
 
 pub fn is_sentence(tokens: &[Token]) -> bool {
     let is_reference = |token: &Token| {
-        token.kind == Kind::Mark || token.text.parse::<u64>().is_ok() || token.text.starts_with("http")
+        token.kind == TokenKind::Mark || token.text.parse::<u64>().is_ok() || token.text.starts_with("http")
     };
     PROCESS.any(tokens) || tokens[CLOSES.skip(tokens, 0)..].iter().all(is_reference)
 }

@@ -1,6 +1,6 @@
 //! Sound and score, in a plan for a game.
 
-use super::sentence::{Role, Sentence};
+use super::sentence::{Sentence, SentenceRole};
 use crate::layers::conformance::claim::Claim;
 use crate::layers::conformance::language::Terms;
 
@@ -51,11 +51,11 @@ pub fn read(sentence: &mut Sentence, is_game: bool) {
         start > 0 && matches!(tokens[start - 1].text.as_str(), "you" | "to" | "they" | "players" | "khi")
     };
     if let Some(phrase) = score.filter(|phrase| !is_verb(phrase.start)) {
-        let role = if MOVES.any(tokens) { Role::Introduced } else { sentence.role(&phrase) };
+        let role = if MOVES.any(tokens) { SentenceRole::Introduced } else { sentence.role(&phrase) };
         sentence.claim(Claim::Score, phrase, role);
     }
     if let Some(phrase) = sound {
-        let role = if SWITCH.any(tokens) { Role::Mentioned } else { Role::Introduced };
+        let role = if SWITCH.any(tokens) { SentenceRole::Mentioned } else { SentenceRole::Introduced };
         sentence.claim(Claim::Sound, phrase, role);
     }
     terms.into_iter().for_each(|term| sentence.account_for(term));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lists::Listing;
 use super::sentence::{DEFINITE, INDEFINITE, JOINER, QUALITY, Sentence};
-use crate::layers::conformance::language::{Kind, Name, Terms, Token};
+use crate::layers::conformance::language::{Name, Terms, Token, TokenKind};
 
 const LONGEST_NAME: usize = 5;
 
@@ -51,7 +51,7 @@ pub fn from(sentence: &Sentence, start: usize) -> Vec<Item> {
         } else if sentence.mark_at(at, "()") {
             depth = if sentence.mark_at(at, "(") { depth + 1 } else { depth - 1 };
         } else if depth == 0 && (sentence.mark_at(at, ":-|") || describes(tokens, at)) {
-            described |= sentence.kind_at(at + 1) != Some(Kind::Path) || sentence.mark_at(at, "|");
+            described |= sentence.kind_at(at + 1) != Some(TokenKind::Path) || sentence.mark_at(at, "|");
         }
     }
     items
@@ -70,8 +70,9 @@ fn is_inside_name(sentence: &Sentence, start: usize, at: usize) -> bool {
 
 fn item(sentence: &Sentence, range: Range<usize>) -> Option<Item> {
     let tokens = &sentence.tokens[..range.end];
-    let is_word =
-        |at: usize| tokens.get(at).is_some_and(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
+    let is_word = |at: usize| {
+        tokens.get(at).is_some_and(|token| matches!(token.kind, TokenKind::Word | TokenKind::Quoted))
+    };
     let mut start = range.start;
     // "Page 2:", a row's number and a leading path all come before the name.
     let numbered = HEAD_BEFORE.at(tokens, start).unwrap_or(start);
@@ -80,7 +81,7 @@ fn item(sentence: &Sentence, range: Range<usize>) -> Option<Item> {
     {
         start = numbered + 2;
     }
-    let leading_path = tokens.get(start).is_some_and(|token| token.kind == Kind::Path).then_some(start);
+    let leading_path = tokens.get(start).is_some_and(|token| token.kind == TokenKind::Path).then_some(start);
     if let Some(path) = leading_path {
         let path = is_page_path(&tokens[path].text).then_some(path)?;
         return Some(Item {
@@ -104,9 +105,9 @@ fn item(sentence: &Sentence, range: Range<usize>) -> Option<Item> {
     let near =
         (stop..range.end.min(stop + 3)).take_while(|at| !is_word(*at) || DESCRIBES.at(tokens, *at).is_some());
     let in_a_cell = (stop + 1..range.end).filter(|at| sentence.mark_at(at - 1, "|"));
-    let path = near.chain(in_a_cell).find(|at| tokens[*at].kind == Kind::Path);
+    let path = near.chain(in_a_cell).find(|at| tokens[*at].kind == TokenKind::Path);
     let is_number = tokens.get(start).is_some_and(|token| token.text.parse::<u8>().is_ok());
-    let is_cut_short = sentence.kind_at(stop) == Some(Kind::Masked)
+    let is_cut_short = sentence.kind_at(stop) == Some(TokenKind::Masked)
         && stop < range.end
         && head.is_none()
         && !Name::new(sentence.written(name.clone())).is_page();

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::items::{Item, divides, from};
-use super::sentence::{DEFINITE, Role, Sentence};
+use super::sentence::{DEFINITE, Sentence, SentenceRole};
 use crate::layers::conformance::claim::{Claim, PageName, Part};
-use crate::layers::conformance::language::{Kind, Likeness, Name, Terms, Trait};
+use crate::layers::conformance::language::{Likeness, Name, Terms, TokenKind, Trait};
 
 /// What a list is a list of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Listing {
     pub fn is_evident(self, sentence: &Sentence, item: &Item) -> bool {
         item.path.is_some()
             || (item.kind == Some(self) && self != Self::Forms)
-            || (self != Self::Pages && sentence.kind_at(item.name.start) == Some(Kind::Quoted))
+            || (self != Self::Pages && sentence.kind_at(item.name.start) == Some(TokenKind::Quoted))
             || self.knows(&Name::new(sentence.written(item.name.clone())))
     }
 
@@ -106,7 +106,7 @@ impl Listing {
         let name = sentence.written(item.name.clone()).to_owned();
         let path = item.path.map(|at| sentence.tokens[at].text.clone());
         let part =
-            Part { name, literal: sentence.kind_at(item.name.start) == Some(Kind::Quoted), page: None };
+            Part { name, literal: sentence.kind_at(item.name.start) == Some(TokenKind::Quoted), page: None };
         let claim = match self {
             Self::Pages => {
                 let page = PageName { name: Some(part.name).filter(|name| !name.is_empty()), path };
@@ -117,7 +117,7 @@ impl Listing {
             Self::Buttons => Claim::Button { part, works: false },
             Self::Forms => Claim::Form { part, fields: Vec::new() },
         };
-        sentence.claim(claim, item.tokens.clone(), Role::Introduced);
+        sentence.claim(claim, item.tokens.clone(), SentenceRole::Introduced);
     }
 }
 
@@ -145,7 +145,7 @@ pub fn addressed(sentence: &mut Sentence) {
         };
         let name = Name::new(sentence.written(item.name.clone()));
         if item.kind.is_some()
-            || sentence.kind_at(path + 1) == Some(Kind::Word)
+            || sentence.kind_at(path + 1) == Some(TokenKind::Word)
             || !(name.is_page() || name.likeness(&Name::new(&sentence.tokens[path].text)) > Likeness::Unlike)
         {
             return;
@@ -159,7 +159,7 @@ fn opening(sentence: &Sentence, after: usize) -> Option<usize> {
     let tokens = sentence.tokens;
     let next = MAIN.skip(tokens, after);
     let worded = OPENER.at(tokens, next + usize::from(sentence.mark_at(next, ",")));
-    let marked = (next..tokens.len()).find(|at| tokens[*at].kind != Kind::Word).filter(|at| {
+    let marked = (next..tokens.len()).find(|at| tokens[*at].kind != TokenKind::Word).filter(|at| {
         sentence.mark_at(*at, ":-(") && (sentence.is_filler(next..*at) || sentence.is_read(after - 1))
     });
     let start = worded
@@ -172,9 +172,9 @@ fn opening(sentence: &Sentence, after: usize) -> Option<usize> {
 fn before(sentence: &Sentence, listing: Listing, end: usize) -> Vec<Item> {
     let (mut items, mut end) = (Vec::new(), end);
     while end > 0 {
-        let quoted = (sentence.kind_at(end - 1) == Some(Kind::Quoted)).then(|| end - 1..end);
+        let quoted = (sentence.kind_at(end - 1) == Some(TokenKind::Quoted)).then(|| end - 1..end);
         let between = || {
-            (end > 1 && sentence.kind_at(end - 1) == Some(Kind::Word) && divides(sentence, end - 2))
+            (end > 1 && sentence.kind_at(end - 1) == Some(TokenKind::Word) && divides(sentence, end - 2))
                 .then(|| end - 1..end)
         };
         let Some(name) =
@@ -186,7 +186,7 @@ fn before(sentence: &Sentence, listing: Listing, end: usize) -> Vec<Item> {
         items.push(Item { tokens: name.clone(), name, path: None, kind: None });
     }
     while items.last().is_some_and(|item| {
-        !listing.is_evident(sentence, item) && sentence.kind_at(item.name.start) != Some(Kind::Quoted)
+        !listing.is_evident(sentence, item) && sentence.kind_at(item.name.start) != Some(TokenKind::Quoted)
     }) {
         items.pop();
     }

@@ -35,7 +35,7 @@ pub fn blocks(plan: &str) -> Result<Vec<Block>, Malformed> {
     let plan =
         COMMENT.replace_all(plan, |found: &regex::Captures| "\n".repeat(found[0].matches('\n').count()));
     let lines: Vec<&str> = plan.lines().map(unquoted).collect();
-    let mut outline = Outline::default();
+    let mut outline = MarkdownOutline::default();
     let mut at = 0;
     while let Some(line) = lines.get(at) {
         at += 1;
@@ -63,7 +63,7 @@ fn unquoted(mut line: &str) -> &str {
 }
 
 #[derive(Default)]
-struct Outline {
+struct MarkdownOutline {
     blocks: Vec<Block>,
     /// The open headings with their levels, and the open items with their indents.
     headings: Vec<(usize, usize)>,
@@ -75,7 +75,7 @@ struct Outline {
     previous: usize,
 }
 
-impl Outline {
+impl MarkdownOutline {
     fn add(&mut self, written: &str, next: &str, number: u32) {
         let line = written.trim();
         let indent =

@@ -58,7 +58,7 @@ pub struct Reading {
 
 /// What a block passes on to those under it.
 #[derive(Debug, Clone, Default)]
-struct Scope {
+struct PlanSection {
     is_set_aside: bool,
     listing: Option<Listing>,
     page: Option<PageName>,
@@ -127,14 +127,14 @@ impl<'a> Reader<'a> {
 
     fn read(&self) -> Reading {
         let mut reading = Reading::default();
-        let mut scopes: Vec<Scope> = Vec::new();
+        let mut scopes: Vec<PlanSection> = Vec::new();
         for (index, block) in self.blocks.iter().enumerate() {
             let outer = block.parent.map(|parent| scopes[parent].clone()).unwrap_or_default();
             let scope = if outer.is_set_aside || self.is_boilerplate(index) {
-                Scope { is_set_aside: true, ..Scope::default() }
+                PlanSection { is_set_aside: true, ..PlanSection::default() }
             } else if self.sets_aside(index) {
                 reading.set_aside.push(block.text.trim_end_matches(':').to_owned());
-                Scope { is_set_aside: true, ..Scope::default() }
+                PlanSection { is_set_aside: true, ..PlanSection::default() }
             } else {
                 self.block(index, outer, &mut reading.statements)
             };
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
             && mood::sets_aside(&self.tokens[index])
     }
 
-    fn block(&self, index: usize, outer: Scope, statements: &mut Vec<Statement>) -> Scope {
+    fn block(&self, index: usize, outer: PlanSection, statements: &mut Vec<Statement>) -> PlanSection {
         let block = &self.blocks[index];
         if let Shape::Script(script) = &block.shape {
             let (line, quote) = (block.line, block.text.clone());
@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
             return outer;
         }
         let leads_in = !self.children[index].is_empty();
-        let mut scope = Scope { listing: None, ..outer.clone() };
+        let mut scope = PlanSection { listing: None, ..outer.clone() };
         for (number, mut tokens) in
             statement::sentences(&block.text, &self.tokens[index]).into_iter().enumerate()
         {

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::layers::conformance::language::{Kind, Terms, Token};
+use crate::layers::conformance::language::{Terms, Token, TokenKind};
 
 /// Takes back its whole clause, or in brackets the item before it.
 static POSTPONED: Terms = Terms::new(
@@ -73,15 +73,16 @@ pub fn mask(tokens: &mut [Token]) {
     };
     for range in masked {
         // Marks stay, so that the items around a masked one can still be told apart.
-        for token in tokens[range].iter_mut().filter(|token| token.kind != Kind::Mark) {
-            token.kind = Kind::Masked;
+        for token in tokens[range].iter_mut().filter(|token| token.kind != TokenKind::Mark) {
+            token.kind = TokenKind::Masked;
         }
     }
 }
 
 /// Whether a heading or a lead-in says that what stands under it is not promised.
 pub fn sets_aside(tokens: &[Token]) -> bool {
-    let reaches_end = |range: &Range<usize>| tokens[range.end..].iter().all(|token| token.kind == Kind::Mark);
+    let reaches_end =
+        |range: &Range<usize>| tokens[range.end..].iter().all(|token| token.kind == TokenKind::Mark);
     let is_remark = |range: &Range<usize>| brackets(tokens, range.start).is_some();
     is_only_an_aside(tokens)
         || taken_back(tokens, &[&DENIED]).iter().any(|range| reaches_end(range) && !is_remark(range))
@@ -89,7 +90,7 @@ pub fn sets_aside(tokens: &[Token]) -> bool {
 
 /// Whether the words are "Out of scope" or the like and nothing more. "Phase 2" may be a plan's title.
 pub fn is_only_an_aside(tokens: &[Token]) -> bool {
-    let words: Vec<_> = tokens.iter().filter(|token| token.kind != Kind::Mark).cloned().collect();
+    let words: Vec<_> = tokens.iter().filter(|token| token.kind != TokenKind::Mark).cloned().collect();
     let is_numbered = words.iter().any(|word| word.text.contains(char::is_numeric));
     ASIDE.is(&words) || (POSTPONED.is(&words) && !is_numbered)
 }
@@ -147,7 +148,7 @@ fn denial(tokens: &[Token], cue: Range<usize>) -> Range<usize> {
         _ if adjoins && NEGATIVE.at(tokens, cue.start).is_some() => cue.start..end,
         Some(at) if at + 1 == cue.start && MERELY.at(tokens, cue.end).is_some() => cue.start..end,
         // "Blog: not this time" denies the blog; "Blog: readers may not comment" does not.
-        Some(at) if at + 1 == cue.start && tokens[at].kind == Kind::Mark => {
+        Some(at) if at + 1 == cue.start && tokens[at].kind == TokenKind::Mark => {
             remark.map_or(clause.start, |remark| item_start(tokens, remark.start))..end
         }
         Some(at) => at + 1..end,

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::items::is_page_path;
-use super::sentence::{DEFINITE, QUALITY, Role, Sentence};
+use super::sentence::{DEFINITE, QUALITY, Sentence, SentenceRole};
 use crate::layers::conformance::claim::{Claim, PageName};
-use crate::layers::conformance::language::{Kind, Name, Terms};
+use crate::layers::conformance::language::{Name, Terms, TokenKind};
 
 static NUMBERS: [Terms; 12] = [
     Terms::new("one, single"),
@@ -55,7 +55,7 @@ pub fn count(sentence: &mut Sentence) -> Option<(Range<usize>, usize)> {
     let tokens = sentence.tokens;
     let labelled = COUNT_LABEL.at(tokens, 0).filter(|end| sentence.mark_at(*end, ":(")).and_then(|end| {
         let (after, count) = number(sentence, end + 1)?;
-        sentence.kind_at(after).is_none_or(|next| next == Kind::Mark).then_some((0..after, count))
+        sentence.kind_at(after).is_none_or(|next| next == TokenKind::Mark).then_some((0..after, count))
     });
     let (phrase, count) = labelled.or_else(|| {
         (0..tokens.len()).find_map(|start| {
@@ -85,16 +85,16 @@ pub fn count(sentence: &mut Sentence) -> Option<(Range<usize>, usize)> {
     }
     // A page that is taken back may be one of those counted.
     let rest = &tokens[phrase.end..];
-    if !rest.windows(2).any(|pair| pair[0].is_mark("(") && pair[1].kind == Kind::Masked) {
+    if !rest.windows(2).any(|pair| pair[0].is_mark("(") && pair[1].kind == TokenKind::Masked) {
         let exact = EXACTLY.before(tokens, phrase.start).is_some();
-        sentence.claim(Claim::PageCount { count, exact }, phrase.clone(), Role::Introduced);
+        sentence.claim(Claim::PageCount { count, exact }, phrase.clone(), SentenceRole::Introduced);
     }
     sentence.account_for(phrase.clone());
     Some((phrase, count))
 }
 
 fn number(sentence: &Sentence, at: usize) -> Option<(usize, usize)> {
-    let token = sentence.tokens.get(at).filter(|token| token.kind == Kind::Word)?;
+    let token = sentence.tokens.get(at).filter(|token| token.kind == TokenKind::Word)?;
     let digits =
         token.text.parse().ok().filter(|count| (1..100).contains(count)).map(|count| (at + 1, count));
     digits.or_else(|| {
@@ -126,13 +126,13 @@ pub fn named(sentence: &mut Sentence) {
         let is_upon = UPON.before(tokens, opening).is_some();
         let holds = HOLDS.at(tokens, phrase.end).is_some() || sentence.mark_at(phrase.end, ":-(|");
         let is_place = is_upon
-            || role == Role::Subject
-            || (role == Role::Introduced && holds && sentence.is_filler(0..opening));
+            || role == SentenceRole::Subject
+            || (role == SentenceRole::Introduced && holds && sentence.is_filler(0..opening));
         if alone && is_place {
             sentence.place = Some(page.clone());
         }
         let is_named = literal || page.name.as_deref().is_some_and(|name| Name::new(name).is_page());
-        if role == Role::Introduced || (role == Role::Subject && is_named) {
+        if role == SentenceRole::Introduced || (role == SentenceRole::Subject && is_named) {
             sentence.claim(Claim::Page { page, literal }, phrase, role);
         } else if !is_place {
             sentence.forget(phrase);
@@ -146,7 +146,7 @@ pub fn named(sentence: &mut Sentence) {
 fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
     let tokens = sentence.tokens;
     let by_name = |name: Range<usize>, phrase: Range<usize>| {
-        let literal = tokens[name.start].kind == Kind::Quoted;
+        let literal = tokens[name.start].kind == TokenKind::Quoted;
         Mention {
             page: PageName { name: Some(sentence.written(name).to_owned()), path: None },
             literal,
@@ -160,7 +160,7 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
     if let Some(end) = HOME.at(tokens, at) {
         return Some(by_name(at..end, at..end));
     }
-    if tokens[at].kind == Kind::Path {
+    if tokens[at].kind == TokenKind::Path {
         let is_lone = sentence.is_filler(0..at)
             || UPON.before(tokens, at).is_some()
             || sentence.found.iter().any(|found| found.tokens.end + 2 >= at);
@@ -175,22 +175,22 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
     let called = CALLED.skip(tokens, at + 1);
     let located = LOCATED.skip(tokens, at + 1);
     let following = match sentence.kind_at(called) {
-        Some(Kind::Quoted) if is_vietnamese || called > at + 1 => Some(called..called + 1),
+        Some(TokenKind::Quoted) if is_vietnamese || called > at + 1 => Some(called..called + 1),
         _ => sentence.known_after(called, Name::is_page).filter(|_| is_vietnamese || called > at + 1),
     };
-    let quoted = (at > 0 && tokens[at - 1].kind == Kind::Quoted).then(|| at - 1..at);
+    let quoted = (at > 0 && tokens[at - 1].kind == TokenKind::Quoted).then(|| at - 1..at);
     let preceding = quoted
         .or_else(|| sentence.known_before(at, Name::is_page))
         .or_else(|| sentence.described_before(at).filter(|name| number(sentence, name.start).is_none()));
     match (following, preceding.filter(|_| !is_vietnamese)) {
         (Some(name), _) => Some(by_name(name.clone(), at..name.end)),
         (_, Some(name)) => Some(by_name(name.clone(), name.start..at + 1)),
-        _ if sentence.kind_at(located) == Some(Kind::Path) => by_path(located, at..located + 1),
+        _ if sentence.kind_at(located) == Some(TokenKind::Path) => by_path(located, at..located + 1),
         _ => {
             let name = sentence.known_after(PURPOSE.at(tokens, at + 1)?, Name::is_page)?;
             sentence
                 .kind_at(name.end)
-                .is_none_or(|next| next == Kind::Mark)
+                .is_none_or(|next| next == TokenKind::Mark)
                 .then(|| by_name(name.clone(), at..name.end))
         }
     }
@@ -200,7 +200,8 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
 fn locate(sentence: &Sentence, mention: &mut Mention) {
     let end = mention.tokens.end;
     let at = LOCATED.skip(sentence.tokens, end + usize::from(sentence.mark_at(end, ":-(|,")));
-    let path = sentence.tokens.get(at).filter(|token| token.kind == Kind::Path && is_page_path(&token.text));
+    let path =
+        sentence.tokens.get(at).filter(|token| token.kind == TokenKind::Path && is_page_path(&token.text));
     if let (Some(path), None) = (path, &mention.page.path) {
         (mention.page.path, mention.literal) = (Some(path.text.clone()), true);
         mention.tokens.end = at + 1 + usize::from(sentence.mark_at(at + 1, ")"));

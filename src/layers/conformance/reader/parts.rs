@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
-use super::sentence::{DEFINITE, INDEFINITE, JOINER, QUALITY, Role, Sentence, WORKING};
+use super::sentence::{DEFINITE, INDEFINITE, JOINER, QUALITY, Sentence, SentenceRole, WORKING};
 use crate::layers::conformance::claim::{Claim, Part};
-use crate::layers::conformance::language::{Field, Kind, Name, Terms, Trait};
+use crate::layers::conformance::language::{FieldMeaning, Name, Terms, TokenKind, Trait};
 
 /// The words for one kind of part. English puts them after its name, and Vietnamese before.
-struct Head {
+struct PhraseHead {
     after: Terms,
     before: Terms,
 }
 
-static FORM: Head =
-    Head { after: Terms::new("form"), before: Terms::new("form, biểu mẫu, mẫu đơn, mẫu") };
-static BUTTON: Head =
-    Head { after: Terms::new("button"), before: Terms::new("nút, nút bấm, nút nhấn") };
-static SECTION: Head = Head { after: Terms::new("section"), before: Terms::new("phần, mục, khu vực") };
+static FORM: PhraseHead =
+    PhraseHead { after: Terms::new("form"), before: Terms::new("form, biểu mẫu, mẫu đơn, mẫu") };
+static BUTTON: PhraseHead =
+    PhraseHead { after: Terms::new("button"), before: Terms::new("nút, nút bấm, nút nhấn") };
+static SECTION: PhraseHead =
+    PhraseHead { after: Terms::new("section"), before: Terms::new("phần, mục, khu vực") };
 
 static LABELLED: Terms = Terms::new(
     "called, named, titled, headed, labelled, labeled, that, says, saying, reads, reading, with, the, text, label, \
@@ -84,9 +85,10 @@ pub fn read(sentence: &mut Sentence) {
     texts(sentence);
 }
 
-fn named(sentence: &Sentence, head: &Head, fits: fn(&Name) -> bool) -> Vec<(Part, Range<usize>)> {
-    let quoted =
-        |at: usize| (sentence.kind_at(at) == Some(Kind::Quoted) && !sentence.is_read(at)).then(|| at..at + 1);
+fn named(sentence: &Sentence, head: &PhraseHead, fits: fn(&Name) -> bool) -> Vec<(Part, Range<usize>)> {
+    let quoted = |at: usize| {
+        (sentence.kind_at(at) == Some(TokenKind::Quoted) && !sentence.is_read(at)).then(|| at..at + 1)
+    };
     let is_vietnamese = |head: &Range<usize>| {
         ENGLISH.before(sentence.tokens, QUALITY.skip_back(sentence.tokens, head.start)).is_none()
     };
@@ -119,7 +121,7 @@ fn named(sentence: &Sentence, head: &Head, fits: fn(&Name) -> bool) -> Vec<(Part
         }
     }
     let part = |name: Range<usize>| Part {
-        literal: sentence.kind_at(name.start) == Some(Kind::Quoted),
+        literal: sentence.kind_at(name.start) == Some(TokenKind::Quoted),
         name: sentence.written(name).to_owned(),
         page: None,
     };
@@ -132,7 +134,7 @@ fn forms(sentence: &mut Sentence) {
     if forms.is_empty() {
         let is_one = |head: &Range<usize>| {
             let start = QUALITY.skip_back(tokens, head.start);
-            sentence.role(head) != Role::Mentioned
+            sentence.role(head) != SentenceRole::Mentioned
                 || INDEFINITE.before(tokens, start).or(DEFINITE.before(tokens, start)).is_some()
         };
         forms.extend(sentence.open(&PLAIN_FORM).into_iter().find(is_one).map(|head| (Part::default(), head)));
@@ -167,8 +169,8 @@ fn fields(sentence: &mut Sentence, after: usize) -> Vec<String> {
             at += 1;
             continue;
         }
-        let Some(end) = Field::at(tokens, at).map(|(_, end)| end) else { break };
-        let ends_item = sentence.kind_at(end).is_none_or(|next| next == Kind::Mark)
+        let Some(end) = FieldMeaning::at(tokens, at).map(|(_, end)| end) else { break };
+        let ends_item = sentence.kind_at(end).is_none_or(|next| next == TokenKind::Mark)
             || JOINER.at(tokens, end).or(FIELD_WORDS.at(tokens, end)).is_some()
             || sentence.skip_filler(end) > end;
         if !ends_item {
@@ -188,13 +190,13 @@ fn texts(sentence: &mut Sentence) {
     let tokens = sentence.tokens;
     let follows_an_action = sentence.found.iter().any(|found| {
         matches!(found.claim, Claim::Form { .. })
-            || (matches!(found.claim, Claim::Button { .. }) && found.role != Role::Introduced)
+            || (matches!(found.claim, Claim::Button { .. }) && found.role != SentenceRole::Introduced)
     });
     if follows_an_action || SOMETIMES.any(tokens) {
         return;
     }
     let mut previous = None;
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Quoted) {
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Quoted) {
         let cue = SHOWS.before(tokens, BETWEEN.skip_back(tokens, at));
         let continues = previous.is_some_and(|previous| {
             (previous + 1..at).all(|at| sentence.mark_at(at, ",") || JOINER.at(tokens, at).is_some())
@@ -205,7 +207,7 @@ fn texts(sentence: &mut Sentence) {
             || token.text.split(' ').any(|word| matches!(word, "N" | "X" | "n" | "x"));
         if is_shown && !is_pattern && !sentence.is_read(at) && token.text.contains(char::is_alphanumeric) {
             let part = Part { name: token.text.clone(), literal: true, page: None };
-            sentence.claim(Claim::Text(part), at..at + 1, Role::Introduced);
+            sentence.claim(Claim::Text(part), at..at + 1, SentenceRole::Introduced);
             previous = Some(at);
         }
     }

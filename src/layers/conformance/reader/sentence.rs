@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::layers::conformance::claim::{Claim, PageName};
-use crate::layers::conformance::language::{Kind, Name, Terms, Token};
+use crate::layers::conformance::language::{Name, Terms, Token, TokenKind};
 
 pub static INDEFINITE: Terms = Terms::new("a, an, one, another, một");
 pub static DEFINITE: Terms = Terms::new("the, our, my, its, their, this");
@@ -43,7 +43,7 @@ static FILLER: Terms = Terms::new(
 
 /// How a sentence brings a thing up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum SentenceRole {
     /// "Add a contact form."
     Introduced,
     /// "The contact form remembers my name."
@@ -55,7 +55,7 @@ pub enum Role {
 pub struct Found {
     pub claim: Claim,
     pub tokens: Range<usize>,
-    pub role: Role,
+    pub role: SentenceRole,
 }
 
 pub struct Sentence<'a> {
@@ -75,13 +75,13 @@ impl<'a> Sentence<'a> {
     pub fn written(&self, range: Range<usize>) -> &'a str {
         match &self.tokens[range] {
             [] => "",
-            [only] if only.kind == Kind::Quoted => &only.text,
+            [only] if only.kind == TokenKind::Quoted => &only.text,
             [first, .., last] => &self.text[first.span.start..last.span.end],
             [only] => self.text[only.span.clone()].trim_matches('`'),
         }
     }
 
-    pub fn kind_at(&self, at: usize) -> Option<Kind> {
+    pub fn kind_at(&self, at: usize) -> Option<TokenKind> {
         self.tokens.get(at).map(|token| token.kind)
     }
 
@@ -110,7 +110,7 @@ impl<'a> Sentence<'a> {
         terms.all(self.tokens).into_iter().filter(|range| !self.is_read(range.start)).collect()
     }
 
-    pub fn claim(&mut self, claim: Claim, tokens: Range<usize>, role: Role) {
+    pub fn claim(&mut self, claim: Claim, tokens: Range<usize>, role: SentenceRole) {
         self.account_for(tokens.clone());
         self.found.push(Found { claim, tokens, role });
     }
@@ -119,7 +119,7 @@ impl<'a> Sentence<'a> {
     pub fn unread(&self) -> Vec<usize> {
         let mut read = self.read.clone();
         FILLER.all(self.tokens).into_iter().for_each(|range| read[range].fill(true));
-        (0..read.len()).filter(|at| !read[*at] && self.tokens[*at].kind != Kind::Mark).collect()
+        (0..read.len()).filter(|at| !read[*at] && self.tokens[*at].kind != TokenKind::Mark).collect()
     }
 
     pub fn is_filler(&self, range: Range<usize>) -> bool {
@@ -130,27 +130,29 @@ impl<'a> Sentence<'a> {
         FILLER.skip(self.tokens, start)
     }
 
-    pub fn role(&self, phrase: &Range<usize>) -> Role {
+    pub fn role(&self, phrase: &Range<usize>) -> SentenceRole {
         let tokens = self.tokens;
         let start = QUALITY.skip_back(tokens, phrase.start);
         let opens = |at: usize| at == 0 || self.mark_at(at - 1, ";");
         let lists = |at: usize| self.mark_at(at - 1, ",:-(|&") || JOINER.before(tokens, at).is_some();
         let stands_alone =
-            self.kind_at(phrase.end).is_none_or(|next| next == Kind::Mark || next == Kind::Path)
+            self.kind_at(phrase.end).is_none_or(|next| next == TokenKind::Mark || next == TokenKind::Path)
                 || CONTINUES.at(tokens, phrase.end).is_some();
         match (INDEFINITE.before(tokens, start), DEFINITE.before(tokens, start)) {
-            (Some(article), _) if PREPOSITION.before(tokens, article).is_some() => Role::Mentioned,
-            (Some(_), _) => Role::Introduced,
-            (_, Some(article)) if opens(article) => Role::Subject,
+            (Some(article), _) if PREPOSITION.before(tokens, article).is_some() => SentenceRole::Mentioned,
+            (Some(_), _) => SentenceRole::Introduced,
+            (_, Some(article)) if opens(article) => SentenceRole::Subject,
             (_, Some(article))
                 if HAVING.before(tokens, article).or(JOINER.before(tokens, article)).is_some() =>
             {
-                Role::Introduced
+                SentenceRole::Introduced
             }
-            (_, Some(_)) => Role::Mentioned,
-            _ if opens(start) && !stands_alone => Role::Subject,
-            _ if opens(start) || lists(start) || HAVING.before(tokens, start).is_some() => Role::Introduced,
-            _ => Role::Mentioned,
+            (_, Some(_)) => SentenceRole::Mentioned,
+            _ if opens(start) && !stands_alone => SentenceRole::Subject,
+            _ if opens(start) || lists(start) || HAVING.before(tokens, start).is_some() => {
+                SentenceRole::Introduced
+            }
+            _ => SentenceRole::Mentioned,
         }
     }
 
@@ -170,14 +172,14 @@ impl<'a> Sentence<'a> {
     }
 
     fn is_known(&self, range: &Range<usize>, fits: impl Fn(&Name) -> bool) -> bool {
-        range.clone().all(|at| self.tokens[at].kind == Kind::Word && !self.is_read(at))
+        range.clone().all(|at| self.tokens[at].kind == TokenKind::Word && !self.is_read(at))
             && fits(&Name::new(self.written(range.clone())))
     }
 
     /// One or two words between an article and `end`, as in "a workshops page".
     pub fn described_before(&self, end: usize) -> Option<Range<usize>> {
         let is_word = |at: usize| {
-            self.tokens[at].kind == Kind::Word
+            self.tokens[at].kind == TokenKind::Word
                 && self.tokens[at].text.starts_with(char::is_alphabetic)
                 && !self.is_read(at)
                 && self.skip_filler(at) == at

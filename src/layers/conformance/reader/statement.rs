@@ -2,10 +2,10 @@
 
 use super::block::{Block, Shape};
 use super::lists::{self, Listing};
-use super::sentence::{Found, Role, Sentence};
+use super::sentence::{Found, Sentence, SentenceRole};
 use super::{game, items, pages, parts};
 use crate::layers::conformance::claim::{Claim, PageName, Stated, Statement};
-use crate::layers::conformance::language::{Kind, Name, Token};
+use crate::layers::conformance::language::{Name, Token, TokenKind};
 use crate::text;
 
 /// Nobody writes a longer sentence, and reading one takes time quadratic in its length.
@@ -27,10 +27,10 @@ pub fn sentences(text: &str, tokens: &[Token]) -> Vec<Vec<Token>> {
             sentences.push(Vec::new());
         }
     }
-    sentences.retain(|sentence| sentence.iter().any(|token| token.kind != Kind::Mark));
+    sentences.retain(|sentence| sentence.iter().any(|token| token.kind != TokenKind::Mark));
     for sentence in sentences.iter_mut().filter(|sentence| sentence.len() > LONGEST_SENTENCE) {
         sentence.truncate(LONGEST_SENTENCE);
-        sentence.iter_mut().for_each(|token| token.kind = Kind::Masked);
+        sentence.iter_mut().for_each(|token| token.kind = TokenKind::Masked);
     }
     sentences
 }
@@ -51,7 +51,7 @@ pub fn read(
         // Under "Pages", a bare line may be a name or a list of them, but it may also be a remark.
         let evident = items.iter().filter(|item| listing.is_evident(sentence, item)).count();
         let is_bare_name =
-            sentence.tokens.len() <= 3 && sentence.tokens.iter().all(|token| token.kind == Kind::Word);
+            sentence.tokens.len() <= 3 && sentence.tokens.iter().all(|token| token.kind == TokenKind::Word);
         let is_list = is_bare_name || 2 * evident > items.len();
         for (place, item) in items.iter().enumerate().filter(|_| is_list || block.shape != Shape::Paragraph) {
             // After a bullet's first name, the rest may say what that holds.
@@ -88,7 +88,7 @@ pub fn of(sentence: Sentence, block: &Block, page: Option<&PageName>) -> Stateme
     let place = sentence.place.as_ref().or(page).filter(|_| !names_pages).cloned();
     let has_parts = sentence.found.iter().any(|found| !matches!(found.claim, Claim::Page { .. }));
     let in_passing = |found: &Found| match (&found.claim, found.role) {
-        (_, Role::Introduced) => false,
+        (_, SentenceRole::Introduced) => false,
         (Claim::Page { .. }, _) => has_parts || !unread.is_empty(),
         _ => !unread.is_empty(),
     };
@@ -114,7 +114,7 @@ pub fn of(sentence: Sentence, block: &Block, page: Option<&PageName>) -> Stateme
             Claim::Form { part, .. } => Name::new(&part.name).is_page(),
             other => other.part().is_none(),
         };
-        found.role == Role::Mentioned && !unread.is_empty() && !is_well_known
+        found.role == SentenceRole::Mentioned && !unread.is_empty() && !is_well_known
     };
     let claims = found.into_iter().filter(|found| !is_topic(found) && !is_idle(found)).map(stated).collect();
     Statement {

@@ -42,7 +42,7 @@ pub fn append(
         line: offset + error.location().map_or(1, |at| at.line() as u32),
         cause: format!("the YAML is not valid: {}", without_position(&error)),
     };
-    let mut reader = Reader { lines: yaml.lines().map(text::fold).collect(), at: 0, offset, blocks };
+    let mut reader = YamlReader { lines: yaml.lines().map(text::fold).collect(), at: 0, offset, blocks };
     reader.read(&Script::from_yaml(yaml).map_err(invalid)?, parent)
 }
 
@@ -51,7 +51,7 @@ fn without_position(error: &serde_yaml::Error) -> String {
     text::clip(message.split(" at line ").next().unwrap_or_default(), 200)
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     lines: Vec<String>,
     /// Values carry no position, so each is looked for from the last one on.
     at: usize,
@@ -59,7 +59,7 @@ struct Reader<'a> {
     blocks: &'a mut Vec<Block>,
 }
 
-impl Reader<'_> {
+impl YamlReader<'_> {
     fn read(&mut self, value: &Value, parent: Option<usize>) -> Result<(), Malformed> {
         super::check_length(self.blocks)?;
         match value {
