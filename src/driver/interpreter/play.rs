@@ -214,11 +214,8 @@ impl Interpreter<'_> {
                 }
             }
             // A game whose moves are blocked for a while is given a second round before anything is pressed again.
-            let buttons = if still_for >= 1 + u32::from(goal.to_end) {
-                StartButtons::Any
-            } else {
-                StartButtons::Untried
-            };
+            let buttons =
+                if still_for > u32::from(goal.to_end) { StartButtons::Any } else { StartButtons::Untried };
             if buttons == StartButtons::Any || !standing.scored {
                 self.start_game(player, buttons).await?;
                 self.learn_keys(player).await?;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Reported;
 use super::rules::{broken_restart, dead_control, useless_upgrade};
+use crate::record::script::Expectation;
 use crate::record::{Finding, State};
 
 pub(super) fn merged(mut reported: Vec<Reported>) -> Vec<Finding> {
@@ -30,10 +31,20 @@ impl Reported {
     fn says_more_than(&self, other: &Self) -> bool {
         let order = [dead_control::RULE.rule.id, broken_restart::RULE.rule.id, useless_upgrade::RULE.rule.id];
         let rank = |one: &Self| {
-            Some((one.finding.state != State::Open, order.iter().position(|id| *id == one.finding.rule)?))
+            let place = order.iter().position(|id| *id == one.finding.rule)?;
+            Some((one.finding.state != State::Open, place, one.control.is_none()))
         };
-        let name =
-            |one: &Self| one.control.as_ref().map(|control| (control.name.clone(), one.finding.url.clone()));
-        rank(self).is_some() && rank(self) < rank(other) && name(self).is_some() && name(self) == name(other)
+        let is_same =
+            self.name().is_some() && self.name() == other.name() && self.finding.url == other.finding.url;
+        is_same && rank(self).is_some() && rank(self) < rank(other)
+    }
+
+    /// The name of its control, or of the upgrade that its script buys.
+    fn name(&self) -> Option<&String> {
+        let bought = || match self.finding.evidence.script.as_ref()?.expectations().last()? {
+            Expectation::PurchaseHelps(upgrade) => upgrade.name.as_ref(),
+            _ => None,
+        };
+        self.control.as_ref().map(|control| &control.name).or_else(bought)
     }
 }

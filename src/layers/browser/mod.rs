@@ -81,43 +81,6 @@ pub async fn run(context: &Context, live: Live<'_>, briefing: Briefing<'_>) -> O
         run.note_openings(pages, &traces);
         lock(&run.gaps).extend(gaps);
         let scripts = run.experiment(&mut traces).await;
-        if std::env::var("TBDBG").is_ok() {
-            for t in &traces {
-                for x in &t.transitions {
-                    if let Some(g) = &x.measured.game {
-                        eprintln!(
-                            "DBG GAME {} {:?}",
-                            g.is_game(),
-                            crate::driver::observation::GameSigns { text: String::new(), ..g.clone() }
-                        );
-                    }
-                }
-                eprintln!(
-                    "DBG {}",
-                    t.transitions
-                        .iter()
-                        .map(|x| format!(
-                            "{}{}{}",
-                            x.step,
-                            if x.has_response() { "" } else { " ∅" },
-                            x.halt.as_ref().map(|h| format!(" HALT {}", h.reason())).unwrap_or_default()
-                        ))
-                        .collect::<Vec<_>>()
-                        .join(" › ")
-                        .replace("the ", "")
-                );
-            }
-            for s in judge::suspects(&traces, &scripts) {
-                eprintln!(
-                    "DBG SUSPECT {} {:?} {:?} {}",
-                    s.rule.rule.id,
-                    s.fault.certainty,
-                    s.doubt,
-                    s.failure("")
-                );
-            }
-            eprintln!("DBG walked with {:?} left", context.deadline.remaining());
-        } // DEBUG
         run.note_use(pages.len(), states.len(), &traces);
         confirm::confirm_all(&run, judge::suspects(&traces, &scripts)).await;
         if let Some(visitor) = briefing.visitor {

@@ -94,7 +94,15 @@ impl<'t> Adjustment<'t> {
         match moved.is_empty() {
             true => totals.into_iter().rfind(|total| self.has_moved(total) == Some(false)),
             false => {
-                self.unmoved().rfind(|grand| moved.iter().any(|part| self.before.follows_from(grand, part)))
+                // A fee that some later total takes in is no grand total.
+                let is_last = |grand: &&ShownNumber| {
+                    self.before
+                        .amounts()
+                        .all(|later| later.path <= grand.path || self.has_moved(later) != Some(true))
+                };
+                self.unmoved()
+                    .filter(is_last)
+                    .rfind(|grand| moved.iter().any(|part| self.before.follows_from(grand, part)))
             }
         }
     }
@@ -305,8 +313,12 @@ fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
             && other.before.amounts().all(|amount| input.has_moved(amount).is_some())
             && (is_beside || other.after.numbers.len() == other.before.numbers.len())
     };
-    let is_entry = matches!(moment.now().step, Step::Submit(_));
-    (is_entry || !traces.iter().flat_map(|trace| &trace.transitions).any(applies)).then_some(fault)
+    // Where the line itself follows at once, nothing waits.
+    let (before, now) = (&moment.input_began().now().before, moment.now());
+    let input = Adjustment { control, element: None, now, before, after: &now.after };
+    let has_followed = before.amounts().count() != now.after.amounts().count()
+        || before.amounts().any(|line| input.climb(line) <= 2 && input.has_moved(line) == Some(true));
+    (has_followed || !traces.iter().flat_map(|trace| &trace.transitions).any(applies)).then_some(fault)
 }
 
 #[cfg(test)]
@@ -345,5 +357,23 @@ mod tests {
             ["the \"+\" button changes the quantity, but the total stays at 45"]
         );
         assert_eq!(raising(cart(3.0, 60.0, 65.0)), NOTHING);
+    }
+
+    #[test]
+    fn a_fee_that_equals_a_difference_by_chance_is_no_total() {
+        let with_free_delivery = |count: f64| {
+            let mut page = cart(count, 20.0 * count, 0.0);
+            (page.numbers[3].value, page.numbers[4].value) = (30.0, 10.0);
+            page.numbers.push(ShownNumber {
+                value: 20.0 * count + 10.0,
+                label: "Zim".to_owned(),
+                path: TreePath(vec![0, 5, 15]),
+                ..page.numbers[4].clone()
+            });
+            page
+        };
+        let more = click(Control { path: TreePath(vec![0, 1, 9]), ..button("+") }, redrawn());
+        let (before, after) = (with_free_delivery(2.0).into(), with_free_delivery(3.0).into());
+        assert_eq!(seen(&RULE, vec![Transition { before, after, ..more }]), NOTHING);
     }
 }

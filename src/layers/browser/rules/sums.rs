@@ -73,6 +73,7 @@ impl Snapshot {
         };
         is_near
             && part.value != 0.0
+            && total.value != 0.0
             && between.iter().fold(vec![part.value], add).into_iter().any(|sum| is_close(sum, total.value))
     }
 }
