@@ -154,6 +154,7 @@ async fn attempt(
             fault.inquiry.and(suspect.fault.inquiry.clone()),
             suspect.fault.observed.clone().or(fault.observed),
         );
+        fault.caveat = fault.caveat.or(suspect.fault.caveat.clone());
         let doubt = Doubt::of(moment, &fault.dependence);
         Some(Suspect { fault, doubt, script: script.clone(), ..suspect.clone() })
     });

@@ -69,7 +69,13 @@ fn sift(fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
     };
     let stands = matches!(now.step, Step::Play(_))
         || (has_reason && !traces.iter().flat_map(|trace| &trace.transitions).any(is_judged_elsewhere));
-    stands.then_some(fault)
+    // A volume of zero may wait for any other control, as it does for a consent to sound.
+    let mut others =
+        traces.iter().flat_map(|trace| &trace.transitions).filter_map(|other| other.control.as_ref());
+    let has_others = now.control.as_ref().is_some_and(|used| others.any(|other| other.wiring != used.wiring));
+    let caveat =
+        (was_turned_down && has_others).then(|| "another control may switch the sound on".to_owned());
+    stands.then_some(Fault { caveat, ..fault })
 }
 
 #[cfg(test)]
@@ -85,5 +91,15 @@ mod tests {
         };
         assert_eq!(hearing(false), ["no sound is heard: the signal that reaches the output is zero"]);
         assert_eq!(hearing(true), NOTHING);
+    }
+
+    #[test]
+    fn a_volume_of_zero_is_undecided_where_another_control_could_raise_it() {
+        let (why, silenced_at) = (Some("a gain of zero".to_owned()), vec![Default::default()]);
+        let mut silent = click(button("Vorp"), redrawn());
+        silent.measured.sound = Some(SoundReport { why, silenced_at, attempts: 1, ..SoundReport::default() });
+        let other = click(Control { wiring: 2, ..button("Ulka") }, redrawn());
+        assert!(faults(&RULE, vec![silent.clone()])[0].caveat.is_none());
+        assert!(faults(&RULE, vec![silent, other])[0].caveat.is_some());
     }
 }
