@@ -56,7 +56,7 @@ pub struct Turn {
     pub pairing: Pairing,
     /// All that stand after it, the most telling first.
     pub differences: Vec<Difference>,
-    /// The changed lines that it ran.
+    /// The changed lines that it ran, and those of the server's routes that it asked for.
     pub ran: BTreeSet<Location>,
     /// Who gave it, if not a new visitor in our own time zone.
     pub visitor: Option<Arc<Visitor>>,

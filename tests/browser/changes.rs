@@ -40,6 +40,46 @@ fn a_broken_property_blocks_at_its_line_with_the_fewest_steps_and_replays() {
 }
 
 #[test]
+fn another_row_must_not_go_in_a_new_feature_or_with_no_base() {
+    let project = Project::fixture("shed");
+    project.replace("index.html", "<label>Find <input", "<label hidden>Find <input");
+    project.replace("shed.js", "sell(tool);", "sell(tools[place]);");
+    project.commit("Base");
+    project.replace("index.html", "<label hidden>", "<label>");
+    for arguments in [&BESIDE_BASE[..], &BESIDE_BASE[2..]] {
+        let run = project.check(arguments);
+        let finding = run.assert_status(1).only("wrong-row");
+        assert!(text(&finding["failure"]).contains("is removed. The input was for"), "{finding}");
+        assert_eq!(finding["file"], "shed.js");
+    }
+}
+
+#[test]
+fn a_changed_line_of_a_server_is_found_by_its_route() {
+    let server = r#"const app = { routes: {}, get(path, answer) { this.routes[path] = answer; } };
+app.get('/', () => require('fs').readFileSync('index.html'));
+app.get('/name', () => {
+  return 'Shed';
+});
+app.get('/fee', () => {
+  return '4';
+});
+require('http').createServer((req, res) => res.end(app.routes[req.url]?.())).listen(process.env.PORT);
+"#;
+    let button = "<button onclick=\"fetch('/fee').then((r) => r.text()).then((t) => (fee.textContent = t))\">Ask</button>";
+    let project = Project::new(&[
+        ("server.js", server),
+        (".thirdbutton.yml", "serve: node server.js"),
+        ("index.html", &page("Fees", &format!("{button}<p>A day costs <b id=\"fee\">0</b></p>"))),
+    ]);
+    project.commit("Base");
+    project.replace("server.js", "'Shed'", "'Tool shed'");
+    project.replace("server.js", "'4'", "'6'");
+    let run = project.check(&BESIDE_BASE);
+    assert_eq!(place(changes(&run, "behaviour")[0]), "server.js:7");
+}
+
+#[test]
 fn another_rate_is_listed_once_and_lines_that_did_not_run_are_named() {
     let project = shed();
     project.replace("shed.js", "RATE = 0.1;", "RATE = 0.2;\nwindow.onbeforeprint = () => {\n  draw();\n};");

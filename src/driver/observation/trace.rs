@@ -238,6 +238,13 @@ impl Transition {
         self.signals(kind).next().is_some()
     }
 
+    /// Whether it stored anything, or sent anything that was not held back.
+    pub fn writes(&self) -> bool {
+        let is_sent = |request: &Request| request.is_write() && request.disposition == Disposition::Sent;
+        self.has_signal(SignalKind::Storage)
+            || self.requests().any(|one| one.caused && is_sent(one) && !one.failed())
+    }
+
     /// Whether something that it asked for was held back, kept out or went unanswered.
     pub fn was_hindered(&self) -> bool {
         let is_hindered = |request: &Request| {

@@ -233,7 +233,7 @@ fn arranges(made: &Move, side: &Side) -> bool {
     is_reordered(side) && !made.in_row && !side.submits() && !side.changed_screen && !side.is_load()
 }
 
-fn did_anything(side: &Side) -> bool {
+pub(super) fn did_anything(side: &Side) -> bool {
     side.changed_data()
         || side.changed_screen
         || side.writes()

@@ -15,6 +15,8 @@ use crate::record::script::{Expectation, Step};
 pub struct Sites<'a> {
     pub head: Pool<'a>,
     pub base: Pool<'a>,
+    /// Without one, the head stands for both sides, and nothing differs.
+    pub has_base: bool,
     pub wording: Wording,
     pub code: ChangedCode<'a>,
 }
@@ -30,7 +32,11 @@ impl<'a> Sites<'a> {
     pub fn new(head: &'a Browser, base: &'a Browser, wording: Wording, code: ChangedCode<'a>) -> Self {
         let pool =
             |browser, covered| Pool::with_options(browser, PageOptions { covered, ..PageOptions::STEPPED });
-        Self { head: pool(head, !code.is_empty()), base: pool(base, false), wording, code }
+        Self { head: pool(head, !code.is_empty()), base: pool(base, false), has_base: true, wording, code }
+    }
+
+    pub fn alone(head: &'a Browser, code: ChangedCode<'a>) -> Self {
+        Self { has_base: false, ..Self::new(head, head, Wording::default(), code) }
     }
 
     /// Lends two clean pages. Nothing, if either browser has none to give.
@@ -82,7 +88,7 @@ impl Lockstep<'_> {
             _ => Some(step.clone()),
         };
         let mut base_steps: Vec<_> = input.steps.iter().filter_map(translate).collect();
-        if input.steps.last().and_then(translate).is_none() {
+        if input.steps.last().and_then(translate).is_none() || !self.sites.has_base {
             base_steps.clear();
         }
         let is_guess = last.is_some_and(|last| input.steps.iter().any(|step| last.pairing.is_guess(step)));
@@ -92,7 +98,9 @@ impl Lockstep<'_> {
             Box::pin(give(&mut self.base, base_steps, base_before, wording)),
             Box::pin(give(&mut self.head, head_steps, head_before, wording)),
         );
-        let ran = self.sites.code.run_on(self.head.page).await;
+        let base = if self.sites.has_base { base } else { head.clone() };
+        let mut ran = self.sites.code.run_on(self.head.page).await;
+        ran.extend(head.iter().flat_map(|head| self.sites.code.server.behind(head)));
         let turn = Turn { ran, ..Turn::new(input.clone(), base?, head?, &self.turns, wording) };
         let is_misled = is_guess && turn.fresh().any(|difference| difference.aspect.is_data());
         if is_misled || (turn.base.missed && turn.head.missed) {

@@ -7,6 +7,7 @@ mod lockstep;
 mod moves;
 mod reach;
 mod sequels;
+mod server_code;
 mod visitors;
 mod walk;
 mod walker;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use url::Url;
 
+use super::server_code::ServerCode;
 use crate::driver::inspect::CoveredScript;
 use crate::driver::{CodePosition, Page};
 use crate::process::lock;
@@ -18,6 +19,7 @@ type Anchors = Arc<(Arc<Source>, Vec<(Location, usize)>)>;
 pub struct ChangedCode<'a> {
     tracer: &'a Tracer,
     lines: BTreeSet<Location>,
+    pub(super) server: ServerCode,
     may_restyle: bool,
     handles_dates: bool,
     anchors: Mutex<HashMap<String, Anchors>>,
@@ -29,6 +31,7 @@ impl<'a> ChangedCode<'a> {
     pub fn new(change: Option<&Change>, tree: &Tree, tracer: &'a Tracer) -> Self {
         let files = change.iter().flat_map(|change| &change.files);
         let files = files.filter(|file| !project::is_foreign(&file.path) && !project::is_test(&file.path));
+        let server = ServerCode::new(files.clone(), tree);
         let lines = files.flat_map(|file| {
             let lines = tree.read(&file.path).map(|source| code_lines(file, &source)).unwrap_or_default();
             lines.into_iter().map(|line| Location::line(&file.path, line))
@@ -41,6 +44,7 @@ impl<'a> ChangedCode<'a> {
         Self {
             tracer,
             lines: lines.collect(),
+            server,
             may_restyle: any_file(restyles),
             handles_dates: any_file(handles_dates),
             anchors: Mutex::default(),

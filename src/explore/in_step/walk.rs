@@ -9,6 +9,7 @@ use crate::process::in_parallel;
 
 /// The inputs that a whole site is given, and how many traces make a round.
 const INPUTS: usize = 280;
+const INPUTS_WITH_NO_BASE: usize = 90;
 const WALKERS: usize = 3;
 const SHORTEST_TRACE: usize = 8;
 const LONGEST_TRACE: usize = 31;
@@ -21,12 +22,12 @@ const SHARE_OF_OTHER_VISITORS: f64 = 0.2;
 /// `paths` are the pages, the most important first. No input is begun after `until`.
 pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<PairedTrace> {
     let (mut known, mut traces) = (Knowledge::default(), Vec::<PairedTrace>::new());
+    let mut left = if sites.has_base { INPUTS } else { INPUTS_WITH_NO_BASE };
     let first_length =
-        (INPUTS / 2 / paths.len().clamp(1, MOST_PAGES_USED)).clamp(SHORTEST_TRACE, LONGEST_TRACE);
+        (left / 2 / paths.len().clamp(1, MOST_PAGES_USED)).clamp(SHORTEST_TRACE, LONGEST_TRACE);
     let starts = paths.iter().cycle().take(paths.len().max(WALKERS)).enumerate();
     let mut round: Vec<_> =
         starts.map(|(index, path)| (path, if index < MOST_PAGES_USED { first_length } else { 0 })).collect();
-    let mut left = INPUTS;
     let rounds_end = until - until.saturating_duration_since(Instant::now()).mul_f64(SHARE_OF_OTHER_VISITORS);
     while !round.is_empty() && Instant::now() < rounds_end {
         let walks = round.iter().zip(traces.len() as u64..).map(|((path, length), seed)| {
@@ -43,7 +44,7 @@ pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<Pa
         round = starts.into_iter().map(|path| (path, (left / WALKERS).min(LONGEST_TRACE))).collect();
     }
     // A sign-in lives in storage, which must neither be lost nor end up in a script.
-    if !sites.head.browser().is_signed_in() {
+    if sites.has_base && !sites.head.browser().is_signed_in() {
         let abroad = sites.code.handles_dates().then(|| visitors::from_abroad(&traces));
         let visits = visitors::returning(&traces).into_iter().chain(abroad.into_iter().flatten());
         let walks = visits

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use super::chooser::{Bearings, Chooser, Screen};
+use super::chooser::{Bearings, Chooser, Screen, did_anything};
 use super::clues::Clues;
 use super::forms::{Filling, Manner, Typist};
 use super::lockstep::{Lockstep, Sites};
@@ -19,6 +19,8 @@ use crate::record::script::Step;
 
 /// How many inputs go on after the two sides' data has parted.
 const MOST_DRIFT: usize = 5;
+/// After so many inputs in a row that do nothing, a trace is at a dead end, and leaves its inputs to the next.
+const MOST_IDLE: usize = 5;
 /// How many screens are compared by their look, and at phone width.
 const MOST_SCREENS_LOOKED_AT: usize = 10;
 
@@ -52,6 +54,13 @@ pub(super) struct Walker<'a> {
     typist: Typist,
 }
 
+impl PairedTrace {
+    /// Each turn of each trace, with those that led to it.
+    pub fn beginnings(traces: &[Self]) -> impl Iterator<Item = &[Turn]> {
+        traces.iter().flat_map(|trace| (1..=trace.turns.len()).map(|length| &trace.turns[..length]))
+    }
+}
+
 impl Knowledge {
     /// Adds what another walker has learned since both were as `origin`.
     pub fn absorb(&mut self, other: Self, origin: &Self) {
@@ -79,7 +88,7 @@ impl<'a> Walker<'a> {
         let given = |input| Move { act: Act::Give(input), ..Move::aside("open", Vec::new()) };
         let mut queue = VecDeque::from_iter(inputs.into_iter().map(given));
         while drift <= MOST_DRIFT && Instant::now() < self.until && pages.turns.len() < length + 14 {
-            let last = pages.turns.last().filter(|_| pages.turns.len() < length);
+            let last = pages.turns.last().filter(|_| pages.turns.len() < length && !is_stuck(&pages.turns));
             let Some(made) = queue.pop_front().or_else(|| self.choose(last?)) else { break };
             let Some(input) = self.input_for(&made, pages).await else { break };
             let Some(turn) = pages.take(&input).await else { break };
@@ -108,7 +117,7 @@ impl<'a> Walker<'a> {
             }
             self.clues.read(pages).await;
             let has_room = last == 0 || self.known.looked_at.len() < MOST_SCREENS_LOOKED_AT;
-            if has_room && self.known.looked_at.insert(screen.clone()) {
+            if has_room && self.sites.has_base && self.known.looked_at.insert(screen.clone()) {
                 restyled.extend(pages.looks_differ().await.then_some(last));
                 for (width, height) in [DESKTOP, PHONE].into_iter().filter(|_| self.sites.code.may_restyle())
                 {
@@ -153,4 +162,10 @@ impl<'a> Walker<'a> {
         let form = Filling { submitter, plan: &plan, fields: &fields, view, codes: &self.clues.codes };
         Some(Input { is_ordinary, ..Input::new(self.typist.steps(form, manner, &mut self.dice)) })
     }
+}
+
+fn is_stuck(turns: &[Turn]) -> bool {
+    let is_idle = |turn: &&Turn| !did_anything(&turn.head) && !did_anything(&turn.base);
+    let inputs = turns.iter().rev().filter(|turn| !matches!(turn.input.steps[..], [Step::Resize { .. }]));
+    inputs.take_while(is_idle).count() >= MOST_IDLE
 }

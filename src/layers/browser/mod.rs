@@ -102,6 +102,9 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         let mut suspects = judge::suspects(&traces, &scripts);
         suspects.extend(judge::crashes(&sequences, &suspects));
         confirm::confirm_all(&run, suspects).await;
+        if run.sites.is_none() {
+            Box::pin(change::walk_alone(&run, &traces, walking_ends(0.5))).await;
+        }
         if let Some(visitor) = briefing.visitor {
             show_states(run.browser, &states, visitor).await;
         }
@@ -191,6 +194,10 @@ impl<'a> BrowserRun<'a> {
 
     fn report(&self, finding: Finding) {
         lock(&self.reported).push(Reported { finding, control: None });
+    }
+
+    fn has_reported(&self, rule: &str) -> bool {
+        lock(&self.reported).iter().any(|one| one.finding.rule == rule)
     }
 
     fn leave_out(&self, kind: GapKind, what: String) {

@@ -15,15 +15,14 @@ use crate::text;
 
 const MOST_TRIED: usize = 6;
 const MOST_FINDINGS: usize = 3;
-const SHRINKING_INPUTS: usize = 45;
+pub(super) const SHRINKING_INPUTS: usize = 45;
 
 impl Comparison<'_> {
     /// Returns the subjects of the differences that its findings account for.
     pub(super) async fn report_breaches(&self, traces: &[PairedTrace]) -> BTreeSet<String> {
-        let beginnings =
-            traces.iter().flat_map(|trace| (1..=trace.turns.len()).map(|length| &trace.turns[..length]));
-        let mut suspects: Vec<_> =
-            beginnings.filter_map(|turns| Some((turns, breach_at(self.scene(turns))?))).collect();
+        let mut suspects: Vec<_> = PairedTrace::beginnings(traces)
+            .filter_map(|turns| Some((turns, breach_at(self.scene(turns))?)))
+            .collect();
         suspects.sort_by_key(|(turns, _)| turns.len());
         let (mut blamed, mut tried, mut explained) = (Vec::<Location>::new(), Vec::new(), BTreeSet::new());
         for (turns, (property, breach)) in suspects {

@@ -54,9 +54,7 @@ fn behaviour(turns: &[Turn]) -> Vec<&Difference> {
 impl Comparison<'_> {
     /// `explained` are the subjects that have their entry already.
     pub(super) async fn list_behaviour(&self, traces: &[PairedTrace], mut explained: BTreeSet<String>) {
-        let beginnings =
-            traces.iter().flat_map(|trace| (1..=trace.turns.len()).map(|length| &trace.turns[..length]));
-        let mut all: Vec<_> = beginnings
+        let mut all: Vec<_> = PairedTrace::beginnings(traces)
             .map(|turns| (turns, behaviour(turns)))
             .filter(|(_, found)| !found.is_empty())
             .collect();

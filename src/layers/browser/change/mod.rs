@@ -1,5 +1,6 @@
 //! Judges the change: head and base are walked in step, and what differs is a broken property or is listed.
 
+mod alone;
 mod blame;
 mod breaches;
 mod describe;
@@ -11,12 +12,13 @@ mod properties;
 mod property;
 mod shrink;
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::BrowserRun;
 use crate::compare::Turn;
 use crate::driver::observation::Trace;
-use crate::explore::in_step::{self, Sites};
+use crate::explore::in_step::{self, ChangedCode, Sites};
 use crate::layers::Rule;
 use crate::process::lock;
 use crate::text::count;
@@ -43,7 +45,23 @@ pub(super) async fn compare(run: &BrowserRun<'_>, sites: &Sites<'_>, until: Inst
         false => lock(&run.covered).push(format!("Gave head and base the same {}.", count(inputs, "input"))),
     }
     let explained = comparison.report_breaches(&traces).await;
+    comparison.report_lapses(&traces).await;
     tokio::join!(comparison.list_behaviour(&traces, explained), comparison.list_looks(&traces));
     intent::judge(run).await;
     traces.into_iter().map(|trace| trace.head).collect()
+}
+
+/// With no base, the pages that keep anything are walked for the properties that need none.
+pub(super) async fn walk_alone(run: &BrowserRun<'_>, explored: &[Trace], until: Instant) {
+    let inputs = explored.iter().flat_map(|trace| &trace.transitions).filter(|one| !one.is_load());
+    let keeping = inputs.filter(|one| one.writes()).filter_map(|one| Some(run.browser.path_of(&one.page()?)));
+    let pages = Vec::from_iter(BTreeSet::from_iter(keeping));
+    if pages.is_empty() {
+        return;
+    }
+    let sites = &Sites::alone(run.browser, ChangedCode::new(None, &run.context.tree, run.live.tracer));
+    let traces = in_step::walk(sites, &pages, until).await;
+    let walked: Vec<_> = traces.iter().flat_map(|trace| &trace.turns).collect();
+    lock(&run.covered).push(format!("Gave {} in longer sequences.", count(walked.len(), "input")));
+    Comparison { run, sites, walked }.report_lapses(&traces).await;
 }

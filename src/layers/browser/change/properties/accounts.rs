@@ -28,7 +28,7 @@ fn has_password(side: &Side) -> bool {
     side.submits() && side.entries.iter().any(|entry| entry.field.kind == "password")
 }
 
-fn asks_to_sign_in(view: &View) -> bool {
+pub fn asks_to_sign_in(view: &View) -> bool {
     view.snapshot.content.fields.iter().any(|field| field.kind == "password")
 }
 

@@ -17,6 +17,9 @@ pub const PROPERTY: Property = Property {
     check,
 };
 
+/// So many rows are seldom in order by chance.
+const WHOLE_PAGE: usize = 5;
+
 fn check(scene: Scene) -> Option<Breach> {
     let narrows_or_sorts = || {
         (scene.was_in_step()
@@ -29,7 +32,10 @@ fn check(scene: Scene) -> Option<Breach> {
             .or_else(|| sorts_by_spelling(scene))
             .or_else(|| stays_as_it_was(scene))
     };
-    repeats_a_row(scene).or_else(|| never_shows_a_row(scene)).or_else(narrows_or_sorts)
+    repeats_a_row(scene)
+        .or_else(|| never_shows_a_row(scene))
+        .or_else(|| new_pages_lack_a_row(scene))
+        .or_else(narrows_or_sorts)
 }
 
 fn repeats_a_row(scene: Scene) -> Option<Breach> {
@@ -78,15 +84,37 @@ fn never_shows_a_row(scene: Scene) -> Option<Breach> {
     let on_head = |row: &Row| scene.turns[began - 1..].iter().any(|turn| turn.head.view.shows(&row.title));
     let shown = scene.turns[began..].iter().flat_map(|turn| turn.base.view.rows_of(kind));
     let lost = shown.into_iter().find(|row| !on_head(row))?;
-    let fact =
-        Fact { key: lost.key.clone(), label: lost.title.clone(), shown: lost.text(), ..Fact::default() };
-    let difference = Difference::new(Aspect::Row, "", Some(fact), None);
     let until = Expectation::Text(lost.title.clone());
     let paging =
         |target: &Target| vec![Step::Repeat { click: target.clone(), until: until.clone(), at_most: None }];
     let own = scene.turns[began].head.target().or(now.base.target())?;
-    let ending = Ending { after: began, base: paging(now.base.target()?), head: paging(own) };
-    Some(Breach { ending: Some(ending), ..Breach::new(&difference, "none of the list's pages holds it") })
+    Some(lacking(lost, Ending { after: began, base: paging(now.base.target()?), head: paging(own) }))
+}
+
+/// The base lists all on one page, and the head has been paged from its start to its end.
+fn new_pages_lack_a_row(scene: Scene) -> Option<Breach> {
+    let now = scene.now();
+    let (kind, next) = (now.head.turns_page()?, now.head.target()?);
+    let presses = scene.turns.iter().rev().take_while(|turn| turn.input == now.input && turn.base.missed);
+    let began = scene.turns.len() - presses.count();
+    let first =
+        scene.turns[..began].last().filter(|first| first.head.is_load() && began < scene.turns.len())?;
+    let is_at_end = now.head.view.control(next).is_some_and(|control| control.disabled);
+    let is_numbered = next.name.as_ref().is_some_and(|name| name.parse::<u32>().is_ok());
+    let (all, start) = (first.base.view.rows_of(kind), first.head.view.rows_of(kind));
+    let shown = |row: &&Row| scene.turns[began - 1..].iter().any(|turn| turn.head.view.shows(&row.title));
+    let starts_alike = all.iter().zip(&start).all(|(old, new)| old.key == new.key);
+    let lost = all.iter().find(|row| !shown(row)).filter(|_| is_at_end && !is_numbered && starts_alike)?;
+    let until = Expectation::Text(lost.title.clone());
+    let head = vec![Step::Repeat { click: next.clone(), until: until.clone(), at_most: None }];
+    Some(lacking(lost, Ending { after: began, base: vec![Step::Expect(until)], head }))
+}
+
+fn lacking(lost: &Row, ending: Ending) -> Breach {
+    let fact =
+        Fact { key: lost.key.clone(), label: lost.title.clone(), shown: lost.text(), ..Fact::default() };
+    let difference = Difference::new(Aspect::Row, "", Some(fact), None);
+    Breach { ending: Some(ending), ..Breach::new(&difference, "none of the list's pages holds it") }
 }
 
 fn hides_a_match(scene: Scene) -> Option<Breach> {
@@ -189,7 +217,7 @@ fn sorts_by_spelling(scene: Scene) -> Option<Breach> {
     // stay, or it fills a whole page anew. A filter does neither.
     let places =
         Vec::from_iter(old.iter().filter_map(|row| before.iter().position(|was| was.key == row.key)));
-    if places.is_sorted() && (old.len() < 5 || old.len() != before.len()) {
+    if places.is_sorted() && (old.len() < WHOLE_PAGE || old.len() != before.len()) {
         return None;
     }
     let is_broken = |column: &usize| {
@@ -208,7 +236,7 @@ fn sorts_by_spelling(scene: Scene) -> Option<Breach> {
                     || is_sorted(cells, backwards))
         };
         let follows_alphabet = |cells: &[String]| is_sorted(cells, plain_letters);
-        let was_sorted_now = before != old && (old.len() >= 5 || is_by_spelling);
+        let was_sorted_now = before != old && (old.len() >= WHOLE_PAGE || is_by_spelling);
         is_varied
             && was_sorted_now
             && ((follows_value(&old) && !follows_value(&new) && (is_by_spelling || !follows_value(&before)))
@@ -250,13 +278,13 @@ fn stays_as_it_was(scene: Scene) -> Option<Breach> {
         .then(|| Breach::new(difference, format!("the rows no longer follow \"{}\"", entry.field.name)))
 }
 
-fn plain_letters(cell: &str) -> String {
+pub fn plain_letters(cell: &str) -> String {
     use unicode_normalization::UnicodeNormalization;
     cell.to_lowercase().nfd().filter(|c| c.is_alphanumeric() || *c == ' ').collect()
 }
 
 /// In either direction.
-fn is_sorted<K: PartialOrd>(cells: &[String], key: impl Fn(&str) -> K) -> bool {
+pub fn is_sorted<K: PartialOrd>(cells: &[String], key: impl Fn(&str) -> K) -> bool {
     let keys: Vec<_> = cells.iter().map(|cell| key(cell)).collect();
     keys.is_sorted() || keys.iter().rev().is_sorted()
 }
@@ -284,6 +312,18 @@ mod tests {
             )),
             None
         );
+    }
+
+    #[test]
+    fn pages_that_the_change_brings_hold_each_row_of_the_base() {
+        let all = "- Awl; - Axe; - Bit; - File; - Hoe";
+        let paged = |last_page| {
+            let mut story = Story::reworded("", "", all, FIRST).parts(click("Next"), all, last_page);
+            story.turns[1].base.missed = true;
+            PROPERTY.reason(&story)
+        };
+        assert!(paged("- File; [Next]!").unwrap().contains("none of the list's pages"));
+        assert_eq!((paged("- File; - Hoe; [Next]!"), paged("- File; [Next]")), (None, None));
     }
 
     #[test]

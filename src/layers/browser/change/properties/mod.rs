@@ -1,16 +1,16 @@
 //! What is true of most apps. The base tells whether it is true of this one.
 
-mod accounts;
+pub(super) mod accounts;
 pub(super) mod answers;
 mod arithmetic;
-mod data_lasts;
+pub(super) mod data_lasts;
 mod entries_arrive;
 mod figures;
 mod forms;
 mod history;
 mod limits;
-mod lists;
-mod one_row;
+pub(super) mod lists;
+pub(super) mod one_row;
 mod reach;
 mod returns;
 mod round_trips;
