@@ -1,4 +1,4 @@
-//! Embeds axe-core and bundles the probe, with the versions that package.json pins: from node_modules, or else through npm.
+//! Embeds axe-core and bundles the probe and the backend's launcher, with the versions that package.json pins: from node_modules, or else through npm.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,12 +21,16 @@ fn main() {
         );
     }
     println!("cargo::rerun-if-changed=src/driver/probe");
-    if let Err(why) = bundle_probe(&out) {
-        println!("cargo::error=The probe could not be bundled: {why}. Install npm and run `npm install`.");
+    let launcher_files = fs::read_dir("backend").into_iter().flatten().flatten().map(|entry| entry.path());
+    for file in launcher_files.filter(|path| path.is_file()) {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
+    if let Err(why) = bundle_scripts(&out) {
+        println!("cargo::error=The scripts could not be bundled: {why}. Install npm and run `npm install`.");
     }
 }
 
-fn bundle_probe(out: &Path) -> Result<(), String> {
+fn bundle_scripts(out: &Path) -> Result<(), String> {
     let mut bundler = find_esbuild(Path::new(".")).or_else(|| find_esbuild(out));
     if bundler.is_none() {
         run(Command::new("npm")
@@ -34,9 +38,14 @@ fn bundle_probe(out: &Path) -> Result<(), String> {
             .arg(out))?;
         bundler = find_esbuild(out);
     }
-    let mut command = Command::new(bundler.ok_or("esbuild has no build for this machine")?);
-    command.args(["src/driver/probe/api.js", "--bundle", "--minify-whitespace", "--charset=utf8"]);
-    run(command.arg(format!("--outfile={}", out.join("probe.js").display())))
+    let bundler = bundler.ok_or("esbuild has no build for this machine")?;
+    let bundle = |arguments: &[&str], name: &str| {
+        let mut command = Command::new(&bundler);
+        command.args(arguments).args(["--bundle", "--minify-whitespace", "--charset=utf8"]);
+        run(command.arg(format!("--outfile={}", out.join(name).display())))
+    };
+    bundle(&["src/driver/probe/api.js"], "probe.js")?;
+    bundle(&["backend/main.mjs", "--platform=node", "--format=esm", "--packages=external"], "launcher.mjs")
 }
 
 /// npm installs only the build for this machine, which runs without Node.

@@ -1,8 +1,9 @@
 .PHONY: test-builds test-slow
 
-# Installs and builds Next.js, Astro, Vue and Svelte projects under npm, pnpm and yarn, and uses their widgets.
+# Installs and builds a project of each stack and package manager, and uses the frameworks' widgets.
 test-builds: node_modules
-	cargo test --test site frameworks -- --ignored --test-threads 1
+	@scripts/setup stacks
+	cargo test --test site -- --ignored --test-threads 1 frameworks stacks
 	cargo test --test browser widgets -- --ignored
 
 # The browser tests that play a game for long, or walk a very long page.

@@ -37,6 +37,8 @@ impl Pipeline {
             }
             None => None,
         };
+        let added = change.iter().flat_map(|change| &change.files).filter(|file| file.old_path.is_none());
+        settings.given.added_files = added.map(|file| file.path.clone()).collect();
         if let (None, Some(commit), Some(git)) = (&settings.given.intent, &base.commit, tree.git()) {
             let messages =
                 git.text(["log", "--reverse", "--format=%B", &format!("{commit}..HEAD"), "--"]).await;
@@ -66,7 +68,10 @@ impl Pipeline {
         );
         let both_sites = async {
             let head = site().await?;
-            if self.base.is_given() && self.settings().layers.contains(&Layer::Browser) {
+            let selects = |layer| self.settings().layers.contains(&layer);
+            let is_compared =
+                selects(Layer::Browser) || (selects(Layer::Security) && head.supabase.is_some());
+            if self.base.is_given() && is_compared {
                 let _ = beside.site.set(copy.beside_head(deployed()).await);
             }
             Ok(head)

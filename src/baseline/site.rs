@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use tokio::sync::OnceCell;
 
-use crate::config::Settings;
+use crate::config::{BackendChoice, Settings};
 use crate::record::Progress;
 use crate::repo::{Scratch, Tree};
 use crate::site::{Site, SiteError};
@@ -69,13 +69,17 @@ impl<'a> BaseCopy<'a> {
     pub async fn beside_head(
         &self,
         deployed: impl Future<Output = Option<String>>,
-    ) -> Result<Arc<Site>, String> {
+    ) -> Result<(Arc<Site>, Arc<Tree>), String> {
         if self.needs_the_heads_port() {
             return Err(
                 "`serve` gives both the same `port`. Have the server listen on $PORT instead.".to_owned()
             );
         }
-        self.site(deployed).await.map_err(|error| match error {
+        if matches!(self.settings.backend_choice(), Ok(BackendChoice::Own(_))) {
+            return Err("both would write to the one `backend`.".to_owned());
+        }
+        let tree = self.files().await?.tree.clone();
+        self.site(deployed).await.map(|site| (site, tree)).map_err(|error| match error {
             SiteError::Build(failure) => format!("its build fails. {}", failure.summary),
             SiteError::Absent(reason) | SiteError::Unavailable(reason) => reason,
             SiteError::Usage(error) => error.0,
@@ -141,6 +145,7 @@ fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings 
         ..settings.clone()
     };
     settings.given.plans.clear();
+    settings.given.added_files.clear();
     settings.given.preview_headers.clear();
     settings.given.shard = None;
     settings

@@ -55,6 +55,7 @@ pub async fn run(args: project::ProjectArgs) -> Result<u8> {
         }
     }
     show("chromedriver", "", chromedriver().await);
+    show("backend", "", backend().await);
     show("model", "None is named, so the layers run without one.", model(&settings).await);
     show("preview", "The project holds no site, and none is given.", preview(&tree, &settings).await);
     show("isolation", &isolation::in_force(), Ok(None));
@@ -111,6 +112,12 @@ async fn chromedriver() -> Diagnosis {
     }
     let version: Vec<_> = output.log().split_whitespace().take(2).map(str::to_owned).collect();
     Ok(Some(format!("{} at {}", version.join(" "), path.display())))
+}
+
+async fn backend() -> Diagnosis {
+    let started = crate::site::backend::try_supabase(&console::progress()).await;
+    started.map_err(|why| anyhow!("The throw-away Supabase did not start: {why}."))?;
+    Ok(Some("A throw-away Supabase started.".to_owned()))
 }
 
 async fn model(settings: &Settings) -> Diagnosis {

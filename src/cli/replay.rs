@@ -1,6 +1,7 @@
 //! `thirdbutton replay`: runs one finding's script again.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,6 +12,7 @@ use crate::driver::Browser;
 use crate::layers::browser::InputRoute;
 use crate::process::Deadline;
 use crate::record::{Record, Script, ScriptOutcome, ScriptRun, Verdict};
+use crate::repo::Tree;
 use crate::site::{Site, SiteError};
 use crate::{redact, report, text};
 
@@ -47,10 +49,10 @@ pub async fn run(args: ReplayArgs) -> Result<u8> {
     let record = report::read(&args.record)?;
     let (about, script) = chosen(&record, args.id.trim())?;
     let settings = args.settings(&record)?;
-    let tree = project::open(&args.dir).await?;
+    let tree = Arc::new(project::open(&args.dir).await?);
     console::say(&format!("{about}\n"));
     let run = match Site::open(&tree, &settings, &console::progress()).await {
-        Ok(site) => perform(&site, &settings, script, args.headed).await,
+        Ok(site) => perform(&site, &tree, &settings, script, args.headed).await,
         Err(SiteError::Usage(error)) => return Err(error.into()),
         Err(SiteError::Absent(reason)) => {
             return Err(UsageError(format!("{reason} Give --url or --site.")).into());
@@ -117,7 +119,8 @@ fn chosen<'r>(record: &'r Record, id: &str) -> Result<(String, &'r Script), Usag
 }
 
 async fn perform(
-    site: &Site,
+    site: &Arc<Site>,
+    tree: &Arc<Tree>,
     settings: &Settings,
     script: &Script,
     headed: bool,
@@ -126,11 +129,9 @@ async fn perform(
         Browser::launch(&site.home, &site.policy, headed).await.map_err(|error| error.to_string())?;
     let deadline = Deadline::after(Duration::from_secs(settings.budget));
     let work = async {
-        if let Some(sign_in) = settings.sign_in_script() {
-            let signed_in = browser.sign_in(sign_in).await;
-            if signed_in.outcome != ScriptOutcome::Held {
-                return Err(format!("The sign-in journey did not get through. {}", signed_in.reason));
-            }
+        let signed_in = crate::verify::sign_in(&browser, site, tree, settings).await;
+        if let Some(refused) = signed_in.filter(|run| run.outcome != ScriptOutcome::Held) {
+            return Err(format!("The sign-in journey did not get through. {}", refused.reason));
         }
         let performance = browser.perform(script, InputRoute::Faithful).await;
         if headed {

@@ -63,6 +63,7 @@ impl Views<'_> {
             self.numbers(),
             self.texts(),
             self.fields(),
+            self.choices(),
             self.controls(),
             self.page(),
         ]
@@ -116,6 +117,10 @@ impl Views<'_> {
                     });
                     own.cloned().collect::<Vec<_>>().join(" · ")
                 });
+            }
+            // A number that only one side shows has no twin to be compared with.
+            else if old.cells.len() == new.cells.len() && old.numbers.is_empty() != new.numbers.is_empty() {
+                add(Aspect::Cell, &|row, _| row.text());
             }
             let has_group =
                 |view: &View, group: &str| {
@@ -309,6 +314,25 @@ impl Views<'_> {
             )
         });
         pairing.fields.both.iter().filter_map(differs).chain(lost).chain(gained).collect()
+    }
+
+    /// Lists of one length have only been reworded.
+    fn choices(&self) -> Vec<Difference> {
+        let differs = |&(ours, theirs): &(usize, usize)| {
+            let options = |view: &'_ View, index: usize| view.snapshot.content.fields[index].options.clone();
+            let (old, new) = (options(self.base, ours), options(self.head, theirs));
+            let own = |fact: &Fact, ours: &[String], theirs: &[String]| {
+                let lone =
+                    ours.iter().rfind(|one| !theirs.contains(one)).filter(|_| ours.len() > theirs.len());
+                Some(Fact { shown: lone.cloned().unwrap_or_default(), ..fact.clone() })
+            };
+            let (was, is) =
+                (own(&self.base.fields[ours], &old, &new), own(&self.head.fields[theirs], &new, &old));
+            (old.len() != new.len() && !old.is_empty() && !new.is_empty()).then(|| {
+                Difference::new(Aspect::Choice, &subject_of(self.head, &self.head.fields[theirs]), was, is)
+            })
+        };
+        self.pairing.fields.both.iter().filter_map(differs).collect()
     }
 
     fn controls(&self) -> Vec<Difference> {

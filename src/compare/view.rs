@@ -22,6 +22,8 @@ pub enum Aspect {
     /// The heading under which a row stands.
     Group,
     Field,
+    /// An option of a list.
+    Choice,
     On,
     Struck,
     Text,

@@ -46,6 +46,10 @@ pub struct Settings {
     pub build: Option<Commands>,
     /// The servers to start. The first is the site.
     pub serve: Option<Servers>,
+    /// `supabase` for a throw-away one, `off`, or the URL of a disposable backend of your own. Detected by default.
+    pub backend: Option<String>,
+    /// A command that puts the backend's data back between scripts.
+    pub reset: Option<String>,
     /// The project's own test command, which a repair must not break.
     pub test: Option<String>,
     /// Further origins that belong to the site, such as its API.
@@ -112,6 +116,10 @@ pub struct Given {
     pub intent: Option<String>,
     /// Whether every change of behaviour blocks.
     pub same_behaviour: bool,
+    /// Whether we serve the site ourselves, and may make accounts on it.
+    pub may_sign_up: bool,
+    /// The files that the change adds.
+    pub added_files: BTreeSet<String>,
     /// Paths of pages that go first, as changed pages do.
     pub first_pages: BTreeSet<String>,
 }
@@ -160,6 +168,8 @@ impl Default for Settings {
             production_url: None,
             build: None,
             serve: None,
+            backend: None,
+            reset: None,
             test: None,
             origins: Vec::new(),
             layers: Layer::ALL.to_vec(),
@@ -187,6 +197,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether a home page that asks for a password may still be passed.
+    pub fn may_sign_in(&self) -> bool {
+        self.sign_in.is_some() || self.given.may_sign_up
+    }
+
     pub fn sign_in_script(&self) -> Option<&Script> {
         self.sign_in.as_ref()?;
         self.journeys.iter().find(|journey| journey.name == self.sign_in)

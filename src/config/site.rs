@@ -33,7 +33,30 @@ pub enum Server {
     },
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub enum BackendChoice {
+    Detected,
+    Supabase,
+    Off,
+    Own(url::Url),
+}
+
 impl super::Settings {
+    pub fn backend_choice(&self) -> Result<BackendChoice, super::UsageError> {
+        let Some(written) = self.backend.as_deref().map(str::trim) else {
+            return Ok(BackendChoice::Detected);
+        };
+        match written.to_lowercase().as_str() {
+            "off" | "false" | "no" => Ok(BackendChoice::Off),
+            "supabase" => Ok(BackendChoice::Supabase),
+            _ => super::web_address("backend", written).map(BackendChoice::Own).map_err(|_| {
+                super::UsageError(format!(
+                    "`backend` is `{written}`. Write `supabase`, `off`, or a full URL such as http://127.0.0.1:54321."
+                ))
+            }),
+        }
+    }
+
     /// Whether opening the site may run the project's code. Beside `build`, a relative `site` is the folder that it writes.
     pub fn may_build(&self) -> bool {
         self.url.is_none()

@@ -10,6 +10,12 @@ impl Settings {
         path_patterns(&self.ignore_paths)?;
         self.dismiss.iter().try_for_each(super::Dismissal::validate)?;
         self.repair.validate()?;
+        if matches!(self.backend_choice()?, super::BackendChoice::Own(_)) && self.reset.is_none() {
+            return Err(UsageError(
+                "`backend` names a URL, but there is no `reset`. Add the command that puts its data back."
+                    .to_owned(),
+            ));
+        }
         self.validate_journeys()
     }
 

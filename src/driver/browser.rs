@@ -1,7 +1,7 @@
 //! One Chromium, and the clean contexts that it hands out.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -14,23 +14,21 @@ use super::error::{DriverError, Result};
 use super::launch;
 use super::policy::RequestPolicy;
 use super::router::Router;
-use super::session::Session;
 use super::socket::Socket;
 use super::webdriver::WebDriver;
 use crate::process::{Child, isolation, lock};
+use crate::record::script::Persona;
 
 const CALL_LIMIT: Duration = Duration::from_secs(30);
 
 /// Everything that it started ends when the last clone, and the last page, is dropped.
 #[derive(Clone)]
-pub struct Browser(pub(super) Arc<Running>);
+pub struct Browser(pub(super) Arc<Running>, Persona);
 
 pub(super) struct Running {
     pub socket: Arc<Socket>,
     pub router: Arc<Router>,
     pub home: Url,
-    /// What a sign-in left behind, which each new page starts with.
-    pub session: OnceLock<Session>,
     debugger: String,
     webdriver: OnceCell<Result<WebDriver>>,
     process: Mutex<Option<Child>>,
@@ -48,25 +46,37 @@ impl Browser {
         isolation::hand_over(profile.path()).map_err(failed)?;
         let dead_end = policy.offline.then(dead_end).transpose().map_err(failed)?;
         let proxy = dead_end.as_ref().map(|(_, address)| address.as_str());
-        let (process, address) = launch::chromium(profile.path(), headed, proxy).await?;
+        let (process, address) =
+            launch::chromium(profile.path(), headed, proxy, policy.stand_in.is_some()).await?;
         let router = Arc::new(Router::new(policy.clone()));
         let listener = router.clone();
         let socket = Socket::connect(&address, move |socket, event| listener.route(socket, &event)).await?;
-        let browser = Self(Arc::new(Running {
-            socket,
-            router,
-            home: home.clone(),
-            session: OnceLock::new(),
-            debugger: address.split('/').nth(2).unwrap_or_default().to_owned(),
-            webdriver: OnceCell::new(),
-            process: Mutex::new(Some(process)),
-            dead_end,
-            _profile: profile,
-        }));
+        let browser = Self(
+            Arc::new(Running {
+                socket,
+                router,
+                home: home.clone(),
+                debugger: address.split('/').nth(2).unwrap_or_default().to_owned(),
+                webdriver: OnceCell::new(),
+                process: Mutex::new(Some(process)),
+                dead_end,
+                _profile: profile,
+            }),
+            Persona::default(),
+        );
         // At the browser's level this also covers pop-ups, workers and beacons.
         browser.call("Fetch.enable", json!({})).await?;
         browser.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
         Ok(browser)
+    }
+
+    /// The same browser, whose pages start with this one's session.
+    pub fn acting_as(&self, user: Persona) -> Self {
+        Self(self.0.clone(), user)
+    }
+
+    pub fn user(&self) -> Persona {
+        self.1
     }
 
     pub fn home(&self) -> &Url {
@@ -118,11 +128,16 @@ impl Browser {
 
     /// The `Cookie` header that the signed-in browser would send to `url`.
     pub fn cookie_header(&self, url: &Url) -> Option<String> {
-        self.0.session.get()?.cookie_header(url).filter(|_| self.policy().owns(url))
+        self.policy().accounts.session(self.1)?.cookie_header(url).filter(|_| self.policy().owns(url))
     }
 
     pub fn is_signed_in(&self) -> bool {
-        self.0.session.get().is_some()
+        self.policy().accounts.has(self.1)
+    }
+
+    /// The parts of Supabase that pages asked for and the stand-in lacks.
+    pub fn lacking(&self) -> Vec<String> {
+        lock(&self.0.router.lacking).iter().cloned().collect()
     }
 
     pub fn is_gone(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use regex::Regex;
@@ -11,6 +12,7 @@ use url::Url;
 use super::element::CodePosition;
 use super::observation::{PageError, Request, Signal, SignalKind};
 use super::policy::{Disposition, InputPhase};
+use super::stand_in::{FIRST_WORLD, Refusal};
 
 /// A page that floods us is heard up to this many entries of each kind.
 const MOST_ENTRIES: usize = 5_000;
@@ -51,6 +53,9 @@ impl Activity {
 pub(super) struct EventLog {
     pub main_frame: String,
     pub phase: InputPhase,
+    /// Names its copy of the stand-in's data, unless it founds that.
+    world: World,
+    pub is_founding: bool,
     pub address: String,
     pub loading: bool,
     pub parsed: bool,
@@ -68,7 +73,34 @@ pub(super) struct EventLog {
     pub scripts: HashMap<String, CodePosition>,
 }
 
+/// No two are alike.
+struct World(u64);
+
+impl Default for World {
+    fn default() -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self(MADE.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 impl EventLog {
+    /// The headers by which the stand-in knows the page.
+    pub fn marks(&self) -> Vec<(&'static str, String)> {
+        let world = if self.is_founding { FIRST_WORLD.to_owned() } else { self.world.0.to_string() };
+        let admits = (self.phase == InputPhase::SigningIn).then(|| ("x-stand-in-admits", "1".to_owned()));
+        [("x-stand-in-world", world)].into_iter().chain(admits).collect()
+    }
+
+    /// What the stand-in lacks is as good as held back.
+    pub fn refused(&mut self, id: &str, refusal: Refusal) {
+        if let Some(request) = self.request(id) {
+            if matches!(refusal, Refusal::Lacks(_)) {
+                request.disposition = Disposition::Held;
+            }
+            request.refusal = Some(refusal);
+        }
+    }
+
     pub fn mark(&self) -> LogPosition {
         let Self { requests, errors, signals, documents, .. } = self;
         LogPosition {
@@ -90,7 +122,7 @@ impl EventLog {
 
     pub fn clear(&mut self) {
         let (main_frame, address) = (std::mem::take(&mut self.main_frame), std::mem::take(&mut self.address));
-        *self = Self { main_frame, address, parsed: true, ..Self::default() };
+        *self = Self { main_frame, address, parsed: true, is_founding: self.is_founding, ..Self::default() };
     }
 
     pub fn has_errors_since(&self, mark: LogPosition) -> bool {

@@ -83,11 +83,18 @@ fn find<'a>(
 }
 
 /// The running browser, and the address of its DevTools socket.
-pub(super) async fn chromium(profile: &Path, headed: bool, proxy: Option<&str>) -> Result<(Child, String)> {
+pub(super) async fn chromium(
+    profile: &Path,
+    headed: bool,
+    proxy: Option<&str>,
+    hides_supabase: bool,
+) -> Result<(Child, String)> {
+    let hidden = super::SUPABASE_DOMAINS.map(|domain| format!("MAP *.{domain} ~NOTFOUND")).join(", ");
     let mut launch = Launch::new(find_browser(headed)?)
         .args(FLAGS)
         .args([format!("--user-data-dir={}", profile.display()), "about:blank".to_owned()])
         .args(proxy.map(|proxy| format!("--proxy-server={proxy}")))
+        .args(hides_supabase.then(|| format!("--host-resolver-rules={hidden}")))
         .env("TMPDIR", profile);
     if headed {
         for name in ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"] {

@@ -1,5 +1,6 @@
 //! Chromium, the policy around it, and the script interpreter. It senses and acts, and never judges.
 
+mod accounts;
 mod browser;
 mod consent;
 mod element;
@@ -19,11 +20,14 @@ mod policy;
 mod pool;
 mod probe;
 mod router;
+mod server_data;
 mod session;
 mod socket;
+mod stand_in;
 pub mod trackers;
 mod webdriver;
 
+pub use accounts::{Accounts, Renewal};
 pub use browser::Browser;
 pub use element::{CodePosition, Element};
 pub use error::{DriverError, Result};
@@ -35,5 +39,7 @@ pub use outline::{Field, Form, Outline, OutlineLink};
 pub use page::{DESKTOP, EPOCH, Loaded, PHONE, Page, PageOptions, Patience};
 pub use policy::{Disposition, InputPhase, RequestPolicy};
 pub use pool::Pool;
+pub use server_data::{DataKeeper, ServerData};
+pub use stand_in::{Refusal, SUPABASE_DOMAINS, StandIn};
 
 pub use crate::process::lock;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use futures_util::future::OptionFuture;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::{Origin, Url};
@@ -45,12 +46,15 @@ pub struct PageOptions {
     pub frozen: bool,
     /// Writes are sent.
     pub signing_in: bool,
+    /// What it writes to a throw-away backend stays, for every later page to start from.
+    pub founding: bool,
     /// What its scripts run is counted.
     pub covered: bool,
 }
 
 impl PageOptions {
-    pub const STEPPED: Self = Self { faithful: false, frozen: true, signing_in: false, covered: false };
+    pub const STEPPED: Self =
+        Self { faithful: false, frozen: true, signing_in: false, founding: false, covered: false };
 }
 
 #[derive(Debug, Clone)]
@@ -83,6 +87,7 @@ pub struct Page {
     log: SharedLog,
     /// Whether the sign-in's state has been put in place since the page was opened or reset.
     seeded: AtomicBool,
+    pub(super) renewing: AtomicBool,
     /// Whether it has another time zone than the browser.
     is_abroad: AtomicBool,
     size: Mutex<(u32, u32)>,
@@ -121,6 +126,7 @@ impl Page {
             session,
             log,
             seeded: false.into(),
+            renewing: false.into(),
             is_abroad: false.into(),
             size: Mutex::default(),
         };
@@ -129,6 +135,7 @@ impl Page {
         let attach = json!({ "targetId": page.target, "flatten": true });
         page.session = string(&page.browser.call("Target.attachToTarget", attach).await?["sessionId"]);
         page.log().main_frame.clone_from(&page.target);
+        page.log().is_founding = options.founding || options.signing_in;
         page.set_phase(if options.signing_in { InputPhase::SigningIn } else { InputPhase::Untouched });
         let running = &page.browser.0;
         running.router.follow(&page.session, &page.log);
@@ -144,6 +151,7 @@ impl Page {
             "epoch": *EPOCH,
             "faithful": options.faithful,
             "signingIn": options.signing_in,
+            "absentHosts": page.browser.policy().stand_in.iter().flat_map(|_| super::SUPABASE_DOMAINS).collect::<Vec<_>>(),
             "writable": page.browser.policy().writable,
         });
         let workers = json!({
@@ -175,11 +183,20 @@ impl Page {
         if url.fragment().is_some() && before_fragment(&self.log().address) == before_fragment(url.as_str()) {
             self.navigate("about:blank").await?;
         }
-        let session = self.browser.0.session.get().filter(|_| !self.seeded.swap(true, Ordering::Relaxed));
-        let seeding = match session {
-            Some(session) => Some(self.restore(session).await?),
+        let (policy, is_first) = (self.browser.policy(), !self.seeded.swap(true, Ordering::Relaxed));
+        if self.renew_session(url, is_first).await? {
+            return Ok(Loaded { url: self.url(), status: None });
+        }
+        let is_carried = is_first && !self.options.founding && !self.options.signing_in;
+        let session = policy.accounts.session(self.browser.user()).filter(|_| is_carried);
+        let is_stale = |session: &Arc<Session>| {
+            session.restores != policy.restores() && policy.accounts.renewal(self.browser.user()).is_some()
+        };
+        let seeding = match session.filter(|session| !is_stale(session)) {
+            Some(session) => Some(self.restore(&session).await?),
             None => None,
         };
+        let _running = OptionFuture::from(policy.data.as_ref().map(|data| data.while_running())).await;
         let mark = self.mark();
         // What a seal held back ends with its document.
         if self.log().phase == InputPhase::Sealed {
@@ -234,7 +251,8 @@ impl Page {
         let jar =
             self.browser.call("Storage.getCookies", json!({ "browserContextId": self.context })).await?;
         let cookies = jar["cookies"].as_array().cloned().unwrap_or_default();
-        let _ = self.browser.0.session.set(Session::new(cookies, self.ask("saveStorage", json!([])).await?));
+        let (policy, storage) = (self.browser.policy(), self.ask("saveStorage", json!([])).await?);
+        policy.accounts.keep(self.browser.user(), Session::new(cookies, storage, policy.restores()));
         Ok(())
     }
 

@@ -1,10 +1,13 @@
 //! What may leave the browser.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use url::{Host, Origin, Url};
 
+use super::accounts::Accounts;
+use super::server_data::ServerData;
+use super::stand_in::StandIn;
 use super::trackers::is_tracker;
 use crate::config::Secret;
 
@@ -42,6 +45,11 @@ pub struct RequestPolicy {
     pub absent_backend: bool,
     /// Controls never to press, by a part of their name or by CSS selector.
     pub avoid: Vec<String>,
+    /// Where requests for Supabase go instead.
+    pub stand_in: Option<StandIn>,
+    /// The data of the servers that we started, or of a backend that the user can reset.
+    pub data: Option<Arc<ServerData>>,
+    pub accounts: Arc<Accounts>,
 }
 
 /// How far a page is trusted to act on the world.
@@ -83,6 +91,19 @@ impl RequestPolicy {
         self.origins.contains(&url.origin())
     }
 
+    pub fn is_for_stand_in(&self, url: &Url) -> bool {
+        self.stand_in.as_ref().is_some_and(|stand_in| stand_in.answers(url))
+    }
+
+    /// Whether the backend is ours to write to.
+    pub fn is_disposable(&self) -> bool {
+        self.stand_in.is_some() || self.data.as_ref().is_some_and(|data| data.keeper.holds_data())
+    }
+
+    pub(super) fn restores(&self) -> usize {
+        self.data.as_ref().map_or(0, |data| data.restores())
+    }
+
     pub fn is_home_origin(&self, url: &Url) -> bool {
         self.origins.first() == Some(&url.origin())
     }
@@ -100,6 +121,9 @@ impl RequestPolicy {
         if is_tracker(url) {
             return Disposition::Answered;
         }
+        if self.is_for_stand_in(url) {
+            return Disposition::Sent;
+        }
         let touched = matches!(phase, InputPhase::Touched | InputPhase::Sealed);
         if touched && self.would_do_harm(request, phase) {
             return Disposition::Held;
@@ -114,7 +138,9 @@ impl RequestPolicy {
         if self.static_host && self.is_home_origin(url) {
             return false;
         }
+        let only_signs_out = self.is_disposable() && self.lists(url) && Self::is_irreversible(url);
         if matches!(kind, "Document" | "XHR" | "Fetch" | "Ping")
+            && !only_signs_out
             && (phase == InputPhase::Sealed || Self::is_irreversible(url))
         {
             return true;

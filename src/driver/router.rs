@@ -1,6 +1,6 @@
 //! Hands each DevTools event to its page's log, and answers those that cannot wait.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -15,6 +15,7 @@ use super::observation::{Signal, SignalKind};
 use super::policy::Outgoing;
 use super::policy::{Disposition, InputPhase, RequestPolicy};
 use super::socket::{Incoming, Socket};
+use super::stand_in::Refusal;
 use crate::process::lock;
 
 const LONGEST_BODY: usize = 1 << 18;
@@ -26,6 +27,7 @@ pub(super) struct Router {
     pub held_writes: AtomicUsize,
     /// How the site failed to answer, by the path that was asked for.
     pub outages: Mutex<BTreeMap<String, String>>,
+    pub lacking: Mutex<BTreeSet<String>>,
     workers: Mutex<HashSet<String>>,
     /// By session id and by frame id.
     logs: Mutex<HashMap<String, SharedLog>>,
@@ -37,6 +39,7 @@ impl Router {
             policy,
             held_writes: 0.into(),
             outages: Mutex::default(),
+            lacking: Mutex::default(),
             workers: Mutex::default(),
             logs: Mutex::default(),
         }
@@ -54,7 +57,7 @@ impl Router {
         lock(&self.logs).get(id).cloned()
     }
 
-    pub fn route(&self, socket: &Socket, event: &Incoming) {
+    pub fn route(self: &Arc<Self>, socket: &Arc<Socket>, event: &Incoming) {
         let Incoming { method, params, session_id: session, .. } = event;
         match method.as_str() {
             "Fetch.requestPaused" => return self.decide_request(socket, params),
@@ -126,9 +129,12 @@ impl Router {
         lock(&self.outages).entry(request.url.path().to_owned()).or_insert(how);
     }
 
-    fn decide_request(&self, socket: &Socket, paused: &Value) {
+    fn decide_request(self: &Arc<Self>, socket: &Arc<Socket>, paused: &Value) {
         let request = &paused["request"];
-        let (kind, body) = (string(&paused["resourceType"]), body(request));
+        let (kind, body) = (
+            string(&paused["resourceType"]),
+            String::from_utf8_lossy(&body(request, LONGEST_BODY)).into_owned(),
+        );
         let log = self.log(&string(&paused["frameId"]));
         // Pop-ups and service workers have no log, and may be acting on our input.
         let (phase, top_level) = log.as_ref().map_or((InputPhase::Touched, true), |log| {
@@ -141,14 +147,24 @@ impl Router {
             let method = &string(&request["method"]);
             self.policy.disposition(&Outgoing { url, method, body: &body, kind: &kind, leaves_page }, phase)
         });
-        if let (Some(log), Some(url)) = (log, &url) {
-            lock(&log).decided(&string(&paused["networkId"]), url, disposition, body);
+        if let (Some(log), Some(url)) = (&log, &url) {
+            lock(log).decided(&string(&paused["networkId"]), url, disposition, body);
         }
         if disposition == Disposition::Held {
             self.held_writes.fetch_add(1, Ordering::Relaxed);
         }
         let (method, mut answer) = match disposition {
-            Disposition::Sent => ("Fetch.continueRequest", self.with_preview_headers(url.as_ref(), request)),
+            Disposition::Sent => match url {
+                Some(url) if !self.policy.is_for_stand_in(&url) => {
+                    self.note_write(&url, request, phase, log.as_ref());
+                    ("Fetch.continueRequest", self.with_our_headers(&url, request, log.as_ref()))
+                }
+                Some(url) if request["method"] != "OPTIONS" && !leaves_page => {
+                    tokio::spawn(self.clone().ask_stand_in(socket.clone(), paused.clone(), url, log));
+                    return;
+                }
+                _ => ("Fetch.fulfillRequest", empty(request, 204, "")),
+            },
             // Its own writes are held, so asking whether one is allowed needs no answer from outside.
             Disposition::Refused if request["method"] == "OPTIONS" => {
                 ("Fetch.fulfillRequest", empty(request, 204, ""))
@@ -164,17 +180,65 @@ impl Router {
         socket.send("", method, answer);
     }
 
+    fn note_write(&self, url: &Url, request: &Value, phase: InputPhase, log: Option<&SharedLog>) {
+        let writes = !matches!(request["method"].as_str(), Some("GET" | "HEAD" | "OPTIONS"))
+            || RequestPolicy::is_irreversible(url);
+        let is_ours = phase != InputPhase::Untouched && !log.is_some_and(|log| lock(log).is_founding);
+        if let Some(data) = self.policy.data.as_ref().filter(|_| writes && is_ours && self.policy.owns(url)) {
+            data.note_write();
+        }
+    }
+
+    async fn ask_stand_in(
+        self: Arc<Self>,
+        socket: Arc<Socket>,
+        paused: Value,
+        url: Url,
+        log: Option<SharedLog>,
+    ) {
+        let (request, Some(stand_in)) = (&paused["request"], &self.policy.stand_in) else { return };
+        let marks = log.as_ref().map(|log| lock(log).marks()).unwrap_or_default();
+        let phase = log.as_ref().map_or(InputPhase::Touched, |log| lock(log).phase);
+        self.note_write(&stand_in.url, request, phase, log.as_ref());
+        let (method, mut answer, refusal) =
+            match stand_in.fulfil(&url, request, body(request, usize::MAX), marks).await {
+                Some((answer, refusal)) => ("Fetch.fulfillRequest", answer, refusal),
+                None => {
+                    lock(&self.outages)
+                        .insert("The throw-away backend".to_owned(), "gave no answer".to_owned());
+                    (
+                        "Fetch.failRequest",
+                        json!({ "errorReason": "Failed" }),
+                        Some(Refusal::Lacks("an answer".to_owned())),
+                    )
+                }
+            };
+        if let Some(Refusal::Lacks(what)) = &refusal {
+            lock(&self.lacking).insert(what.clone());
+        }
+        if let Some((log, refusal)) = log.zip(refusal) {
+            lock(&log).refused(&string(&paused["networkId"]), refusal);
+        }
+        answer["requestId"] = paused["requestId"].clone();
+        socket.send("", method, answer);
+    }
+
     /// Set on each request, not on the page, so that they never follow a redirect to another origin.
-    fn with_preview_headers(&self, url: Option<&Url>, request: &Value) -> Value {
-        let ours = &self.policy.headers;
-        if ours.is_empty() || !url.is_some_and(|url| self.policy.is_home_origin(url)) {
+    fn with_our_headers(&self, url: &Url, request: &Value, log: Option<&SharedLog>) -> Value {
+        let secret = self.policy.headers.iter().filter(|_| self.policy.is_home_origin(url));
+        let is_passed_on =
+            self.policy.stand_in.as_ref().is_some_and(|one| one.is_behind_servers) && self.policy.owns(url);
+        let marks = log.filter(|_| is_passed_on).map(|log| lock(log).marks()).unwrap_or_default();
+        let ours: Vec<_> =
+            secret.map(|(name, value)| (name.as_str(), value.expose().to_owned())).chain(marks).collect();
+        if ours.is_empty() {
             return json!({});
         }
         let own = request["headers"].as_object().into_iter().flatten();
         let kept = own.filter(|(name, _)| !ours.iter().any(|(ours, _)| ours.eq_ignore_ascii_case(name)));
         let headers: Vec<_> = kept
             .map(|(name, value)| json!({ "name": name, "value": value }))
-            .chain(ours.iter().map(|(name, value)| json!({ "name": name, "value": value.expose() })))
+            .chain(ours.iter().map(|(name, value)| json!({ "name": name, "value": value })))
             .collect();
         json!({ "headers": headers })
     }
@@ -184,10 +248,10 @@ fn is_guarded(log: SharedLog) -> bool {
     lock(&log).phase != InputPhase::SigningIn
 }
 
-fn body(request: &Value) -> String {
+fn body(request: &Value, most_bytes: usize) -> Vec<u8> {
     let parts = request["postDataEntries"].as_array().into_iter().flatten();
     let decoded = parts.filter_map(|part| BASE64_STANDARD.decode(part["bytes"].as_str()?).ok());
-    String::from_utf8_lossy(&decoded.flatten().take(LONGEST_BODY).collect::<Vec<u8>>()).into_owned()
+    decoded.flatten().take(most_bytes).collect()
 }
 
 /// An answer with nothing in it, which any origin may read.

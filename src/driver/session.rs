@@ -11,10 +11,12 @@ const SHORTEST_TOKEN: usize = 16;
 pub(super) struct Session {
     pub cookies: Vec<Value>,
     pub storage: Value,
+    /// How often the servers had been restored when it was made.
+    pub restores: usize,
 }
 
 impl Session {
-    pub fn new(mut cookies: Vec<Value>, storage: Value) -> Self {
+    pub fn new(mut cookies: Vec<Value>, storage: Value, restores: usize) -> Self {
         for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
             if cookie.get("session") == Some(&Value::Bool(true)) {
                 cookie.remove("expires");
@@ -22,7 +24,7 @@ impl Session {
             let value = cookie.get("value").and_then(Value::as_str);
             value.filter(|value| value.len() >= SHORTEST_TOKEN).into_iter().for_each(redact::register);
         }
-        Self { cookies, storage }
+        Self { cookies, storage, restores }
     }
 
     pub fn cookie_header(&self, url: &Url) -> Option<String> {

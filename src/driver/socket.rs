@@ -45,7 +45,7 @@ pub(super) struct Socket {
 impl Socket {
     pub async fn connect(
         address: &str,
-        on_event: impl Fn(&Self, Incoming) + Send + 'static,
+        on_event: impl Fn(&Arc<Self>, Incoming) + Send + 'static,
     ) -> Result<Arc<Self>> {
         let limits = WebSocketConfig::default()
             .max_message_size(Some(LARGEST_MESSAGE))

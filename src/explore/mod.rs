@@ -1,6 +1,7 @@
 //! Walks a site into traces. It knows what is new and what had an effect, and no rule.
 
 mod agenda;
+pub mod enrol;
 mod exploration;
 mod follow_ups;
 pub mod in_step;

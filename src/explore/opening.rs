@@ -39,7 +39,7 @@ impl Opening {
             interpreter.perform(&Step::Resize { width: PHONE.0, height: PHONE.1 }, &[]).await
         };
         let opened: Result<(), Halt> = opened.await;
-        let trace = interpreter.trace;
+        let (.., trace) = interpreter.finish();
         if opened.is_ok() {
             pool.give_back(page).await;
         }

@@ -143,7 +143,7 @@ impl<'a> PageWalk<'a> {
                 None
             }
         };
-        let trace = interpreter.trace;
+        let (.., trace) = interpreter.finish();
         let is_sound = !trace.transitions.iter().any(|one| matches!(one.halt, Some(Halt::Driver(_))));
         self.found.traces.push(trace);
         if is_sound {

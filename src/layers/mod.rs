@@ -96,6 +96,8 @@ impl Context {
 #[derive(Clone, Copy)]
 pub struct Live<'a> {
     pub site: &'a Site,
+    /// The base's, if it runs beside this one.
+    pub base: Option<&'a Site>,
     pub survey: &'a Survey,
     pub tracer: &'a Tracer,
     /// Why there is none, if it could not start.

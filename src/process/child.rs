@@ -78,6 +78,12 @@ impl Child {
         self.output(None, false).log()
     }
 
+    /// What it has printed so far to standard output, and to standard error.
+    pub fn logs(&self) -> [String; 2] {
+        let Output { stdout, stderr, .. } = self.output(None, false);
+        [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     pub async fn finish(mut self, deadline: Deadline) -> Output {
         let status = deadline.race(self.process.wait()).await;
         self.stop().await;

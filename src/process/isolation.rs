@@ -34,6 +34,8 @@ const PASSED_ON: &[&str] = &[
     "no_proxy",
     "npm_config_registry",
     "NPM_CONFIG_REGISTRY",
+    "PIP_INDEX_URL",
+    "PIP_CERT",
     "COREPACK_NPM_REGISTRY",
     "COREPACK_INTEGRITY_KEYS",
 ];

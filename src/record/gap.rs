@@ -34,6 +34,9 @@ pub enum GapKind {
     OnlySignIn,
     NothingChecked,
     NotCompared,
+    /// Something that a throw-away backend lacks.
+    StandIn,
+    NoAccount,
     Depth,
     Copies,
     Blocked,
@@ -86,6 +89,8 @@ impl GapKind {
                 "Only faults were looked for, as the base could not be run beside the head",
                 "",
             ),
+            Self::StandIn => (Always(Named), "Not checked, as the throw-away Supabase lacks it", ""),
+            Self::NoAccount => (Always(Named), "No test user could sign in", SIGN_IN),
             Self::Depth => (Always(Named), "Not explored to its end within the budget", ""),
             Self::Copies => (Always(Named), "Further copies of controls that were tried", ""),
             Self::Blocked => (Always(Listed), "Controls that could not be reached", ""),

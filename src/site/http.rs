@@ -1,15 +1,16 @@
 //! Requests to the site's own origins, each bounded in time, size and redirects.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use encoding_rs::Encoding;
+use futures_util::future::OptionFuture;
 use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use tokio::time::timeout;
 use url::{Origin, Url};
 
-use crate::driver::RequestPolicy;
+use crate::driver::{RequestPolicy, ServerData};
 use crate::text;
 
 pub const USER_AGENT: &str = concat!("Mozilla/5.0 (compatible; thirdbutton/", env!("CARGO_PKG_VERSION"), ")");
@@ -58,6 +59,7 @@ pub enum Failure {
 pub struct Client {
     inner: reqwest::Client,
     origins: Vec<Origin>,
+    data: Option<Arc<ServerData>>,
     /// These, and the cookies, go to the first origin only.
     headers: HeaderMap,
     cookies: Mutex<BTreeMap<String, String>>,
@@ -88,7 +90,13 @@ impl Client {
         }
         let inner = builder.user_agent(USER_AGENT).build();
         let inner = inner.map_err(|error| format!("No HTTP client could be set up: {}.", cause(&error)))?;
-        let client = Self { inner, origins: policy.origins.clone(), headers, cookies: Mutex::default() };
+        let client = Self {
+            inner,
+            origins: policy.origins.clone(),
+            data: policy.data.clone(),
+            headers,
+            cookies: Mutex::default(),
+        };
         cookies.into_iter().for_each(|header| client.add_cookies(header));
         Ok(client)
     }
@@ -106,6 +114,7 @@ impl Client {
 
     /// Follows redirects within the site, and tries once more after what may be a passing fault.
     pub async fn get(&self, url: &Url, want: Want) -> Result<Reply, Failure> {
+        let _running = OptionFuture::from(self.data.as_ref().map(|data| data.while_running())).await;
         let first = self.follow(url, want).await;
         let pause = match &first {
             Ok(reply) if reply.status == 429 => {

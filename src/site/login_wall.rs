@@ -76,7 +76,7 @@ pub(super) async fn before(
         _ => return None,
     };
     let host = protection(&signs);
-    if host.is_none() && can_be_the_sites_own && settings.sign_in.is_some() {
+    if host.is_none() && can_be_the_sites_own && settings.may_sign_in() {
         return None;
     }
     let (name, remedy) = host.map_or(("a login wall", ANY_REMEDY), |host| (host.name, host.remedy));

@@ -1,6 +1,7 @@
 //! The site under test: building it, serving it, and gathering what several layers read.
 
 pub mod address;
+pub mod backend;
 mod build;
 pub mod html;
 pub mod http;
@@ -22,9 +23,9 @@ pub use serve::{Folder, Served};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
 pub use trace::{Tracer, project};
 
+use self::backend::Backend;
 use crate::config::{Settings, UsageError, web_address};
 use crate::driver::RequestPolicy;
-use crate::process::Child;
 use crate::record::{Location, Progress};
 use crate::repo::Tree;
 
@@ -42,9 +43,12 @@ pub struct Site {
     pub notes: Vec<String>,
     /// Reaches the site's own origins, and no others.
     pub client: http::Client,
+    /// The throw-away one that it runs against, and how its schema came to be.
+    pub supabase: Option<Box<backend::Supabase>>,
+    pub schema: backend::SchemaReport,
     server: Option<serve::StaticServer>,
     /// The project's own servers. They end before the copy in which they run is given up.
-    children: Vec<Child>,
+    servers: Option<Arc<build::Started>>,
     build_folder: Option<build::BuildFolder>,
 }
 
@@ -76,13 +80,15 @@ impl From<UsageError> for SiteError {
 impl Site {
     /// Reaches `settings.url`, serves `settings.site`, or builds and serves a scratch copy of the tree.
     pub async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Arc<Self>, SiteError> {
-        let site = match (&settings.url, &settings.site) {
+        let backend = Box::pin(Backend::start(tree, settings, progress)).await?;
+        let mut site = match (&settings.url, &settings.site) {
             (Some(url), _) => preview::reach(web_address("url", url)?, settings).await?,
             (None, Some(folder)) if !settings.may_build() => {
                 Self::of_given_folder(&tree.root().join(folder), tree, settings).await?
             }
-            (None, _) => Box::pin(build::open(tree, settings, progress)).await?,
+            (None, _) => Box::pin(build::open(tree, settings, &backend, progress)).await?,
         };
+        backend.attach(&mut site, tree, settings).await?;
         Ok(Arc::new(site))
     }
 
@@ -93,7 +99,7 @@ impl Site {
 
     /// Whether someone else serves it, so that what is served may differ from the project's files.
     pub fn is_hosted(&self) -> bool {
-        self.server.is_none() && self.children.is_empty()
+        self.server.is_none() && self.servers.is_none()
     }
 
     /// An address as a router sees it: its hash route, or its path below the base.
@@ -133,7 +139,7 @@ impl Site {
         let mut policy = policy(&server.home, settings);
         policy.headers.clear();
         policy.static_host = true;
-        let backend = build::backend::note(tree);
+        let backend = backend::unstarted::note(tree);
         policy.absent_backend = backend.is_some();
         let site = Self::at(server.home.clone(), name, policy)?;
         Ok(Self { server: Some(server), notes: Vec::from_iter(backend), ..site })
@@ -150,7 +156,9 @@ impl Site {
             notes: Vec::new(),
             client,
             server: None,
-            children: Vec::new(),
+            servers: None,
+            supabase: None,
+            schema: backend::SchemaReport::default(),
             build_folder: None,
         })
     }

@@ -45,7 +45,7 @@ async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
             return refuse(format!("{failure}. Check the address, and that the preview is running."));
         }
     };
-    let locked = matches!(reply.status, 401 | 403) && settings.sign_in.is_some();
+    let locked = matches!(reply.status, 401 | 403) && settings.may_sign_in();
     if !reply.is_success() && !locked {
         let status = reply.status;
         return refuse(format!(

@@ -12,12 +12,15 @@ use crate::layers::accessibility::Auditor;
 use crate::layers::{Context, browser};
 use crate::process::{in_parallel, lock};
 use crate::record::ScriptOutcome;
+use crate::repo::Tree;
 use crate::site::{Site, Tracer};
+
+type SiteAndFiles = (Arc<Site>, Arc<Tree>);
 
 #[derive(Default)]
 pub struct Beside {
     /// Set once the head's site is open: the base's, or why it could not be.
-    pub site: OnceLock<Result<Arc<Site>, String>>,
+    pub site: OnceLock<Result<SiteAndFiles, String>>,
     /// The base's ways to the states in which the head has a fault of accessibility.
     pub states: Mutex<Vec<RevealedState>>,
 }
@@ -27,11 +30,11 @@ impl Beside {
     pub(super) async fn browser(&self, context: &Context) -> Option<Result<Browser, String>> {
         let opened = self.site.get()?.clone();
         let launched = async {
-            let site = opened?;
+            let (site, tree) = opened?;
             let browser =
                 Browser::launch(&site.home, &site.policy, false).await.map_err(|error| error.to_string())?;
-            match context.settings.sign_in_script() {
-                Some(script) if browser.sign_in(script).await.outcome != ScriptOutcome::Held => {
+            match super::sign_in(&browser, &site, &tree, &context.settings).await {
+                Some(run) if run.outcome != ScriptOutcome::Held => {
                     browser.close().await;
                     Err("the sign-in journey does not get through there".to_owned())
                 }

@@ -1,5 +1,6 @@
 //! Layers in, evidenced findings out: for the head, the base, each patch and a replay.
 
+mod accounts;
 mod beside;
 mod evidence_rule;
 mod scripts;
@@ -22,6 +23,7 @@ use crate::record::{
 use crate::repo::{Change, Tree};
 use crate::site::{Site, SiteError};
 
+pub use accounts::sign_in;
 pub use beside::Beside;
 pub use evidence_rule::{group_by_cause, link_related};
 

@@ -1,5 +1,6 @@
 //! The part of verifying that needs the site.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,6 +14,8 @@ use crate::layers::accessibility::{self, Auditor};
 use crate::layers::browser::{self, Briefing, StateVisitor};
 use crate::layers::conformance::{self, Plans};
 use crate::layers::{Context, Live, Outcome, links, review, security};
+use crate::process::lock;
+use crate::record::script::Persona;
 use crate::record::{Event, GapKind, Layer, ScriptRun};
 use crate::repo::Tree;
 use crate::site::{PageVisitor, Site, SiteError, Survey, SurveyPlan, Tracer};
@@ -54,7 +57,13 @@ pub(super) async fn check(
         on_site.results.extend(selected.iter().map(|layer| (*layer, outcome().into())));
     };
     let given = scope.settings.url.is_some() || scope.settings.site.is_some();
-    if selected.is_empty() && !given && scope.replays.is_empty() {
+    // A migration is proven on a running database.
+    let touches_sql = scope
+        .change
+        .iter()
+        .flat_map(|change| &change.files)
+        .any(|file| file.path.contains("supabase/migrations/"));
+    if selected.is_empty() && !given && !touches_sql && scope.replays.is_empty() {
         return Ok(on_site);
     }
     if scope.touches_only_ignored_paths() && scope.replays.is_empty() {
@@ -73,6 +82,9 @@ pub(super) async fn check(
         }
         Ok(site) => {
             on_site.notes.clone_from(&site.notes);
+            if !site.schema.faults.is_empty() {
+                on_site.results.push((Layer::Review, review::failed_migration::check(&site.schema).into()));
+            }
             let mut venue = Venue { site, context: scope.context(tree), browser: None, sign_in: None };
             if !selected.is_empty() {
                 let _ = venue.browser().await;
@@ -95,8 +107,10 @@ impl Venue {
         let launched = Browser::launch(&self.site.home, &self.site.policy, false)
             .await
             .map_err(|error| error.to_string());
-        if let (Ok(browser), Some(script)) = (&launched, self.context.settings.sign_in_script()) {
-            self.sign_in = self.context.deadline.race(browser.sign_in(script)).await;
+        if let Ok(browser) = &launched {
+            let Context { tree, settings, deadline, .. } = &self.context;
+            self.sign_in =
+                deadline.race(Box::pin(super::sign_in(browser, &self.site, tree, settings))).await.flatten();
         }
         self.browser.insert(launched).clone()
     }
@@ -148,7 +162,17 @@ impl Venue {
         .await;
         let surveying = started.elapsed();
 
-        let live = Live { site: &self.site, survey: &survey, tracer: &tracer, browser };
+        if let Some(browser) = browser.ok().filter(|browser| audits && browser.is_signed_in()) {
+            deadline.race(Box::pin(visit_doors(browser, on_page))).await;
+        }
+        let base_site = scope.base.as_ref().and_then(|base| base.site.get()?.as_ref().ok());
+        let live = Live {
+            site: &self.site,
+            base: base_site.map(|(site, _)| &**site),
+            survey: &survey,
+            tracer: &tracer,
+            browser,
+        };
         let (hand_over, hints) = oneshot::channel();
         let promises = async move {
             let timed = scope
@@ -159,7 +183,7 @@ impl Venue {
         };
         let hints = hints.map(Result::unwrap_or_default).boxed();
         let base = match &scope.base {
-            Some(base) if browser.is_ok() => base.browser(context).await,
+            Some(base) if browser.is_ok() && scope.selects(Layer::Browser) => base.browser(context).await,
             _ => None,
         };
         let sites = match (browser, &base) {
@@ -222,5 +246,20 @@ impl Venue {
             }
         }
         results
+    }
+}
+
+/// A user who is signed in is often sent away from the sign-in page.
+async fn visit_doors(browser: &Browser, visit: &PageVisitor<'_>) {
+    let (visitor, doors) = (
+        browser.acting_as(Persona::Visitor),
+        BTreeSet::from_iter(lock(&browser.policy().accounts.doors).clone()),
+    );
+    for url in doors.iter().filter_map(|path| browser.address_of(path)) {
+        if let Ok(page) = visitor.open().await
+            && page.goto(&url).await.is_ok()
+        {
+            visit(&page, &url).await;
+        }
     }
 }

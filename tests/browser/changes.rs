@@ -80,6 +80,19 @@ require('http').createServer((req, res) => res.end(app.routes[req.url]?.())).lis
 }
 
 #[test]
+fn an_entry_must_reach_the_lists_that_offered_it() {
+    let form = "<form><label>Helper <input required></label><button>Add</button></form><ul id=\"crew\"></ul>\n\
+        <label>Driver <select id=\"driver\"><option>Nobody</option></select></label>\n<script>\n\
+        document.forms[0].onsubmit = (event) => {\nevent.preventDefault();\nconst name = event.target[0].value;\n\
+        crew.appendChild(document.createElement('li')).append(name);\ndriver.add(new Option(name));\n};\n</script>";
+    let project = Project::new(&[("index.html", &page("Crew", form))]);
+    project.commit("Base");
+    project.replace("index.html", "driver.add(new Option(name));\n", "");
+    let run = project.check(&BESIDE_BASE);
+    assert!(text(&run.assert_status(1).only("lost-entry")["failure"]).contains("no longer offers"), "{run}");
+}
+
+#[test]
 fn another_rate_is_listed_once_and_lines_that_did_not_run_are_named() {
     let project = shed();
     project.replace("shed.js", "RATE = 0.1;", "RATE = 0.2;\nwindow.onbeforeprint = () => {\n  draw();\n};");

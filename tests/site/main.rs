@@ -9,6 +9,7 @@ mod links;
 mod metadata;
 mod previews;
 mod sitemaps;
+mod stacks;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -111,6 +111,7 @@ impl Interpreter<'_> {
         transitions: usize,
         variation: Option<Variation>,
     ) -> Result<Interpreter<'p>, Halt> {
+        crate::process::lock(&self.turn).take();
         let mut twin = Interpreter { variation, ..Interpreter::new(page) };
         let script =
             [self.trace.steps_before(transitions), vec![Step::Expect(Expectation::InputMatters)]].concat();

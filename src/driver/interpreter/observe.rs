@@ -48,7 +48,9 @@ impl Interpreter<'_> {
     pub(super) fn read_log(&mut self) {
         let activity = self.page.since(self.step_began);
         let outside = effects(activity, &self.page.url(), self.page.browser().policy());
+        let printed = self.printed_since_mark();
         self.amend(|transition| {
+            transition.server_log = printed;
             let changes = transition.reaction.changes.iter().copied().map(Effect::Page);
             transition.effects = changes.chain(outside).collect();
         });
@@ -75,7 +77,10 @@ fn effects(activity: Activity, here: &Url, policy: &RequestPolicy) -> Vec<Effect
         _ => true,
     });
     let requests = requests.into_iter().map(|request| {
-        let (own, caused) = (policy.owns(&request.url), is_caused(&request, &signals));
+        let (own, caused) = (
+            policy.owns(&request.url) || policy.is_for_stand_in(&request.url),
+            is_caused(&request, &signals),
+        );
         Effect::Request(Box::new(Request { own, caused, ..request }))
     });
     let errors = errors.into_iter().map(|mut error| {

@@ -1,6 +1,7 @@
 //! The state of one script on one page.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use serde_json::json;
 
@@ -10,6 +11,8 @@ use crate::driver::event_log::LogPosition;
 use crate::driver::observation::{Halt, HostKind, Submission, Trace, Transition};
 use crate::driver::page::{Page, Patience};
 use crate::driver::policy::InputPhase;
+use crate::driver::server_data::DataTurn;
+use crate::process::lock;
 use crate::record::script::{Expectation, Step, Target};
 
 pub struct Interpreter<'a> {
@@ -24,6 +27,9 @@ pub struct Interpreter<'a> {
     pub(super) hurried: bool,
     /// Where the log stood when the last step began.
     pub(super) step_began: LogPosition,
+    /// How much the servers had printed by then.
+    pub(super) printed_before: Vec<usize>,
+    pub(super) turn: Mutex<Option<DataTurn<'a>>>,
     /// Whether that step gave an input, so that the probe's record is about it.
     pub(super) gave_input: bool,
     pub(super) watching: Watching,
@@ -77,12 +83,43 @@ impl<'a> Interpreter<'a> {
             reads_content: false,
             hurried: false,
             step_began: page.mark(),
+            printed_before: Vec::new(),
+            turn: Mutex::default(),
             gave_input: false,
             watching: Watching { since: page.mark(), ..Watching::default() },
             filled: None,
             variation: None,
             pictures: Vec::new(),
         }
+    }
+
+    /// Waits until the servers' data is clean, and keeps it to itself from then on.
+    pub async fn claim_data(&self) -> Result<(), Halt> {
+        let is_wanted = lock(&self.turn).is_none() && !self.page.is_renewing();
+        let Some(data) = self.page.browser().policy().data.as_ref().filter(|_| is_wanted) else {
+            return Ok(());
+        };
+        let turn = data.take_turn().await.map_err(DriverError::Unreachable)?;
+        *lock(&self.turn) = Some(turn);
+        Ok(())
+    }
+
+    fn server_logs(&self) -> Vec<String> {
+        self.page.browser().policy().data.as_ref().map(|data| data.keeper.logs()).unwrap_or_default()
+    }
+
+    pub(super) fn mark_server_logs(&mut self) {
+        self.printed_before = self.server_logs().iter().map(String::len).collect();
+    }
+
+    pub(super) fn printed_since_mark(&self) -> String {
+        let logs = self.server_logs();
+        logs.iter().zip(&self.printed_before).filter_map(|(log, mark)| log.get(*mark..)).collect()
+    }
+
+    /// Gives up its turn at the servers' data.
+    pub fn finish(self) -> (Vec<String>, Option<Subject>, Trace) {
+        (self.notes, self.subject, self.trace)
     }
 
     pub fn last(&self) -> Option<&Transition> {

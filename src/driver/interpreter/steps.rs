@@ -30,6 +30,7 @@ impl Interpreter<'_> {
             let before = before.map(|last| last.after.clone()).unwrap_or_default();
             self.trace.transitions.push(Transition::new(step.clone(), before));
             (self.step_began, self.gave_input) = (self.page.mark(), false);
+            self.mark_server_logs();
         }
         let mut ended = Box::pin(self.act(step, rest)).await;
         let looks = !self.hurried || ended.is_err();
@@ -126,6 +127,10 @@ impl Interpreter<'_> {
         let first_transition = self.trace.transitions.len() - 1;
         self.watching = Watching { since: self.step_began, first_transition, ..Watching::default() };
         (self.subject, self.filled) = (None, None);
+        if first_transition == 0 {
+            self.claim_data().await?;
+            self.mark_server_logs();
+        }
         self.page.goto(&url).await?;
         let spared: Vec<_> = rest.iter().filter_map(Step::target).take(3).collect();
         if self.page.has_consent_banner(&spared).await {

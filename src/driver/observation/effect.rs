@@ -5,6 +5,7 @@ use url::Url;
 
 use crate::driver::element::CodePosition;
 use crate::driver::policy::Disposition;
+use crate::driver::stand_in::Refusal;
 
 #[derive(Debug, Clone)]
 pub enum Effect {
@@ -62,6 +63,8 @@ pub struct Request {
     /// The network's error, if there was no answer.
     pub failure: Option<String>,
     pub disposition: Disposition,
+    /// What a throw-away backend said of its failure.
+    pub refusal: Option<Refusal>,
     /// The code or markup that asked for it, innermost first.
     pub initiator: Vec<CodePosition>,
 }
@@ -80,6 +83,7 @@ impl Request {
             status: None,
             failure: None,
             disposition: Disposition::Sent,
+            refusal: None,
             initiator: Vec::new(),
         }
     }

@@ -121,9 +121,13 @@ impl Snapshot {
             && !self.playable
     }
 
+    pub fn asks_for_password(&self) -> bool {
+        self.fields.iter().any(|field| field.kind == "password")
+    }
+
     /// Whether it is a sign-in form and little else.
     pub fn only_asks_to_sign_in(&self) -> bool {
         let length: usize = self.text.iter().map(String::len).sum();
-        self.fields.iter().any(|field| field.kind == "password") && self.controls.len() <= 12 && length < 800
+        self.asks_for_password() && self.controls.len() <= 12 && length < 800
     }
 }

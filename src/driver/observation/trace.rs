@@ -54,6 +54,8 @@ pub struct Transition {
     pub banner: Vec<Control>,
     pub submission: Option<Submission>,
     pub measured: Measurements,
+    /// What the servers that we started printed meanwhile.
+    pub server_log: String,
     pub halt: Option<Halt>,
 }
 
@@ -158,6 +160,7 @@ impl Transition {
             banner: Vec::new(),
             submission: None,
             measured: Measurements::default(),
+            server_log: String::new(),
             halt: None,
         }
     }

@@ -33,6 +33,13 @@ function watchRequests(win) {
     capture(request, ['readystatechange'], () => enter(from));
   });
   observe(win.Navigator.prototype, 'sendBeacon', (_, [url]) => signal('request', absolute(url)));
+  // A socket escapes the fence, and would reach the real project behind a throw-away backend.
+  win.WebSocket = new Proxy(win.WebSocket, {
+    construct(original, [address, ...rest], kind) {
+      const isAbsent = settings.absentHosts.some((host) => URL.parse(address)?.hostname.endsWith(`.${host}`));
+      return Reflect.construct(original, [isAbsent ? 'wss://absent.invalid/' : address, ...rest], kind);
+    },
+  });
   hook(win.WebSocket.prototype, 'send', (socket, [data], proceed) => {
     const text = typeof data === 'string' ? data : ArrayBuffer.isView(data) ? new TextDecoder().decode(data) : 'binary';
     if (!touched || SOCKET_UPKEEP.test(text)) return proceed();

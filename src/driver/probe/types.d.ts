@@ -1,5 +1,12 @@
 /** Given to the probe when it is injected. */
-declare const settings: { frozen: boolean; epoch: number; faithful: boolean; signingIn: boolean; writable: string[] };
+declare const settings: {
+  frozen: boolean;
+  epoch: number;
+  faithful: boolean;
+  signingIn: boolean;
+  writable: string[];
+  absentHosts: string[];
+};
 
 /** A window of any frame, with its own constructors. */
 type Realm = Window & typeof globalThis;

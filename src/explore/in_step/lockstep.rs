@@ -11,6 +11,10 @@ use crate::driver::observation::{Halt, PageChange, Trace};
 use crate::driver::{Browser, Interpreter, Page, PageOptions, Pool};
 use crate::record::script::{Expectation, Step};
 
+const INPUTS: usize = 280;
+/// With no base, and for a visitor who is signed out.
+const FEWER_INPUTS: usize = 90;
+
 /// The two running sites, and what is known of the change between them.
 pub struct Sites<'a> {
     pub head: Pool<'a>,
@@ -18,7 +22,9 @@ pub struct Sites<'a> {
     /// Without one, the head stands for both sides, and nothing differs.
     pub has_base: bool,
     pub wording: Wording,
-    pub code: ChangedCode<'a>,
+    pub code: Arc<ChangedCode<'a>>,
+    /// How many the whole site is given.
+    pub(super) inputs: usize,
 }
 
 pub struct Lockstep<'a> {
@@ -29,19 +35,48 @@ pub struct Lockstep<'a> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(head: &'a Browser, base: &'a Browser, wording: Wording, code: ChangedCode<'a>) -> Self {
+    pub fn new(
+        head: &'a Browser,
+        base: &'a Browser,
+        wording: Wording,
+        code: impl Into<Arc<ChangedCode<'a>>>,
+    ) -> Self {
+        let code = code.into();
         let pool =
             |browser, covered| Pool::with_options(browser, PageOptions { covered, ..PageOptions::STEPPED });
-        Self { head: pool(head, !code.is_empty()), base: pool(base, false), has_base: true, wording, code }
+        Self {
+            head: pool(head, !code.is_empty()),
+            base: pool(base, false),
+            has_base: true,
+            wording,
+            code,
+            inputs: INPUTS,
+        }
     }
 
     pub fn alone(head: &'a Browser, code: ChangedCode<'a>) -> Self {
-        Self { has_base: false, ..Self::new(head, head, Wording::default(), code) }
+        Self { has_base: false, inputs: FEWER_INPUTS, ..Self::new(head, head, Wording::default(), code) }
+    }
+
+    /// The same sites as another user sees them.
+    pub fn on(&self, head: &'a Browser, base: &'a Browser) -> Self {
+        Self { inputs: FEWER_INPUTS, ..Self::new(head, base, self.wording.clone(), self.code.clone()) }
     }
 
     /// Lends two clean pages. Nothing, if either browser has none to give.
     pub async fn with_pages<T>(&self, work: impl AsyncFnOnce(&mut Lockstep<'_>) -> T) -> Option<T> {
-        self.with_pages_of(&self.head, work).await
+        let (head, base) = tokio::try_join!(self.head.take(), self.base.take()).ok()?;
+        let mut pages =
+            Lockstep { head: reading(&head), base: reading(&base), turns: Vec::new(), sites: self };
+        // Always in this order, or two walks could each hold one site's data and wait for the other's.
+        pages.head.claim_data().await.ok()?;
+        if self.has_base {
+            pages.base.claim_data().await.ok()?;
+        }
+        let result = work(&mut pages).await;
+        drop(pages);
+        tokio::join!(self.head.give_back(head), self.base.give_back(base));
+        Some(result)
     }
 
     /// Takes inputs from the start, as far as they go.
@@ -49,25 +84,25 @@ impl<'a> Sites<'a> {
         self.with_pages(async |pages| pages.take_all(inputs).await).await.unwrap_or_default()
     }
 
-    /// The base against itself: whatever differs is noise.
+    /// The base against what it showed in these turns: whatever differs is noise.
     pub async fn replay_on_base(&self, turns: &[Turn]) -> Vec<Turn> {
-        let taken = turns.iter().filter(|turn| !turn.base.steps.is_empty());
-        let inputs: Vec<_> = taken.map(|turn| Input::new(turn.base.steps.clone())).collect();
-        self.with_pages_of(&self.base, async |pages| pages.take_all(&inputs).await).await.unwrap_or_default()
-    }
-
-    async fn with_pages_of<T>(
-        &self,
-        first: &Pool<'_>,
-        work: impl AsyncFnOnce(&mut Lockstep<'_>) -> T,
-    ) -> Option<T> {
-        let (head, base) = tokio::try_join!(first.take(), self.base.take()).ok()?;
-        let mut pages =
-            Lockstep { head: reading(&head), base: reading(&base), turns: Vec::new(), sites: self };
-        let result = work(&mut pages).await;
-        drop(pages);
-        tokio::join!(first.give_back(head), self.base.give_back(base));
-        Some(result)
+        let Ok(page) = self.base.take().await else { return Vec::new() };
+        let (mut interpreter, mut again) = (reading(&page), Vec::<Turn>::new());
+        for first in turns.iter().map(|turn| &turn.base).filter(|side| !side.steps.is_empty()) {
+            let before = again.last().map(|last| last.head.view.clone()).unwrap_or_default();
+            let given = Box::pin(give(&mut interpreter, first.steps.clone(), before, &self.wording)).await;
+            let Some(second) = given else { break };
+            again.push(Turn::new(
+                Input::new(first.steps.clone()),
+                first.clone(),
+                second,
+                &again,
+                &self.wording,
+            ));
+        }
+        drop(interpreter);
+        self.base.give_back(page).await;
+        again
     }
 }
 
@@ -121,9 +156,9 @@ impl Lockstep<'_> {
 
     /// Whether something that a page asked for was held back or kept out, so that what follows means nothing.
     pub fn is_hindered(&self) -> bool {
-        [&self.head, &self.base].iter().any(|side| {
-            side.is_sealed() || side.last().is_some_and(|last| !last.is_load() && last.was_hindered())
-        })
+        [&self.head, &self.base]
+            .iter()
+            .any(|side| side.last().is_some_and(|last| !last.is_load() && last.was_hindered()))
     }
 
     pub async fn looks_differ(&self) -> bool {

@@ -7,9 +7,7 @@ use super::visitors::{self, Visit};
 use super::walker::{Knowledge, PairedTrace, Walker};
 use crate::process::in_parallel;
 
-/// The inputs that a whole site is given, and how many traces make a round.
-const INPUTS: usize = 280;
-const INPUTS_WITH_NO_BASE: usize = 90;
+/// How many traces make a round.
 const WALKERS: usize = 3;
 const SHORTEST_TRACE: usize = 8;
 const LONGEST_TRACE: usize = 31;
@@ -22,7 +20,7 @@ const SHARE_OF_OTHER_VISITORS: f64 = 0.2;
 /// `paths` are the pages, the most important first. No input is begun after `until`.
 pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<PairedTrace> {
     let (mut known, mut traces) = (Knowledge::default(), Vec::<PairedTrace>::new());
-    let mut left = if sites.has_base { INPUTS } else { INPUTS_WITH_NO_BASE };
+    let mut left = sites.inputs;
     let first_length =
         (left / 2 / paths.len().clamp(1, MOST_PAGES_USED)).clamp(SHORTEST_TRACE, LONGEST_TRACE);
     let starts = paths.iter().cycle().take(paths.len().max(WALKERS)).enumerate();

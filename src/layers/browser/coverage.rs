@@ -121,6 +121,17 @@ impl BrowserRun<'_> {
             lock(&self.gaps)
                 .push(Gap::new(GapKind::BehindSignIn, self.browser.path_of(&page.url)).changed(page.changed));
         }
+        let site = self.live.site;
+        let realtime =
+            site.supabase.as_ref().is_some_and(|one| one.lacks_realtime()).then(|| "Realtime".to_owned());
+        for lacked in self.browser.lacking().into_iter().chain(realtime).chain(site.schema.absent.clone()) {
+            self.leave_out(GapKind::StandIn, lacked);
+        }
+        match site.policy.accounts.enrolled.get() {
+            Some(Some(Ok(told))) => lock(&self.covered).push(told.clone()),
+            Some(Some(Err(why))) => self.leave_out(GapKind::NoAccount, why.clone()),
+            _ => {}
+        }
         if let held @ 1.. = self.browser.held_writes() {
             let writes = count(held, "write");
             self.leave_out(

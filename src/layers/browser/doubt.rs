@@ -59,7 +59,12 @@ impl Doubt {
             Dependence::Code | Dependence::Data => None,
         };
         if let Some(held) = requests().find(|request| request.disposition == Disposition::Held) {
-            return Some(Self::Hindered(format!("{} {} was held back", held.method, shown(held))));
+            let why = if held.refusal.is_some() {
+                "needs more than the throw-away Supabase has"
+            } else {
+                "was held back"
+            };
+            return Some(Self::Hindered(format!("{} {} {why}", held.method, shown(held))));
         }
         let is_held = |effect: &Effect| {
             matches!(effect, Effect::Signal(Signal { kind: SignalKind::HeldSocket, caused: true, .. }))
@@ -86,7 +91,8 @@ impl Doubt {
 pub(super) fn unserved(request: &Request, host: HostKind) -> Option<Doubt> {
     let is_backend = request.is_write() || (host.lacks_backend() && !request.url.path().ends_with(".html"));
     let clause = format!("{} {} needs a server that is not running here", request.method, request.url.path());
-    (host.is_static() && request.own && request.failed() && is_backend).then_some(Doubt::Hindered(clause))
+    (host.is_static() && request.refusal.is_none() && request.own && request.failed() && is_backend)
+        .then_some(Doubt::Hindered(clause))
 }
 
 fn missing(script: &Request) -> Doubt {

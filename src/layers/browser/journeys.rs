@@ -23,10 +23,7 @@ pub(super) async fn check(run: &BrowserRun<'_>, sign_in: Option<&ScriptRun>) {
 
 async fn follow(run: &BrowserRun<'_>, journey: &Script, index: usize, signed_out: bool) {
     let name = journey.name.clone().unwrap_or_else(|| format!("number {}", index + 1));
-    let mut performance = run.browser.perform(journey, InputRoute::Fast).await;
-    if performance.run.outcome != ScriptOutcome::Held {
-        performance = run.browser.perform(journey, InputRoute::Faithful).await;
-    }
+    let performance = run.browser.perform(journey, InputRoute::Faithful).await;
     let ScriptRun { outcome, step, reason, observed } = performance.run.clone();
     let step = step.map_or(1, |index| index + 1);
     let stopped = format!("The journey \"{name}\" could not run past step {step}. {reason}");

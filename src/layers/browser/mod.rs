@@ -10,6 +10,7 @@ mod explain;
 mod journeys;
 mod judge;
 mod merge;
+mod other_users;
 mod rule;
 mod rules;
 mod script;
@@ -91,7 +92,7 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         let urls: Vec<_> = pages.iter().map(|page| page.url.clone()).collect();
         let mut sequences = Vec::new();
         if let Some(sites) = run.sites {
-            sequences = Box::pin(change::compare(&run, sites, walking_ends(0.55))).await;
+            sequences = Box::pin(change::compare(&run, sites, &urls, walking_ends(0.55))).await;
         }
         let until = walking_ends(1.0);
         let Exploration { mut traces, states, gaps } = explore::explore(run.browser, &urls, until).await;
@@ -105,6 +106,7 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         if run.sites.is_none() {
             Box::pin(change::walk_alone(&run, &traces, walking_ends(0.5))).await;
         }
+        other_users::check(&run, walking_ends).await;
         if let Some(visitor) = briefing.visitor {
             show_states(run.browser, &states, visitor).await;
         }

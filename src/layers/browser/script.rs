@@ -1,19 +1,21 @@
 //! Runs a whole script: the interpreter takes its steps, and the rules decide its expectations.
 
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::doubt::Doubt;
 use super::rule::{Certainty, Fault};
 use super::rules::RULES;
-use crate::driver::observation::{Halt, Moment, Trace};
+use crate::driver::observation::{Halt, Moment, Snapshot, Trace};
 use crate::driver::{Browser, CodePosition, Element, Interpreter, Page, PageOptions, Subject};
 use crate::record::script::{Expectation, Step};
 use crate::record::{Script, ScriptOutcome, ScriptRun};
 use crate::{redact, text};
 
 const MOST_STEPS: usize = 500;
+const LONGEST_LOG: usize = 1500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum InputRoute {
@@ -60,18 +62,19 @@ impl Browser {
     }
 
     /// Runs the sign-in, whose writes are sent. If it holds, every later page starts signed in.
-    pub async fn sign_in(&self, script: &Script) -> ScriptRun {
+    /// Returns the page on which it ended too.
+    pub async fn sign_in(&self, script: &Script) -> (ScriptRun, Option<Arc<Snapshot>>) {
         let options = PageOptions { signing_in: true, ..options_for(script) };
-        let ScriptResult { run, page, .. } = self.perform_with(script, options).await;
-        let Some(page) = page.filter(|_| run.outcome == ScriptOutcome::Held) else { return run };
+        let ScriptResult { run, page, trace, .. } = self.perform_with(script, options).await;
+        let Some(page) = page.filter(|_| run.outcome == ScriptOutcome::Held) else { return (run, None) };
         match page.share_session().await {
-            Ok(()) => run,
-            Err(error) => Shortfall::CouldNotRun(error.to_string()).run(None, run.observed),
+            Ok(()) => (run, trace.transitions.last().map(|last| last.after.clone())),
+            Err(error) => (Shortfall::CouldNotRun(error.to_string()).run(None, run.observed), None),
         }
     }
 
     async fn perform_with(&self, script: &Script, options: PageOptions) -> ScriptResult {
-        let page = match self.open_with(options).await {
+        let page = match self.acting_as(script.user.unwrap_or(self.user())).open_with(options).await {
             Ok(page) => page,
             Err(error) => {
                 let shortfall = Shortfall::CouldNotRun(error.to_string());
@@ -81,7 +84,14 @@ impl Browser {
         };
         let mut interpreter = Interpreter::new(&page);
         let ending = Box::pin(follow(&mut interpreter, &script.steps, 0..script.steps.len())).await;
-        let Interpreter { notes: observed, subject, trace, .. } = interpreter;
+        let (mut observed, subject, trace) = interpreter.finish();
+        let printed = trace.transitions.last().filter(|_| ending.is_err()).map(|last| last.server_log.trim());
+        observed.extend(printed.filter(|log| !log.is_empty()).map(|log| {
+            format!(
+                "The server printed: {}",
+                text::clip(&redact::text(&anstream::adapter::strip_str(log).to_string()), LONGEST_LOG)
+            )
+        }));
         let (run, shortfall) = match ending {
             Ok(()) => {
                 let reason = "Every expectation held.".to_owned();

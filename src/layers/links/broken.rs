@@ -59,6 +59,9 @@ pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
     for reference in troubled {
         let end = &graph.targets[graph.end(reference.to)];
         let Some((mut what, doubt)) = trouble(folder, end) else { continue };
+        let is_lovables = end.url.path().starts_with("/__l5e/") && !audit.live.site.is_hosted();
+        let doubt = doubt
+            .or(is_lovables.then_some("Only Lovable's host serves it. Check a deployed preview to know."));
         if audit.live.survey.went_down && end.answer.may_mean_the_site_is_down() {
             continue;
         }

@@ -1,6 +1,7 @@
 //! Code review: provable wiring faults, and a fresh reading by a model.
 
 pub mod failed_build;
+pub mod failed_migration;
 mod reading;
 #[cfg(test)]
 mod testing;
@@ -12,7 +13,7 @@ use super::syntax::analyse;
 use super::{Context, Outcome, Rule};
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [&failed_build::RULE].into_iter().chain(wiring::rules()).chain([&MODEL_RULE])
+    [&failed_build::RULE, &failed_migration::RULE].into_iter().chain(wiring::rules()).chain([&MODEL_RULE])
 }
 
 pub async fn run(context: &Context) -> Outcome {

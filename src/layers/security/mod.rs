@@ -1,6 +1,7 @@
 //! Security: a narrow, exact hunt for what generated code gets wrong.
 
 mod browser_password;
+mod exposed_rows;
 mod flow;
 mod html_injection;
 mod open_firebase_rules;
@@ -44,6 +45,7 @@ const CHECKS: &[(&Rule, SecurityCheck)] = &[
     (&trusted_price::RULE, Source(trusted_price::check)),
     (&unchecked_input::RULE, Source(unchecked_input::check)),
     (&open_table::RULE, Source(open_table::check)),
+    (&exposed_rows::RULE, Served(|context, live| exposed_rows::check(context, live).boxed_local())),
     (&open_firebase_rules::RULE, Source(open_firebase_rules::check)),
 ];
 

@@ -17,13 +17,36 @@ pub use target::*;
 pub struct Script {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Who takes the steps. The default is the user who is signed in.
+    #[serde(default, rename = "as", skip_serializing_if = "Option::is_none")]
+    pub user: Option<Persona>,
     /// Runs in a clean browser context, from the home page unless it starts with `go`.
     pub steps: Vec<Step>,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Persona {
+    #[default]
+    FirstUser,
+    SecondUser,
+    Visitor,
+}
+
+impl Persona {
+    /// How a sentence about this one starts.
+    pub fn occasion(self) -> &'static str {
+        match self {
+            Self::FirstUser => "Signed in",
+            Self::SecondUser => "As the second user",
+            Self::Visitor => "Signed out",
+        }
+    }
+}
+
 impl Script {
     pub fn new(steps: Vec<Step>) -> Self {
-        Self { name: None, steps }
+        Self { steps, ..Self::default() }
     }
 
     pub fn expectations(&self) -> impl Iterator<Item = &Expectation> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::copy::ProjectCopy;
 use super::log::Log;
 use super::package::{self, Package, PackageManager};
-use crate::config::{Secret, Settings};
+use crate::config::Settings;
 use crate::process::{Launch, interrupted};
 use crate::record::{Location, Progress};
 use crate::repo::Tree;
@@ -31,6 +31,8 @@ const QUIET: &[(&str, &str)] = &[
     ("NG_CLI_ANALYTICS", "false"),
     ("npm_config_update_notifier", "false"),
     ("PYTHONUNBUFFERED", "1"),
+    // Nitro would otherwise build for a host's own runtime, which never listens.
+    ("NITRO_PRESET", "node-server"),
 ];
 
 pub(in crate::site) struct BuildFolder {
@@ -42,7 +44,9 @@ pub(in crate::site) struct BuildFolder {
     /// Where dependencies are installed from, if there are any.
     install_in: Option<PathBuf>,
     pub(super) manager: PackageManager,
-    variables: Vec<(String, Secret)>,
+    /// The npm packages of the tools that it needs and this machine lacks.
+    tools: Vec<String>,
+    variables: Vec<(String, String)>,
     /// What a failure is blamed on when its log names no file.
     recipe: Location,
     pub(super) notes: Vec<String>,
@@ -75,25 +79,59 @@ impl BuildFolder {
         let root_folder = relative(top.unwrap_or(&app));
         let root = Package::read(whole, &root_folder.join("").to_string_lossy());
         let needs_install = top.is_some() || root.as_ref().is_some_and(Package::needs_install);
+        let root = root.unwrap_or_default();
+        let manager = root.manager(whole);
+        let version =
+            Launch::new("node").args(["--version"]).run(TIME_LIMIT).await.map(|output| output.log());
+        let node = root.node_other_than(whole, version.unwrap_or_default().trim());
+        let bun = (manager.name != "bun" && root.runs_bun()).then(|| "bun@1".to_owned());
         Ok(Self {
+            tools: [manager.package.clone(), node, bun].into_iter().flatten().collect(),
             project: copy.root.join(relative(tree.root())),
             app: copy.root.join(relative(&app)),
             install_in: needs_install.then(|| copy.root.join(root_folder)),
-            manager: root.unwrap_or_default().manager(whole),
-            variables: settings.given.build_env.clone(),
+            manager,
+            variables: settings
+                .given
+                .build_env
+                .iter()
+                .map(|(name, value)| (name.clone(), value.expose().to_owned()))
+                .collect(),
             recipe: recipe(tree, folder, settings),
             notes: Vec::new(),
             copy,
         })
     }
 
-    /// Fetches the package manager, if the project wants one other than npm.
+    /// They take the place of any of the same name.
+    pub(super) fn add_variables(&mut self, variables: Vec<(String, String)>) {
+        self.variables.extend(variables);
+    }
+
+    /// Where the copy's files are kept while its servers run.
+    pub(super) fn archive(&self) -> PathBuf {
+        self.copy.root.with_file_name("data.tar")
+    }
+
+    /// Makes a virtual environment and installs into it. If that fails, the machine's own packages may still do.
+    pub(super) async fn equip_python(&self, install: Option<String>, tree: &Tree, progress: &Progress) {
+        progress.activity("Making a Python environment");
+        let making = r#"python3 -m venv --clear --system-site-packages "$THIRDBUTTON_PYTHON""#.to_owned();
+        let line = Vec::from_iter([making].into_iter().chain(install)).join(" && ");
+        let _ = self.run(&line, self.launch(&line), tree).await;
+    }
+
+    /// Fetches the package manager and the version of Node that the project wants.
     pub(super) async fn equip(&self, tree: &Tree, progress: &Progress) -> Result<(), SiteError> {
-        let Some(package) = self.manager.package.as_ref().filter(|_| !self.copy.tools.exists()) else {
+        if self.tools.is_empty() || self.copy.tools.exists() {
             return Ok(());
-        };
+        }
+        let package = self.tools.join(", ");
         progress.activity(format!("Fetching {package}"));
-        let line = format!("npm install --prefix ../tools --no-audit --no-fund --no-save {package}");
+        let line = format!(
+            "npm install --prefix ../tools --no-audit --no-fund --no-save '{}'",
+            self.tools.join("' '")
+        );
         self.run(&line, self.launch(&line).folder(&self.copy.root), tree).await.map_err(|error| match error {
             SiteError::Build(failure) => {
                 SiteError::Unavailable(format!("{package} could not be fetched. {}", failure.summary))
@@ -119,6 +157,12 @@ impl BuildFolder {
                     "The dependencies conflict, and were installed with --legacy-peer-deps.".to_owned(),
                 );
             }
+            // Its lock file may name a registry that only the app's builder can reach.
+            Err(_) if self.manager.name == "bun" && !interrupted() => {
+                let line = "npm install --include=dev --no-audit --no-fund --legacy-peer-deps";
+                self.run("npm install", self.launch(line).folder(folder), tree).await?;
+                self.notes.push("Bun could not install the dependencies, so npm did.".to_owned());
+            }
             result => result?,
         }
         self.copy.is_installed = true;
@@ -132,10 +176,11 @@ impl BuildFolder {
 
     /// A confined command in the site's package.
     pub(super) fn launch(&self, line: &str) -> Launch {
-        let paths = r#"PATH="$THIRDBUTTON_TOOLS:$PWD/node_modules/.bin:$PATH""#;
+        let paths = r#"PATH="$THIRDBUTTON_TOOLS:$THIRDBUTTON_PYTHON/bin:$PWD/node_modules/.bin:$PATH""#;
         let launch = Launch::shell(&format!("{paths}; {line}")).folder(&self.app);
         let launch = launch.env("THIRDBUTTON_TOOLS", self.copy.tools.join("node_modules/.bin"));
-        let variables = self.variables.iter().map(|(name, value)| (name.as_str(), value.expose()));
+        let launch = launch.env("THIRDBUTTON_PYTHON", self.copy.root.with_file_name("python"));
+        let variables = self.variables.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         QUIET.iter().copied().chain(variables).fold(launch, |launch, (name, value)| launch.env(name, value))
     }
 

@@ -18,6 +18,10 @@ const MANIFESTS: &[&str] = &[
     "pnpm-lock.yaml",
     "pnpm-workspace.yaml",
     "yarn.lock",
+    "bun.lock",
+    "bun.lockb",
+    ".nvmrc",
+    ".node-version",
     ".npmrc",
     ".yarnrc.yml",
 ];

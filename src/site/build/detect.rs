@@ -1,6 +1,7 @@
 //! What kind of site a project holds, if any.
 
 use super::package::Package;
+use super::python::PythonApp;
 use crate::repo::Tree;
 use crate::site::trace::project::{TEMPLATES, is_foreign, is_test};
 use crate::site::{SiteError, address};
@@ -22,19 +23,18 @@ pub(super) const PLAIN_FOLDERS: &[&str] = &[
     "app/",
 ];
 /// Generators that we do not run unasked, by the file that shows them.
-const GENERATORS: &[(&str, &str)] = &[
-    ("hugo.toml", "Hugo"),
-    ("hugo.yaml", "Hugo"),
-    ("mkdocs.yml", "MkDocs"),
-    ("index.php", "PHP"),
-    ("public/index.php", "PHP"),
-    ("manage.py", "Django"),
-];
+const GENERATORS: &[(&str, &str)] =
+    &[("mkdocs.yml", "MkDocs"), ("index.php", "PHP"), ("public/index.php", "PHP")];
 
 pub(super) enum ProjectKind {
     /// Files that are served as they are.
     Plain(&'static str),
     Built(Package),
+    /// As if the config held these.
+    Commanded {
+        build: Vec<String>,
+        serve: Option<String>,
+    },
 }
 
 pub(super) fn detect(tree: &Tree) -> Result<ProjectKind, SiteError> {
@@ -46,12 +46,21 @@ pub(super) fn detect(tree: &Tree) -> Result<ProjectKind, SiteError> {
     if let Some(root) = root.clone().filter(|root| root.framework(tree).is_some()) {
         return Ok(ProjectKind::Built(root));
     }
+    let is_hugo = tree.contains("hugo.toml")
+        || tree.contains("hugo.yaml")
+        || tree.contains("config/_default/hugo.toml");
+    if is_hugo && !root.as_ref().is_some_and(builds) {
+        return Ok(ProjectKind::Commanded { build: vec!["hugo --baseURL /".to_owned()], serve: None });
+    }
     let mut apps = apps(tree);
-    match (root.filter(builds), plain) {
+    match (root.clone().filter(builds), plain) {
         (Some(root), _) if apps.len() != 1 || plain == Some(&"") => Ok(ProjectKind::Built(root)),
         (None, Some(folder)) if apps.is_empty() || folder.is_empty() => Ok(ProjectKind::Plain(folder)),
         _ if apps.len() == 1 => Ok(ProjectKind::Built(apps.remove(0))),
-        _ if apps.is_empty() => Err(nothing_to_serve(tree)),
+        _ if apps.is_empty() => match nothing_to_serve(tree) {
+            absent @ SiteError::Absent(_) => Err(absent),
+            other => rendering_server(tree, root).ok_or(other),
+        },
         _ => {
             let folders: Vec<_> = apps.iter().map(|app| app.folder.trim_end_matches('/')).collect();
             Err(SiteError::Unavailable(format!(
@@ -60,6 +69,17 @@ pub(super) fn detect(tree: &Tree) -> Result<ProjectKind, SiteError> {
             )))
         }
     }
+}
+
+/// A server that makes its pages from templates.
+fn rendering_server(tree: &Tree, root: Option<Package>) -> Option<ProjectKind> {
+    if let Some(app) = PythonApp::find(tree) {
+        let build = [app.install(tree)].into_iter().chain(app.prepare.map(str::to_owned)).collect();
+        return Some(ProjectKind::Commanded { build, serve: Some(app.serve) });
+    }
+    let root = root.filter(|root| root.script("start").is_some())?;
+    ["express", "fastify", "koa", "hono"].iter().find(|name| root.depends_on(name))?;
+    Some(ProjectKind::Commanded { build: Vec::new(), serve: Some(root.manager(tree).run("start", "")) })
 }
 
 fn is_plain_home(tree: &Tree, folder: &str) -> bool {

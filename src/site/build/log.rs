@@ -55,7 +55,9 @@ impl Log {
     pub fn fault_of_the_machine(&self) -> Option<&str> {
         static MACHINE: LazyLock<Regex> = LazyLock::new(|| {
             let network = r"\b(ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ECONNRESET|ENETUNREACH|E50[0234])\b|Failed to fetch .* from Google Fonts|npm (error|ERR!) code (ECONNREFUSED|E40[13])";
-            let tools = r"\b(npm|npx|node|python3?|ruby|bundle|php|hugo|go|cargo|make): (command )?not found|Node\.js (version|v[\d.]+ is not supported)";
+            let names = "npm|npx|node|pnpm|yarn|bunx?|deno|python3?|pip3?|uv|poetry|ruby|gem|bundle|jekyll|php|composer|hugo|zola|go|cargo|make|g?cc|java|mvn|dotnet|docker";
+            let versions = r#"Node\.js (version|v[\d.]+ is not supported)|engine "node" is incompatible|UNSUPPORTED_ENGINE|not allowed in NODE_OPTIONS|compatible with this Hugo|externally-managed-environment|[Rr]equires(-| a different )Python"#;
+            let tools = format!(r"\b({names}): (command )?not found|{versions}");
             Regex::new(&format!(r"{network}|{tools}|\b(ENOSPC|EADDRINUSE)\b|No space left|Address already in use|heap out of memory")).expect("valid pattern")
         });
         self.0.iter().find(|line| MACHINE.is_match(line)).map(|line| line.trim())

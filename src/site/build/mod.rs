@@ -1,27 +1,34 @@
 //! From a project's files to a running site.
 
-pub(super) mod backend;
 mod build_folder;
 mod copy;
 mod detect;
+mod env_files;
 mod log;
+mod on_demand;
 mod output;
 mod package;
+mod python;
 mod servers;
 mod source_maps;
+mod started;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
 pub(super) use build_folder::BuildFolder;
 pub use copy::SpareCopies;
+pub(super) use started::Started;
 
 use self::detect::ProjectKind;
 use self::output::ChangeTimes;
 use self::package::{Framework, Package};
+use self::started::Upkeep;
+use super::backend::{self, Backend, ResetCommand};
 use super::{Site, SiteError, preview};
-use crate::config::{Server, Settings};
+use crate::config::{Commands, Server, Servers, Settings};
+use crate::driver::{DataKeeper, ServerData};
 use crate::record::Progress;
 use crate::repo::Tree;
 use crate::text;
@@ -29,23 +36,36 @@ use crate::text;
 struct BuildJob<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
+    backend: &'a Backend,
     progress: &'a Progress,
     package: Package,
     build_folder: BuildFolder,
 }
 
-pub(super) async fn open(tree: &Tree, settings: &Settings, progress: &Progress) -> Result<Site, SiteError> {
+pub(super) async fn open(
+    tree: &Tree,
+    settings: &Settings,
+    backend: &Backend,
+    progress: &Progress,
+) -> Result<Site, SiteError> {
+    let mut settings = settings.clone();
     let package = match settings.build.is_some() || settings.serve.is_some() {
         true => Package::read(tree, "").unwrap_or_default(),
         false => match detect::detect(tree)? {
             ProjectKind::Plain(folder) => {
-                return Site::of_given_folder(&tree.root().join(folder), tree, settings).await;
+                return Site::of_given_folder(&tree.root().join(folder), tree, &settings).await;
             }
             ProjectKind::Built(package) => package,
+            ProjectKind::Commanded { build, serve } => {
+                settings.build = Some(Commands::Several(build));
+                settings.serve = serve.map(|line| Servers::One(Server::Command(line)));
+                Package::read(tree, "").unwrap_or_default()
+            }
         },
     };
-    let build_folder = BuildFolder::open(tree, &package.folder, settings).await?;
-    let mut job = BuildJob { tree, settings, progress, package, build_folder };
+    let mut build_folder = BuildFolder::open(tree, &package.folder, &settings).await?;
+    build_folder.add_variables(backend.variables());
+    let mut job = BuildJob { tree, settings: &settings, backend, progress, package, build_folder };
     let before = ChangeTimes::take(&job.build_folder.app);
     job.build().await?;
     let mut site = job.serve(&before).await?;
@@ -82,6 +102,13 @@ impl BuildJob<'_> {
         static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\b(npm|pnpm|yarn|bun) (i|ci|install)\b|\byarn\s*($|&&|--)").expect("valid pattern")
         });
+        let servers = self.settings.serve.iter().flat_map(|servers| servers.all()).map(Server::command);
+        let commands = self.settings.build.iter().flat_map(|commands| commands.all()).map(String::as_str);
+        if commands.clone().chain(servers).any(python::is_used_by) {
+            let listed = python::requirements(self.tree)
+                .filter(|_| !commands.clone().any(|line| line.contains("pip")));
+            self.build_folder.equip_python(listed, self.tree, self.progress).await;
+        }
         let Some(commands) = self.settings.build.as_ref().map(|commands| commands.all()) else {
             return self.build_as_detected().await;
         };
@@ -111,7 +138,17 @@ impl BuildJob<'_> {
             (None, Some(Framework::Astro)) => ("astro build".to_owned(), manager.exec("astro build")),
             (None, _) => return Ok(()),
         };
-        self.run(&name, &line).await
+        self.run(&name, &line).await?;
+        let Some(line) = on_demand::node_build(&self.package, self.tree, &self.build_folder.app) else {
+            return Ok(());
+        };
+        self.run("astro build for Node", &line).await.map_err(|error| match error {
+            SiteError::Build(failure) => SiteError::Unavailable(format!(
+                "The site's pages on demand run only on its host. {} Give the preview's `url`.",
+                failure.summary
+            )),
+            other => other,
+        })
     }
 
     async fn run(&self, name: &str, line: &str) -> Result<(), SiteError> {
@@ -177,11 +214,16 @@ impl BuildJob<'_> {
     /// The command that serves a build which is more than files.
     fn own_server(&self, framework: Option<Framework>, folders: &[String]) -> Option<String> {
         let (manager, app) = (&self.build_folder.manager, &self.build_folder.app);
-        let is_exported = folders.iter().any(|folder| matches!(folder.as_str(), "out/" | "dist/" | "build/"));
+        let is_exported = folders.iter().any(|folder| match folder.as_str() {
+            "build/client/" => {
+                !app.join("build/server/index.js").exists() && !app.join("build/index.js").exists()
+            }
+            folder => matches!(folder, "out/" | "dist/" | "build/"),
+        });
         let has_script = |name| self.package.script(name).is_some();
         match framework? {
             _ if is_exported => None,
-            Framework::Next => Some(manager.exec("next start --port $PORT --hostname 127.0.0.1")),
+            Framework::Next => Some(manager.exec("next start --port $PORT --hostname localhost")),
             Framework::Astro if app.join("dist/server/entry.mjs").exists() => {
                 Some("node dist/server/entry.mjs".to_owned())
             }
@@ -208,7 +250,7 @@ impl BuildJob<'_> {
             self.progress.activity(format!("Starting {}", server.command()));
             running.insert(0, servers::start(&self.build_folder, server, self.tree).await?);
         }
-        let (children, urls): (Vec<_>, Vec<_>) = running.into_iter().unzip();
+        let (running, urls): (Vec<_>, Vec<_>) = running.into_iter().unzip();
         let spellings: Vec<String> = urls
             .iter()
             .flat_map(|url| ["localhost", "127.0.0.1"].map(|host| url.as_str().replace("localhost", host)))
@@ -217,19 +259,34 @@ impl BuildJob<'_> {
         settings.given.preview_headers.clear();
         settings.origins.extend(spellings.iter().skip(1).cloned());
         // With real keys, a server of ours could still pass a write on to a real service.
-        if settings.given.build_env.is_empty() {
+        let has_real_keys =
+            !settings.given.build_env.is_empty() || env_files::may_hold_real_keys(self.tree, self.backend);
+        if !has_real_keys {
             settings.allow_writes.extend(spellings);
         }
+        settings.given.may_sign_up = !has_real_keys || settings.reset.is_some();
         let mut site = preview::reach(urls[0].clone(), &settings).await?;
-        let backend = self.settings.serve.is_none().then(|| backend::note(self.tree)).flatten();
+        let started = Started::new(running, self.upkeep(has_real_keys));
+        started.checkpoint().await.map_err(|why| SiteError::Unavailable(text::sentence(&why)))?;
+        site.policy.data = Some(Arc::new(ServerData::new(started.clone())));
+        let backend = self.settings.serve.is_none().then(|| backend::unstarted::note(self.tree)).flatten();
         site.policy.absent_backend = backend.is_some();
         let notes = Vec::from_iter(backend);
         Ok(Site {
             target: format!("{} (started)", servers[0].command().split(" --port").next().unwrap_or_default()),
-            children,
+            servers: Some(started),
             notes,
             ..site
         })
+    }
+
+    fn upkeep(&self, has_real_keys: bool) -> Upkeep {
+        let launch = |line: &str| self.build_folder.launch(line).folder(&self.build_folder.project);
+        match &self.settings.reset {
+            Some(line) => Upkeep::Command(ResetCommand(launch(line))),
+            None if has_real_keys || self.backend.is_supabase() => Upkeep::None,
+            None => Upkeep::of_files(launch, &self.build_folder.archive()),
+        }
     }
 
     fn nothing_written(&self, written: &[String], framework: Option<Framework>) -> SiteError {

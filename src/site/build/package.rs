@@ -90,6 +90,33 @@ impl Package {
         }
     }
 
+    pub fn runs_bun(&self) -> bool {
+        let scripts =
+            self.json["scripts"].as_object().into_iter().flatten().filter_map(|(_, line)| line.as_str());
+        scripts.flat_map(|line| line.split([' ', '&', ';'])).any(|word| matches!(word, "bun" | "bunx"))
+    }
+
+    /// The npm package of the Node that it asks for, unless `version` will do.
+    pub fn node_other_than(&self, tree: &Tree, version: &str) -> Option<String> {
+        let pinned = [".nvmrc", ".node-version"].iter().find_map(|name| {
+            let source = tree.read(&format!("{}{name}", self.folder)).ok()?;
+            // Only the major version, which is what a build depends on.
+            source
+                .text()
+                .trim()
+                .trim_start_matches('v')
+                .split('.')
+                .next()?
+                .parse::<u8>()
+                .ok()
+                .map(|major| major.to_string())
+        });
+        let wanted = pinned.as_deref().or(self.json["engines"]["node"].as_str())?;
+        let is_plain = wanted.chars().all(|c| c.is_ascii_alphanumeric() || " .<>=^~|*-".contains(c));
+        let range = nodejs_semver::Range::parse(wanted).ok().filter(|_| is_plain)?;
+        (!range.satisfies(&version.parse().ok()?)).then(|| format!("node@{wanted}"))
+    }
+
     /// The manager that this package, the root of an install, declares or has a lock file of.
     pub fn manager(&self, tree: &Tree) -> PackageManager {
         let lock = |name: &str| tree.read(&format!("{}{name}", self.folder)).ok();
@@ -108,6 +135,7 @@ impl Package {
             None if starts("pnpm-lock.yaml", "lockfileVersion: 5") => ("pnpm", "7"),
             None if starts("pnpm-lock.yaml", "lockfileVersion: '6") => ("pnpm", "8"),
             None if has("pnpm-lock.yaml") || has("pnpm-workspace.yaml") => ("pnpm", "10"),
+            None if has("bun.lock") || has("bun.lockb") => ("bun", "1"),
             None if has("yarn.lock") && !has("package-lock.json") => {
                 ("yarn", if starts("yarn.lock", "__metadata") { "4" } else { "1" })
             }
@@ -115,6 +143,7 @@ impl Package {
         };
         let (name, package, install) = match name {
             "pnpm" => ("pnpm", "pnpm", "pnpm install --no-frozen-lockfile"),
+            "bun" => ("bun", "bun", "bun install"),
             "yarn" if version.split('.').next() == Some("1") => {
                 ("yarn", "yarn", "yarn install --non-interactive --production=false")
             }
@@ -143,7 +172,7 @@ impl PackageManager {
         match self.name {
             "npm" => format!("npx --no-install {line}"),
             "pnpm" => format!("pnpm exec {line}"),
-            _ => format!("yarn run {line}"),
+            name => format!("{name} run {line}"),
         }
     }
 }
@@ -170,4 +199,26 @@ pub(super) fn lists_member(root: &Path, member: &str) -> bool {
     let patterns: Vec<String> = of_pnpm.chain(of_json).map(str::to_owned).collect();
     crate::config::path_patterns(&patterns)
         .is_ok_and(|patterns| patterns.is_match(member.trim_end_matches('/')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_is_fetched_only_where_ours_will_not_do() {
+        let wanted = |files: &[(&str, &str)]| {
+            let tree = Tree::in_memory(files);
+            Package::read(&tree, "").unwrap().node_other_than(&tree, "v24.1.0")
+        };
+        assert_eq!(
+            wanted(&[("package.json", r#"{"engines": {"node": ">=18 <23"}}"#)]).unwrap(),
+            "node@>=18 <23"
+        );
+        assert_eq!(wanted(&[("package.json", "{}"), (".nvmrc", "v22.11.0\r\n")]).unwrap(), "node@22");
+        assert_eq!(
+            wanted(&[("package.json", r#"{"engines": {"node": ">=18"}}"#), (".nvmrc", "lts/*")]),
+            None
+        );
+    }
 }

@@ -10,17 +10,54 @@ use url::Url;
 
 use super::build_folder::BuildFolder;
 use crate::config::Server;
-use crate::process::{Child, Deadline};
+use crate::process::{Child, Deadline, Launch};
 use crate::repo::Tree;
 use crate::site::SiteError;
 
 const START_LIMIT: Duration = Duration::from_secs(120);
+const RESTART_LIMIT: Duration = Duration::from_secs(30);
+
+pub(super) struct Running {
+    child: Child,
+    launch: Launch,
+    port: u16,
+}
+
+impl Running {
+    pub fn logs(&self) -> [String; 2] {
+        self.child.logs()
+    }
+
+    pub async fn stop(&mut self) {
+        self.child.stop().await;
+    }
+
+    pub async fn start_again(&mut self) -> Result<(), String> {
+        self.child = self
+            .launch
+            .clone()
+            .env("PORT", self.port.to_string())
+            .spawn()
+            .map_err(|error| error.to_string())?;
+        let deadline = Deadline::after(RESTART_LIMIT);
+        while !is_listening(self.port).await {
+            if self.child.has_ended() || deadline.passed() {
+                return Err(format!(
+                    "the server did not come back on port {} after its data was restored; set `reset`",
+                    self.port
+                ));
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        Ok(())
+    }
+}
 
 pub(super) async fn start(
     build_folder: &BuildFolder,
     server: &Server,
     tree: &Tree,
-) -> Result<(Child, Url), SiteError> {
+) -> Result<(Running, Url), SiteError> {
     let name = server.command();
     let cannot = |error| SiteError::Unavailable(format!("`{name}` could not be started: {error}."));
     let port = match server.port() {
@@ -31,12 +68,8 @@ pub(super) async fn start(
             .map_err(cannot)?
             .port(),
     };
-    let mut child = build_folder
-        .launch(name)
-        .env("PORT", port.to_string())
-        .env("HOST", "127.0.0.1")
-        .spawn()
-        .map_err(cannot)?;
+    let launch = build_folder.launch(name).env("PORT", port.to_string()).env("HOST", "127.0.0.1");
+    let mut child = launch.clone().spawn().map_err(cannot)?;
     let deadline = Deadline::after(START_LIMIT);
     while !deadline.passed() {
         tokio::time::sleep(Duration::from_millis(50)).await;
@@ -49,7 +82,7 @@ pub(super) async fn start(
             if is_listening(port).await {
                 let url = Url::parse(&format!("http://localhost:{port}/"))
                     .map_err(|error| SiteError::Unavailable(error.to_string()))?;
-                return Ok((child, url));
+                return Ok((Running { child, launch, port }, url));
             }
         }
     }

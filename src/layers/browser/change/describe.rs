@@ -95,6 +95,8 @@ pub fn clause(difference: &Difference, turn: &Turn) -> String {
         }
         (Aspect::Order, ..) => format!("the rows run {is}; they ran {was}"),
         (Aspect::Group, ..) => format!("{named} stands under \"{is}\"; it stood under \"{was}\""),
+        (Aspect::Choice, ..) if fact.shown.is_empty() => format!("{named} no longer offers \"{was}\""),
+        (Aspect::Choice, ..) => format!("{named} offers \"{is}\", which it did not"),
         (Aspect::Field, ..) => format!("{named} holds {}; it held {}", quoted(&is), quoted(&was)),
         (Aspect::Number | Aspect::On | Aspect::Struck | Aspect::Enabled | Aspect::Covered, ..) => {
             format!("{named} is {is}; it was {was}")

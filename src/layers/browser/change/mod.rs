@@ -15,6 +15,8 @@ mod shrink;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use url::Url;
+
 use super::BrowserRun;
 use crate::compare::Turn;
 use crate::driver::observation::Trace;
@@ -34,8 +36,13 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 /// Returns the head's side of each trace. No input is begun after `until`.
-pub(super) async fn compare(run: &BrowserRun<'_>, sites: &Sites<'_>, until: Instant) -> Vec<Trace> {
-    let pages: Vec<_> = run.live.survey.rendered.iter().map(|page| run.browser.path_of(&page.url)).collect();
+pub(super) async fn compare(
+    run: &BrowserRun<'_>,
+    sites: &Sites<'_>,
+    pages: &[Url],
+    until: Instant,
+) -> Vec<Trace> {
+    let pages: Vec<_> = pages.iter().map(|page| run.browser.path_of(page)).collect();
     let traces = in_step::walk(sites, &pages, until).await;
     let comparison =
         Comparison { run, sites, walked: traces.iter().flat_map(|trace| &trace.turns).collect() };

@@ -1,3 +1,4 @@
+use crate::driver::Refusal;
 use crate::driver::observation::{ControlKind, Moment, Request, Trace};
 use crate::layers::Rule;
 use crate::layers::browser::doubt::unserved;
@@ -14,7 +15,10 @@ const ABOUT: Rule = Rule {
     explanation: "The request answers 404, 405 or 5xx, or nothing at all. A refusal of our made-up values \
         (400, 401, 403, 409, 422, 429), a write that was held back and a request that needs a \
         backend which is not running are not failures.\n\n\
-        One that the page makes by itself as it loads is a warning. Correct the address, or add the \
+        On a throw-away Supabase, a request that no data could make right is an error with the database's \
+        message, also as the page loads: an unknown column, a write with no filter, a write that a policy denies \
+        its own user. An answer that apps expect, such as no row for `single()` or a value that is taken, is not.\n\n\
+        Any other that the page makes by itself as it loads is a warning. Correct the address, or add the \
         endpoint.",
 };
 
@@ -24,7 +28,11 @@ const REFUSES_US: [u16; 6] = [400, 401, 403, 409, 422, 429];
 
 fn check(moment: Moment) -> Vec<Fault> {
     let now = moment.now();
-    let failed = now.requests().filter(|request| request.own && request.failed());
+    if let Some(fault) = now.requests().find_map(|request| refused_by_database(request, now.is_load())) {
+        return vec![fault];
+    }
+    let failed =
+        now.requests().filter(|request| request.own && request.failed() && request.refusal.is_none());
     if now.is_load() {
         return failed.filter(|_| !moment.trace.host.lacks_backend()).filter_map(lost_data).collect();
     }
@@ -59,6 +67,19 @@ fn check(moment: Moment) -> Vec<Fault> {
         }
     };
     failed.filter(is_fault).take(1).map(fault).collect()
+}
+
+/// What follows from an answer, such as reading a list again, counts as the input's too.
+fn refused_by_database(request: &Request, is_load: bool) -> Option<Fault> {
+    let Some(Refusal::Fault(message)) = &request.refusal else { return None };
+    let seen = format!("{} {} fails: {message}", request.method, request.url.path());
+    Some(Fault {
+        sentence: is_load.then(|| format!("As {{path}} loads, {seen}")),
+        cause: Cause::Anywhere(message.clone()),
+        dependence: Dependence::Nothing,
+        blame: Blame::Request(Box::new(request.clone())),
+        ..Fault::new(Expectation::NoError, seen)
+    })
 }
 
 /// Many pages ask for something optional as they load, so this only warns.

@@ -145,7 +145,7 @@ impl YamlReader<'_> {
             serde_yaml::with::singleton_map_recursive::deserialize(steps.clone()).map_err(|error| {
                 Malformed { line, cause: format!("the script is not valid: {}", without_position(&error)) }
             })?;
-        let script = Script { name, steps };
+        let script = Script { name, steps, user: None };
         self.at += script.steps.len();
         self.blocks.push(Block::new(Shape::Script(script), text, line, parent));
         Ok(())

@@ -70,7 +70,7 @@ fn missing(scene: Scene) -> Option<Breach> {
         let was_taken =
             took(&scene.turns[index].base) && !now.base.before.shows(value) || index + 1 == scene.turns.len();
         let is_kept_for_later = one.aspect == Aspect::Field && index + 1 == scene.turns.len();
-        let is_shown = if one.aspect == Aspect::Field {
+        let is_shown = if matches!(one.aspect, Aspect::Field | Aspect::Choice) {
             one.fact().shown.to_lowercase().contains(&value.to_lowercase())
         } else {
             now.head
@@ -96,7 +96,7 @@ fn missing(scene: Scene) -> Option<Breach> {
             || now.head.entries.iter().any(|entry| entry.field.required && entry.value.is_empty()));
     let is_searched = !now.head.submits() && !now.head.changed_screen && !now.head.writes();
     let mut differences = scene
-        .fresh(&[Aspect::Row, Aspect::Cell, Aspect::Field, Aspect::Text])
+        .fresh(&[Aspect::Row, Aspect::Cell, Aspect::Field, Aspect::Choice, Aspect::Text])
         .filter(|one| !(is_refused || (is_searched && one.aspect == Aspect::Row)));
     differences.find_map(|one| {
         let (_, value) = scene.marked_values().rfind(|(index, value)| is_gone(one, *index, value))?;

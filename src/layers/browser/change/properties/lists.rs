@@ -245,7 +245,16 @@ fn sorts_by_spelling(scene: Scene) -> Option<Breach> {
                     && !follows_alphabet(&new)
                     && !follows_value(&new)))
     };
-    let column = (0..columns).find(is_broken)?;
+    // A list that opens in another order has been given another default.
+    let opens_otherwise = !scene.turns[0].has_same_rows();
+    let is_in_order = |column: usize| {
+        let cells = Vec::from_iter(new.iter().map(|row| row.cells[column].clone()));
+        let has_numbers = cells.iter().all(|cell| !numbers_in(cell).is_empty());
+        cells.first() != cells.last()
+            && if has_numbers { is_sorted(&cells, numbers_in) } else { is_sorted(&cells, plain_letters) }
+    };
+    let column =
+        (0..columns).find(is_broken).filter(|_| !opens_otherwise || !(0..columns).any(is_in_order))?;
     let values: Vec<_> = new.iter().map(|row| row.cells[column].as_str()).collect();
     Some(Breach::new(
         difference,

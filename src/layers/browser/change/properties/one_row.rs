@@ -1,3 +1,4 @@
+use super::answers::took;
 use crate::compare::{Aspect, Difference, Row, Turn, View, words_in};
 use crate::layers::browser::change::property::{Breach, DATA, Property, Scene, about};
 
@@ -25,7 +26,9 @@ fn check(scene: Scene) -> Option<Breach> {
     let now = &scene.now().base;
     let is_for_it =
         began + 1 == scene.turns.len() || now.writes() || now.changed_screen || scene.now().head.writes();
-    if !is_listed || !is_alike || !is_for_it {
+    // Whether a form may take what it refused is for the property about forms.
+    let is_answered_alike = !now.submits() || took(now) == took(&scene.now().head);
+    if !is_listed || !is_alike || !is_for_it || !is_answered_alike {
         return None;
     }
     if !scene.was_in_step_since(began - 1) || scene.is_meant() {

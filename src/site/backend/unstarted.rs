@@ -9,8 +9,7 @@ use crate::site::address;
 use crate::site::trace::project::{is_foreign, is_test};
 use crate::text;
 
-const FUNCTION_FOLDERS: &[&str] =
-    &["api/", "functions/", "netlify/functions/", "netlify/edge-functions/", "supabase/functions/"];
+const FUNCTION_FOLDERS: &[&str] = &["api/", "functions/", "netlify/functions/", "netlify/edge-functions/"];
 
 /// The note for a site of which only the files are served.
 pub(in crate::site) fn note(tree: &Tree) -> Option<String> {
@@ -24,6 +23,7 @@ pub(in crate::site) fn note(tree: &Tree) -> Option<String> {
     });
     let is_code = |file: &&String| {
         matches!(address::extension(file).as_str(), "js" | "mjs" | "cjs" | "ts" | "py")
+            && !file.contains("supabase/functions/")
             && !is_test(file)
             && !is_foreign(file)
     };

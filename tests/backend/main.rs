@@ -1,0 +1,6 @@
+//! Apps with a database and accounts.
+
+mod servers;
+mod supabase;
+#[path = "../support/mod.rs"]
+mod support;

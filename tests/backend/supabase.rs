@@ -1,0 +1,110 @@
+//! The larder, on a throw-away Supabase.
+
+use std::path::Path;
+
+use crate::support::{Project, Run, place, text, thirdbutton};
+
+const ADDED: &str = "supabase/migrations/20260201090000_change.sql";
+
+fn larder() -> Project {
+    let project = Project::fixture("larder");
+    let client = "backend/node_modules/@supabase/supabase-js/dist/umd/supabase.js";
+    project.write(
+        "vendor/supabase.js",
+        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(client)).unwrap(),
+    );
+    project.commit("Base");
+    project
+}
+
+fn check(project: &Project, layers: &str) -> Run {
+    project.check(&["--base", "main", "--layers", layers])
+}
+
+#[test]
+fn a_harmless_migration_passes_once_two_users_have_been_inside() {
+    let project = larder();
+    project.write(
+        ADDED,
+        "create extension pg_cron;\nalter table jars add column shelf int not null default 1;\n",
+    );
+    let run = check(&project, "review,security,browser");
+    run.assert_quiet();
+    let covered = run.layer("browser")["covered"].to_string();
+    for told in ["Signed up 2 test users", "Signed out: gave", "As the second user: gave"] {
+        assert!(covered.contains(told), "{run}");
+    }
+    assert!(run.layer("security")["covered"].to_string().contains("2 tables tried"), "{run}");
+    assert!(run.record["notes"].to_string().contains("pg_cron"), "{}", run.record["notes"]);
+    assert_eq!((&run.record["changes"], &run.record["held_writes"]), (&serde_json::json!([]), &0.into()));
+}
+
+#[test]
+fn a_renamed_column_fails_with_the_databases_message_and_replays() {
+    let project = larder();
+    project.write(ADDED, "alter table jars rename column label to title;\n");
+    let run = project.check(&["--layers", "browser"]);
+    let finding = run.assert_status(1).of_rule("failed-request")[0];
+    assert!(text(&finding["failure"]).contains("label"), "{run}");
+    assert_eq!(finding["file"], "larder.js");
+
+    let mut replay = thirdbutton();
+    replay.current_dir(project.path()).arg("replay").arg(run.out("record.json"));
+    assert_eq!(replay.args([text(&finding["id"]), "--offline"]).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn an_update_of_too_many_rows_is_blocked() {
+    let project = larder();
+    project.replace("larder.js", ".eq('id', jar.id)", ".eq('user_id', user.id)");
+    let run = check(&project, "browser");
+    let line = project.line_of("larder.js", "opened: !jar.opened");
+    assert_eq!(place(run.assert_status(1).only("wrong-row")), format!("larder.js:{line}"));
+}
+
+#[test]
+fn a_loosened_policy_and_a_column_that_rows_cannot_have_are_errors_at_their_lines() {
+    let project = larder();
+    project.write(
+        ADDED,
+        "-- Faster lists\n\ncreate policy \"Read jars\" on jars for select to authenticated using (true);\n",
+    );
+    let later = "supabase/migrations/20260202090000_shelves.sql";
+    project
+        .write(later, "create index on jars (label);\nalter table jars\n  add column shelf int not null;\n");
+    let run = check(&project, "review,security");
+    assert_eq!(
+        run.errors(),
+        [format!("exposed-rows {ADDED}:3"), format!("failed-migration {later}:2")],
+        "{run}"
+    );
+    assert!(
+        run.only("exposed-rows")["evidence"]["observed"].to_string().contains("GET /rest/v1/jars"),
+        "{run}"
+    );
+}
+
+#[test]
+fn types_stand_in_for_migrations_and_a_journey_sees_its_record_after_a_reload() {
+    let project = larder();
+    project.git(&["rm", "-q", "supabase/migrations/20260102090000-8a7d.sql"]);
+    let fields = |optional: &str| format!("id{optional}: number\nlabel: string\nopened{optional}: boolean\n");
+    let table = format!("Row: {{\n{}}}\nInsert: {{\n{}}}\n", fields(""), fields("?"));
+    project.write(
+        "types.ts",
+        format!("export type Database = {{\npublic: {{\nTables: {{\njars: {{\n{table}}}\n}}\n}}\n}}\n"),
+    );
+    let journey = "{steps: [expect: {no-text: Quince}, type: {into: Label, text: Quince}, click: Shelve, reload, expect: {text: Quince}]}";
+    project.write(".thirdbutton.yml", format!("journeys: [{journey}, {journey}]"));
+    let run = project.check(&["--layers", "browser"]);
+    run.assert_quiet();
+    assert!(run.record["notes"].to_string().contains("access rules were not checked"), "{run}");
+}
+
+#[test]
+fn with_the_backend_off_nobody_signs_up() {
+    let project = larder();
+    project.write(".thirdbutton.yml", "backend: off");
+    let run = project.check(&["--layers", "browser"]);
+    assert!(text(&run.assert_status(3).layer("browser")["reason"]).contains("sign-in form"), "{run}");
+}
