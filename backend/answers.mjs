@@ -27,7 +27,7 @@ export const lackedAt = (path) => LACKING.find(([pattern]) => pattern.test(path)
  */
 export function judge({ path, body, isSignedIn }, status, error, isWhole) {
   const [code, message] = [String(error.code), error.message ?? error.msg ?? ''];
-  const schemaFault = isWhole ? { fault: message } : { lacks: 'what the migrations leave out' };
+  const schemaFault = isWhole ? { fault: message } : { lacks: `what no migration creates (${message})` };
   if (/anonymous/i.test(`${error.error_code} ${message}`) && path.startsWith('/auth/'))
     return { lacks: 'anonymous sign-in' };
   if (path.startsWith('/storage/') && /bucket not found/i.test(message))

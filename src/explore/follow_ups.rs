@@ -1,7 +1,7 @@
 //! What a page's walk does once nothing on it is new: other pages, second tries, its game, and what was left.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::agenda::Tier;
 use super::input::{Usage, give, here};
@@ -14,6 +14,8 @@ use crate::record::{Gap, GapKind};
 use crate::text;
 
 const MOST_SECOND_TRIES: usize = 16;
+const STEPS_OF_SECOND_TRIES: usize = 200;
+const TIME_OF_SECOND_TRIES: Duration = Duration::from_secs(5);
 const MOST_TOURED_LINKS: usize = 6;
 /// Long enough for an untended game to end.
 const UNTIL_GAME_OVER: u64 = 60_000;
@@ -39,8 +41,38 @@ impl PageWalk<'_> {
         ways.collect()
     }
 
+    /// They have steps and time of their own, since a control that gets no second try cannot be judged.
+    pub async fn try_silent_ones_again(&mut self) {
+        self.budget.first += STEPS_OF_SECOND_TRIES;
+        self.budget.until = self.budget.until.max(Instant::now()) + TIME_OF_SECOND_TRIES;
+        for index in self.silent_tasks() {
+            let mut next = Some(Errand::SecondTry(index, Primers::default()));
+            while let Some(errand) = next.take_if(|_| self.last_tier().is_some()) {
+                next = self.run_errand(errand).await;
+            }
+            if next.is_some() {
+                self.leave_unjudged(index);
+            }
+        }
+    }
+
+    /// The rules judge only the uses that the walk vouches for with a route.
+    fn leave_unjudged(&mut self, index: usize) {
+        let control = &self.agenda.tasks[index].control;
+        let uses = self.found.traces.iter_mut().flat_map(|trace| &mut trace.transitions);
+        for one in
+            uses.filter(|one| one.control.as_ref().is_some_and(|used| used.identity() == control.identity()))
+        {
+            one.shortcut = None;
+        }
+        self.found.gaps.push(Gap::new(
+            GapKind::NotJudged,
+            format!("{} (no time was left to try it again)", control.label()),
+        ));
+    }
+
     /// Those that code listens to and that never answered. Each may have been in its target state already.
-    pub fn silent_tasks(&self) -> Vec<usize> {
+    fn silent_tasks(&self) -> Vec<usize> {
         let tasks = &self.agenda.tasks;
         let mut settled: HashSet<_> =
             tasks.iter().filter(|task| task.responded).map(|task| task.control.identity()).collect();

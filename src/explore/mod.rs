@@ -25,6 +25,15 @@ use crate::process::in_parallel;
 const FIRST_STEPS: usize = 1500;
 const FURTHER_STEPS: usize = 500;
 
+/// For each page of a user who mostly sees what the first one saw.
+const STEPS_OF_A_LOOK: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    Full,
+    Light,
+}
+
 /// Only loads each page, at desktop and at phone width.
 pub async fn open_pages(browser: &Browser, pages: &[Url]) -> Vec<Trace> {
     let pool = Pool::with_options(browser, PageOptions::STEPPED);
@@ -33,12 +42,16 @@ pub async fn open_pages(browser: &Browser, pages: &[Url]) -> Vec<Trace> {
 }
 
 /// No new input is begun after `until`.
-pub async fn explore(browser: &Browser, pages: &[Url], until: Instant) -> Exploration {
+pub async fn explore(browser: &Browser, pages: &[Url], effort: Effort, until: Instant) -> Exploration {
     let pool = Pool::with_options(browser, PageOptions::STEPPED);
     let openings = in_parallel(pages.iter().map(|page| Opening::of(&pool, browser, page))).await;
     let share = |steps: usize, least: usize, most: usize| (steps / pages.len().max(1)).clamp(least, most);
-    let budget =
-        StepBudget { first: share(FIRST_STEPS, 120, 600), further: share(FURTHER_STEPS, 24, 160), until };
+    let budget = match effort {
+        Effort::Full => {
+            StepBudget { first: share(FIRST_STEPS, 120, 600), further: share(FURTHER_STEPS, 24, 160), until }
+        }
+        Effort::Light => StepBudget { first: STEPS_OF_A_LOOK, further: STEPS_OF_A_LOOK / 4, until },
+    };
     let walks = openings.iter().zip(share_out(&openings)).map(|(opening, left_to_others)| {
         PageWalk::new(&pool, browser, opening, pages, left_to_others, budget).run()
     });

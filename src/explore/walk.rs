@@ -88,18 +88,13 @@ impl<'a> PageWalk<'a> {
             self.run_errand(Errand::Look(tour)).await;
             self.work().await;
         }
-        for index in self.silent_tasks() {
-            let mut next = Some(Errand::SecondTry(index, Primers::default()));
-            while let Some(errand) = next {
-                next = self.run_errand(errand).await;
-            }
-        }
+        self.try_silent_ones_again().await;
         self.play().await;
         self.note_gaps();
         self.found
     }
 
-    fn last_tier(&self) -> Option<Tier> {
+    pub fn last_tier(&self) -> Option<Tier> {
         let has_time = Instant::now() < self.budget.until && !self.browser.is_gone();
         (has_time && self.budget.first > 0).then_some(if self.budget.further > 0 {
             Tier::Copy
@@ -118,7 +113,7 @@ impl<'a> PageWalk<'a> {
     }
 
     /// Makes one trace, and returns the errand that needs another.
-    async fn run_errand(&mut self, errand: Errand) -> Option<Errand> {
+    pub async fn run_errand(&mut self, errand: Errand) -> Option<Errand> {
         self.last_tier()?;
         let page = match self.pool.take().await {
             Ok(page) => page,

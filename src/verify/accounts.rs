@@ -69,7 +69,7 @@ async fn enrol_users(
         .map(|route| if route.in_hash { format!("/#{}", route.pattern) } else { route.pattern.clone() });
     let paths = Vec::from_iter(paths.chain(["/".to_owned()]));
     let add_user = async |user: &TestUser| match &site.supabase {
-        Some(supabase) => supabase.add_user(user.name, user.email, PASSWORD).await.is_ok(),
+        Some(supabase) => supabase.add_user(user.name, user.email, PASSWORD).await == Ok(true),
         None => false,
     };
     enrol::enrol(browser, &paths, add_user).await

@@ -205,7 +205,14 @@ impl Venue {
             scope.run(Layer::Browser, deadline, browser::run(context, live, briefing)),
         );
         if let Ok(browser) = browser {
-            deadline.race(Box::pin(browser::show_states(browser, &scope.states, on_state))).await;
+            deadline
+                .race(Box::pin(browser::show_states(
+                    browser,
+                    &scope.states,
+                    on_state,
+                    Instant::now() + deadline.remaining(),
+                )))
+                .await;
         }
         if let (Some(base), Some(Ok(sites))) = (&scope.base, both) {
             deadline.race(Box::pin(base.note_states(sites, &auditor))).await;

@@ -31,7 +31,9 @@ fn a_harmless_migration_passes_once_two_users_have_been_inside() {
     let run = check(&project, "review,security,browser");
     run.assert_quiet();
     let covered = run.layer("browser")["covered"].to_string();
-    for told in ["Signed up 2 test users", "Signed out: gave", "As the second user: gave"] {
+    for told in
+        ["Signed up 2 test users", "saw it after a reload", "Signed out: gave", "As the second user: gave"]
+    {
         assert!(covered.contains(told), "{run}");
     }
     assert!(run.layer("security")["covered"].to_string().contains("2 tables tried"), "{run}");

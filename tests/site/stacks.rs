@@ -36,7 +36,7 @@ fn bun_and_the_projects_node_do_the_build() {
 #[ignore = "installs and builds TanStack Start"]
 fn lovables_tanstack_start_is_built_for_node() {
     let dependencies = json!({
-        "@lovable.dev/vite-tanstack-config": "2.31", "@tanstack/react-router": "1", "@tanstack/react-start": "1", "nitro": "*",
+        "@lovable.dev/vite-tanstack-config": "2.31", "@tanstack/react-router": "1", "@tanstack/react-start": "1", "nitro": "3.0.260603-beta",
         "@tailwindcss/vite": "4", "tailwindcss": "4", "@vitejs/plugin-react": "5", "vite-tsconfig-paths": "6",
         "react": "19", "react-dom": "19", "vite": "7",
     });

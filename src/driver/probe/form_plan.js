@@ -85,7 +85,10 @@ export function planForm(target) {
     .filter((field) => !pickers.includes(field))
     .map((field) => ({ field, plan: planField(field, used) }))
     .map(({ field, plan }) => plan && { ...plan, aside: hasOwnButton(field) || isCardField(field) });
-  const listens = (/** @type {string[]} */ types) => handlersOf(named, types).length > 0;
+  // A dialog listens for Tab and Escape, whatever it holds.
+  const dialog = within(named, '[role=dialog], [role=alertdialog]');
+  const listens = (/** @type {string[]} */ types) =>
+    handlersOf(named, types).length > (dialog ? handlersOf(dialog, types).length : 0);
   return {
     fields: [...plans, ...pickers.map(planPicker)].filter(Boolean),
     submitter: refer(button ?? fields.find((field) => is(field, TEXT_FIELDS)) ?? form),

@@ -6,6 +6,7 @@ use super::take;
 use crate::driver::Interpreter;
 use crate::driver::observation::{Control, ControlKind, Snapshot};
 use crate::explore::input::{Usage, here};
+use crate::record::script::{Step, Target};
 
 const MOST_INPUTS: usize = 24;
 /// A screen with so many ways to other pages is the app itself.
@@ -15,49 +16,57 @@ pub(super) async fn pass(interpreter: &mut Interpreter<'_>) {
     let mut used = HashSet::new();
     for _ in 0..MOST_INPUTS {
         let shown = here(interpreter);
-        let Some(control) = forward(&shown, &used) else { return };
-        used.insert(key(&shown, control));
-        let Some(after) = take(interpreter, &Usage::Plain.steps(control)).await else { continue };
+        let Some(step) = next_step(&shown, &mut used) else { return };
+        let Some(after) = take(interpreter, &[step]).await else { continue };
         // A form that takes an entry and stays is the app's own.
-        if interpreter.last().is_some_and(|last| last.writes()) && screen(&after) == screen(&shown) {
+        let is_kept =
+            interpreter.last().is_some_and(|last| last.requests().any(|request| request.is_write()));
+        if is_kept && !shown.fields.is_empty() && screen(&after) == screen(&shown) {
             return;
         }
     }
 }
 
-/// The steps of a wizard share their buttons, and differ in the rest.
+/// The steps of a wizard share their buttons, and differ in their fields or their question.
 fn screen(shown: &Snapshot) -> String {
-    let fields = shown.fields.iter().map(|field| field.name.as_str());
-    let controls = shown.controls.iter().filter(|control| !control.in_row && shown.fields.is_empty());
-    fields.chain(controls.map(|control| control.name.as_str())).chain([shown.address.as_str()]).collect()
+    let fields = shown.fields.iter().filter(|field| field.kind != "radio").map(|field| field.name.as_str());
+    let words = shown.text.iter().filter(|block| block.len() > 12).take(4).map(String::as_str);
+    match Vec::from_iter(fields) {
+        fields if fields.is_empty() => words.chain([shown.address.as_str()]).collect(),
+        fields => fields.concat() + &shown.address,
+    }
 }
 
-fn key(shown: &Snapshot, control: &Control) -> String {
-    let words = shown.text.iter().filter(|block| block.len() > 12).take(3).map(String::as_str);
-    [screen(shown), control.identity()].concat() + &words.collect::<String>()
-}
-
-/// The last button leads on. While it is disabled, something before it is waiting to be chosen.
-fn forward<'s>(shown: &'s Snapshot, used: &HashSet<String>) -> Option<&'s Control> {
-    let is_free = |control: &&Control| !control.shut_out && control.cover.is_none();
-    let offered = || shown.controls.iter().filter(is_free);
-    let ways_out = offered().filter(|control| control.shared || control.kind == ControlKind::Link);
-    if ways_out.count() >= WAYS_OUT || shown.asks_for_password() {
+/// The fields are filled in and the last button is pressed. While that does not lead on, a choice is made.
+fn next_step(shown: &Snapshot, used: &mut HashSet<String>) -> Option<Step> {
+    let offered = || shown.controls.iter().filter(|control| !control.shut_out && control.cover.is_none());
+    let leads_out = |control: &&Control| control.shared || control.kind == ControlKind::Link;
+    if offered().filter(leads_out).count() >= WAYS_OUT || shown.asks_for_password() {
         return None;
     }
-    let own = || offered().filter(|control| !control.shared && control.kind != ControlKind::Link);
-    let is_new = |control: &&Control| !used.contains(&key(shown, control));
-    let last = own().rfind(|control| control.kind == ControlKind::Form).or_else(|| {
-        own().rfind(|control| {
-            control.kind == ControlKind::Button && control.name.chars().any(char::is_alphabetic)
-        })
-    })?;
-    let is_ready = !last.disabled || last.kind == ControlKind::Form;
-    Some(last).filter(|last| is_ready && is_new(last)).or_else(|| {
-        let retry =
-            Some(last).filter(|last| !last.disabled && last.kind == ControlKind::Form && !last.pressed_last);
-        retry.or_else(|| own().filter(|control| last.disabled && !control.disabled).find(is_new))
-    })
+    let own = || offered().filter(|control| !leads_out(control));
+    if let Some(option) = own().find(|control| control.role() == "option") {
+        return Some(Step::Click(option.target.clone()));
+    }
+    let mut is_new = |what: &str| used.insert(format!("{} {what}", screen(shown)));
+    let last =
+        own().rfind(|control| control.role() == "button" && control.name.chars().any(char::is_alphabetic))?;
+    if shown.fields.iter().any(|field| field.value.is_empty()) && is_new("fill") {
+        return Some(Step::Fill(Target::default()));
+    }
+    if !last.disabled && (is_new("press") || !last.pressed_last) {
+        return Some(Step::Click(last.target.clone()));
+    }
+    let is_choice = |control: &&Control| {
+        !control.disabled
+            && !matches!(control.kind, ControlKind::Form | ControlKind::Quantity)
+            && control.path != last.path
+    };
+    // The way back stands beside the way on.
+    let mut choices = Vec::from_iter(own().filter(is_choice));
+    choices.sort_by_key(|control| control.path.climb_to(&last.path) <= 1);
+    let choice = choices.into_iter().find(|control| is_new(&format!("{:?}", control.path.0.last())))?;
+    Usage::Plain.steps(choice).pop()
 }
 
 #[cfg(test)]
@@ -67,11 +76,16 @@ mod tests {
 
     #[test]
     fn a_wizard_is_led_forward_and_an_app_is_left_alone() {
-        let next = |shown: &Snapshot| forward(shown, &HashSet::new()).map(|control| control.name.clone());
-        assert_eq!(next(&snapshot("[Cats]; [Dogs]; [Back]; [Next]")).unwrap(), "Next");
-        assert_eq!(next(&snapshot("[Cats]; [Dogs]; [Next]!")).unwrap(), "Cats");
-        let mut app = snapshot("[Home]; [Pets]; [Vets]; [Add]");
-        app.controls.iter_mut().take(3).for_each(|control| control.shared = true);
-        assert_eq!(next(&app), None);
+        let next = |page: &str, shared: usize| {
+            let mut shown = snapshot(page);
+            for (index, control) in shown.controls.iter_mut().enumerate() {
+                (control.target.role, control.shared) = (Some("button".to_owned()), index < shared);
+                control.path.0.push(index as u32);
+            }
+            next_step(&shown, &mut HashSet::new()).and_then(|step| step.target()?.name.clone())
+        };
+        assert_eq!(next("[Cats]; [Dogs]; [Back]; [Next]", 0).unwrap(), "Next");
+        assert_eq!(next("[Cats]; [Dogs]; [Next]!", 0).unwrap(), "Cats");
+        assert_eq!(next("[Home]; [Pets]; [Vets]; [Add]", 3), None);
     }
 }

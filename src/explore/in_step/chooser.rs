@@ -108,6 +108,7 @@ impl Chooser {
             (is_odd && tally.is_none(), 1.0 + WORTH_OF_A_SWEEP * self.share_of_change(one.deed()).powi(2)),
             (tally.is_some_and(Tally::is_useless), 0.15),
             (one.is_deed, 1.0 + sequels.map(|(_, worth)| worth).sum::<f64>()),
+            (tally.is_some() && one.is_deed && !is_odd && self.screens[screen][&one.key].is_none(), 1.5),
             (!at.offered_before.contains(&one.key), 3.0),
             (at.presses_on && (turns_back || !one.is_deed || one.key == "reload"), 0.05),
             (at.is_arranged && (one.in_row || tally.is_some_and(|tally| tally.arranges)), 3.0),
@@ -151,6 +152,17 @@ impl Chooser {
             promise = further.collect();
         }
         promise
+    }
+
+    /// How much there is to do on this screen itself.
+    pub fn left_to_do(&self, screen: &Screen) -> f64 {
+        let Some(moves) = self.screens.get(screen) else { return 8.0 };
+        let plain = moves.iter().filter(|(key, _)| !key.contains("\nOdd"));
+        let mut worths = Vec::from_iter(
+            plain.map(|(key, led_to)| self.interest(key) * if led_to.is_none() { 2.0 } else { 1.0 }),
+        );
+        worths.sort_by(|a, b| b.total_cmp(a));
+        worths.iter().take(3).sum::<f64>() / 3.0
     }
 
     pub fn note(&mut self, made: &Move, turn: &Turn, at: &mut Bearings) {

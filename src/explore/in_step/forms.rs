@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Days, NaiveDate};
 use fastrand::Rng;
 
-use crate::compare::{View, numbers_in};
+use crate::compare::{Entry, View, numbers_in};
 use crate::driver::EPOCH;
 use crate::driver::observation::{EntryMethod, FieldContent, FormPlan};
 use crate::record::script::{Step, Target};
@@ -139,8 +139,9 @@ impl Typist {
         mentioned: &Mentioned,
         dice: &mut Rng,
     ) {
-        let earlier = dice.choice(&self.taken);
         let has_password = values.iter().any(|(field, _)| field.kind == "password");
+        let is_alike = |entry: &&HashMap<String, String>| entry.contains_key("password") == has_password;
+        let earlier = dice.choice(Vec::from_iter(self.taken.iter().filter(is_alike)));
         for (field, value) in values.iter_mut() {
             let is_password = field.kind == "password";
             let again = earlier
@@ -176,6 +177,18 @@ impl Typist {
             Manner::OneField => *values = Vec::from_iter(dice.choice(std::mem::take(values))),
             _ => {}
         }
+    }
+
+    /// An entry that an earlier trace chose.
+    pub fn remember(&mut self, entries: &[Entry]) {
+        let named = entries.iter().flat_map(|Entry { field, value, .. }| {
+            [&field.name, &field.key, &field.kind].map(|name| (name.clone(), value.clone()))
+        });
+        self.taken.push(named.rev().collect());
+    }
+
+    pub fn has_password(&self) -> bool {
+        self.taken.iter().any(|entry| entry.contains_key("password"))
     }
 
     pub fn note_answer(&mut self, manner: Manner, is_taken: bool) {

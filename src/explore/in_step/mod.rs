@@ -2,6 +2,7 @@
 
 mod chooser;
 mod clues;
+mod footholds;
 mod forms;
 mod lockstep;
 mod moves;

@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use super::footholds::Footholds;
 use super::lockstep::Sites;
 use super::visitors::{self, Visit};
-use super::walker::{Knowledge, PairedTrace, Walker};
+use super::walker::{Knowledge, PairedTrace, Walker, inputs_in};
 use crate::process::in_parallel;
 
 /// How many traces make a round.
@@ -24,22 +25,30 @@ pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<Pa
     let first_length =
         (left / 2 / paths.len().clamp(1, MOST_PAGES_USED)).clamp(SHORTEST_TRACE, LONGEST_TRACE);
     let starts = paths.iter().cycle().take(paths.len().max(WALKERS)).enumerate();
-    let mut round: Vec<_> =
-        starts.map(|(index, path)| (path, if index < MOST_PAGES_USED { first_length } else { 0 })).collect();
+    let mut round: Vec<_> = starts
+        .map(|(index, path)| Visit::to(path, if index < MOST_PAGES_USED { first_length } else { 0 }))
+        .collect();
+    let mut footholds = Footholds::default();
     let rounds_end = until - until.saturating_duration_since(Instant::now()).mul_f64(SHARE_OF_OTHER_VISITORS);
     while !round.is_empty() && Instant::now() < rounds_end {
-        let walks = round.iter().zip(traces.len() as u64..).map(|((path, length), seed)| {
-            Walker::new(sites, known.clone(), seed, rounds_end).walk(Visit::to(path, *length))
-        });
+        let lengths = Vec::from_iter(round.iter().map(|visit| visit.length));
+        let walks = round
+            .drain(..)
+            .zip(traces.len() as u64..)
+            .map(|(visit, seed)| Walker::new(sites, known.clone(), seed, rounds_end).walk(visit));
         let origin = known.clone();
-        for ((trace, learned), (_, length)) in in_parallel(walks).await.into_iter().zip(&round) {
+        for ((trace, learned), length) in in_parallel(walks).await.into_iter().zip(lengths) {
             known.absorb(learned, &origin);
-            left = left.saturating_sub(if *length == 0 { 0 } else { trace.turns.len() + 2 });
+            left = left.saturating_sub(if length == 0 { 0 } else { inputs_in(&trace.turns) + 2 });
             traces.push(trace);
         }
-        let goes_on = left >= WALKERS * SHORTEST_TRACE && !known.chooser.is_sated();
-        let starts = if goes_on { best_starts(paths, &traces, &known) } else { Vec::new() };
-        round = starts.into_iter().map(|path| (path, (left / WALKERS).min(LONGEST_TRACE))).collect();
+        if left >= WALKERS * SHORTEST_TRACE && !known.chooser.is_sated() {
+            let length = (left / WALKERS).min(LONGEST_TRACE);
+            round
+                .extend((1..WALKERS).filter_map(|_| footholds.best(&traces, &known.chooser, length * 2 / 3)));
+            let starts = best_starts(paths, &traces, &known).into_iter().take(WALKERS - round.len());
+            round.extend(starts.map(|path| Visit::to(path, length)));
+        }
     }
     // A sign-in lives in storage, which must neither be lost nor end up in a script.
     if sites.has_base && !sites.head.browser().is_signed_in() {

@@ -23,6 +23,7 @@ const MOST_DRIFT: usize = 5;
 const MOST_IDLE: usize = 5;
 /// How many screens are compared by their look, and at phone width.
 const MOST_SCREENS_LOOKED_AT: usize = 10;
+const MOST_LOOKS_OF_A_TRACE: usize = 3;
 
 #[derive(Default)]
 pub struct PairedTrace {
@@ -84,11 +85,12 @@ impl<'a> Walker<'a> {
     }
 
     async fn trace(&mut self, pages: &mut Lockstep<'_>, Visit { inputs, length }: Visit) -> PairedTrace {
-        let (mut restyled, mut drift, mut keepsake) = (Vec::new(), 0, None);
+        let (mut restyled, mut drift, mut looks, mut keepsake) = (Vec::new(), 0, 0, None);
         let given = |input| Move { act: Act::Give(input), ..Move::aside("open", Vec::new()) };
         let mut queue = VecDeque::from_iter(inputs.into_iter().map(given));
-        while drift <= MOST_DRIFT && Instant::now() < self.until && pages.turns.len() < length + 14 {
-            let last = pages.turns.last().filter(|_| pages.turns.len() < length && !is_stuck(&pages.turns));
+        while drift <= MOST_DRIFT && Instant::now() < self.until && inputs_in(&pages.turns) < length + 14 {
+            let last =
+                pages.turns.last().filter(|_| inputs_in(&pages.turns) < length && !is_stuck(&pages.turns));
             let Some(made) = queue.pop_front().or_else(|| self.choose(last?)) else { break };
             let Some(input) = self.input_for(&made, pages).await else { break };
             let Some(turn) = pages.take(&input).await else { break };
@@ -116,8 +118,10 @@ impl<'a> Walker<'a> {
                 continue;
             }
             self.clues.read(pages).await;
-            let has_room = last == 0 || self.known.looked_at.len() < MOST_SCREENS_LOOKED_AT;
+            let has_room = last == 0
+                || (self.known.looked_at.len() < MOST_SCREENS_LOOKED_AT && looks < MOST_LOOKS_OF_A_TRACE);
             if has_room && self.sites.has_base && self.known.looked_at.insert(screen.clone()) {
+                looks += 1;
                 restyled.extend(pages.looks_differ().await.then_some(last));
                 for (width, height) in [DESKTOP, PHONE].into_iter().filter(|_| self.sites.code.may_restyle())
                 {
@@ -136,6 +140,9 @@ impl<'a> Walker<'a> {
     fn note(&mut self, made: &Move, turn: &Turn) {
         let side = &turn.head;
         self.known.chooser.note(made, turn, &mut self.bearings);
+        if matches!(made.act, Act::Give(_)) && side.submits() && side.writes() {
+            self.typist.remember(&side.entries);
+        }
         self.clues.note(side);
         if let Act::Submit(_, manner) = made.act {
             let is_taken =
@@ -153,15 +160,28 @@ impl<'a> Walker<'a> {
         let plan = pages.head.plan_form(submitter).await.unwrap_or_default();
         let fields = fields_of(view.control(submitter)?, view);
         let texts: Vec<_> = fields.iter().filter(|field| field.is_text()).collect();
+        let signs_in = texts.len() == 2 && texts.iter().any(|field| field.kind == "password");
+        // New values would only be refused there.
+        let manner =
+            if signs_in && manner == Manner::Fresh && self.typist.has_password() && self.dice.u8(..3) > 0 {
+                Manner::Again
+            } else {
+                manner
+            };
         let is_ordinary = match manner {
             Manner::Fresh | Manner::Mentioned => true,
-            Manner::Again => texts.len() == 2 && texts.iter().any(|field| field.kind == "password"),
+            Manner::Again => signs_in,
             Manner::AsItStands | Manner::OneField => texts.iter().any(|field| !field.value.is_empty()),
             _ => false,
         };
         let form = Filling { submitter, plan: &plan, fields: &fields, view, codes: &self.clues.codes };
         Some(Input { is_ordinary, ..Input::new(self.typist.steps(form, manner, &mut self.dice)) })
     }
+}
+
+/// A look at phone width is not counted, since it takes a trace no further.
+pub(super) fn inputs_in(turns: &[Turn]) -> usize {
+    turns.iter().filter(|turn| !matches!(turn.input.steps[..], [Step::Resize { .. }])).count()
 }
 
 fn is_stuck(turns: &[Turn]) -> bool {

@@ -11,6 +11,7 @@ mod journeys;
 mod judge;
 mod merge;
 mod other_users;
+mod records;
 mod rule;
 mod rules;
 mod script;
@@ -32,7 +33,7 @@ use super::{Context, Live, Outcome};
 use crate::driver::observation::{Control, Trace};
 use crate::driver::{Browser, Interpreter, Page, Pool};
 use crate::explore::in_step::Sites;
-use crate::explore::{self, Exploration, RevealedState};
+use crate::explore::{self, Effort, Exploration, RevealedState};
 use crate::process::{in_parallel, lock};
 use crate::record::script::Step;
 use crate::record::{Finding, Gap, GapKind, Script, ScriptRun, SiteChange};
@@ -94,8 +95,10 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         if let Some(sites) = run.sites {
             sequences = Box::pin(change::compare(&run, sites, &urls, walking_ends(0.55))).await;
         }
-        let until = walking_ends(1.0);
-        let Exploration { mut traces, states, gaps } = explore::explore(run.browser, &urls, until).await;
+        // Other users take their share after the first.
+        let until = walking_ends(if run.browser.is_signed_in() { 0.7 } else { 1.0 });
+        let Exploration { mut traces, states, gaps } =
+            explore::explore(run.browser, &urls, Effort::Full, until).await;
         run.note_openings(pages, &traces, pages.len());
         lock(&run.gaps).extend(gaps);
         let scripts = run.experiment(&mut traces).await;
@@ -103,12 +106,15 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         let mut suspects = judge::suspects(&traces, &scripts);
         suspects.extend(judge::crashes(&sequences, &suspects));
         confirm::confirm_all(&run, suspects).await;
+        if run.browser.policy().is_disposable() {
+            records::see_one_last(&run, &traces).await;
+        }
         if run.sites.is_none() {
-            Box::pin(change::walk_alone(&run, &traces, walking_ends(0.5))).await;
+            Box::pin(change::walk_alone(&run, &traces, walking_ends(0.3))).await;
         }
         other_users::check(&run, walking_ends).await;
         if let Some(visitor) = briefing.visitor {
-            show_states(run.browser, &states, visitor).await;
+            show_states(run.browser, &states, visitor, walking_ends(1.4)).await;
         }
     };
     let overrun = context.deadline.race(Box::pin(work)).await.is_none().then(|| context.deadline.reason());
@@ -133,12 +139,20 @@ pub async fn check_sparse_pages(context: &Context, live: Live<'_>) -> Outcome {
     run.into_outcome()
 }
 
-/// States that differ only in which item of a list was opened are shown once.
-pub async fn show_states(browser: &Browser, states: &[RevealedState], visitor: &StateVisitor<'_>) {
+/// States that differ only in which item of a list was opened are shown once. None is begun after `until`.
+pub async fn show_states(
+    browser: &Browser,
+    states: &[RevealedState],
+    visitor: &StateVisitor<'_>,
+    until: Instant,
+) {
     let (pool, mut kinds) = (Pool::new(browser), HashSet::new());
     let mut distinct: Vec<_> = states.iter().filter(|state| kinds.insert(&state.kind)).collect();
     distinct.sort_by_key(|state| state.route.len());
     let show = async |state: &RevealedState| {
+        if Instant::now() > until {
+            return;
+        }
         let Ok(page) = pool.take().await else { return };
         if script::follow(&mut Interpreter::new(&page), &state.route, 0..state.route.len()).await.is_ok() {
             visitor(&page, &state.page, &state.route).await;

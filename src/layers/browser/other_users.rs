@@ -5,7 +5,7 @@ use std::time::Instant;
 use url::Url;
 
 use super::{BrowserRun, change, confirm, judge};
-use crate::explore::{self, Exploration};
+use crate::explore::{self, Effort, Exploration};
 use crate::process::lock;
 use crate::record::Script;
 use crate::record::script::Persona;
@@ -54,7 +54,7 @@ async fn walk(run: &BrowserRun<'_>, used: &[Url], until: impl Fn(f64) -> Instant
     if let Some(sites) = run.sites.filter(|_| run.browser.user() == Persona::Visitor) {
         Box::pin(change::compare(run, sites, used, until(0.3))).await;
     }
-    let Exploration { mut traces, .. } = explore::explore(run.browser, used, until(0.4)).await;
+    let Exploration { mut traces, .. } = explore::explore(run.browser, used, Effort::Light, until(0.3)).await;
     let rest = run.live.survey.rendered.iter().map(|page| page.url.clone()).filter(|url| !used.contains(url));
     traces.extend(explore::open_pages(run.browser, &Vec::from_iter(rest)).await);
     confirm::confirm_all(run, judge::suspects(&traces, &Default::default())).await;

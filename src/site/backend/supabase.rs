@@ -126,11 +126,9 @@ impl Supabase {
         self.ask("access", json!({})).await
     }
 
-    /// Does nothing if the address is taken.
-    pub async fn add_user(&self, name: &str, email: &str, password: &str) -> Result<(), String> {
-        self.ask::<Value>("user", json!({ "name": name, "email": email, "password": password }))
-            .await
-            .map(drop)
+    /// False if the address is taken.
+    pub async fn add_user(&self, name: &str, email: &str, password: &str) -> Result<bool, String> {
+        self.ask("user", json!({ "name": name, "email": email, "password": password })).await
     }
 
     pub fn lacks_realtime(&self) -> bool {

@@ -31,6 +31,7 @@ const QUIET: &[(&str, &str)] = &[
     ("NG_CLI_ANALYTICS", "false"),
     ("npm_config_update_notifier", "false"),
     ("PYTHONUNBUFFERED", "1"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
     // Nitro would otherwise build for a host's own runtime, which never listens.
     ("NITRO_PRESET", "node-server"),
 ];

@@ -20,10 +20,10 @@ impl PythonApp {
         static MAKES_APP: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"= *(flask\.)?Flask\(").expect("valid pattern"));
         if tree.read("manage.py").is_ok_and(|source| source.text().contains("django")) {
-            let serve = "python manage.py runserver --noreload 127.0.0.1:$PORT".to_owned();
+            let serve = "python3 manage.py runserver --noreload 127.0.0.1:$PORT".to_owned();
             return Some(Self {
                 framework: "django",
-                prepare: Some("python manage.py migrate --noinput"),
+                prepare: Some("python3 manage.py migrate --noinput"),
                 serve,
             });
         }
@@ -38,12 +38,12 @@ impl PythonApp {
         Some(Self {
             framework: "flask",
             prepare: None,
-            serve: format!("python -m flask --app {app} run --port $PORT"),
+            serve: format!("python3 -m flask --app {app} run --port $PORT"),
         })
     }
 
     pub fn install(&self, tree: &Tree) -> String {
-        requirements(tree).unwrap_or_else(|| format!("pip install {}", self.framework))
+        requirements(tree).unwrap_or_else(|| format!("python3 -m pip install {}", self.framework))
     }
 }
 
@@ -56,7 +56,7 @@ pub(super) fn requirements(tree: &Tree) -> Option<String> {
     } else {
         lists_packages.then_some(".")?
     };
-    Some(format!("pip install {listed}"))
+    Some(format!("python3 -m pip install {listed}"))
 }
 
 pub(super) fn is_used_by(command: &str) -> bool {

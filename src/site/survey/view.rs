@@ -1,16 +1,19 @@
 //! One page as the browser shows it, and what that says about its address.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use url::Url;
 
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{self, Disposition, Element, Page, Request, RequestPolicy};
+use crate::driver::{self, Disposition, Element, Page, Patience, Request, RequestPolicy};
 use crate::site::html::tokens::Attribute;
 use crate::site::html::{self, Head, Link, LinkContext, LinkKind, Meta, Tag};
 use crate::site::{address, login_wall};
 use crate::text;
 
 const PROBE: &str = include_str!("../probe/page.js");
+const LOOKS_AT_AN_EMPTY_PAGE: usize = 6;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -36,12 +39,21 @@ pub(super) struct View {
 impl View {
     pub async fn load(page: &Page, url: &Url, served: &[Box<str>]) -> driver::Result<Self> {
         let mark = page.mark();
-        let loaded = page.goto(url).await?;
+        page.goto(url).await?;
         let served = serde_json::json!(served);
-        let mut view: Self =
-            page.eval(&format!("(() => {{ {PROBE}\nreturn readPage({served}); }})()")).await?;
+        let reading = format!("(() => {{ {PROBE}\nreturn readPage({served}); }})()");
+        let mut view: Self = page.eval(&reading).await?;
+        // A framework may draw its first screen only some turns of its scheduler after all has loaded.
+        for _ in 0..LOOKS_AT_AN_EMPTY_PAGE {
+            if view.appearance.objects > 0 || !view.appearance.text.trim().is_empty() {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            page.settle(Patience::Load).await?;
+            view = page.eval(&reading).await?;
+        }
         view.appearance.path = address::shown(url);
-        view.moved_to = Some(loaded.url).filter(|arrived| place(arrived) != place(url));
+        view.moved_to = Some(page.url()).filter(|arrived| place(arrived) != place(url));
         view.has_crashed = !page.since(mark).errors.is_empty();
         view.requests = page.requests();
         Ok(view)

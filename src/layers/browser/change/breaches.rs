@@ -46,7 +46,7 @@ impl Comparison<'_> {
         explained
     }
 
-    fn scene<'s>(&'s self, turns: &'s [Turn]) -> Scene<'s> {
+    pub(super) fn scene<'s>(&'s self, turns: &'s [Turn]) -> Scene<'s> {
         Scene { turns, walked: &self.walked, wording: &self.sites.wording }
     }
 

@@ -100,9 +100,18 @@ impl Comparison<'_> {
             let difference = find(&turns)?;
             (!self.is_noise(&turns, &difference).await).then_some((turns, difference))
         }));
+        let mut told = Vec::new();
         for (turns, difference) in confirmed.await.into_iter().flatten() {
+            let cause = (difference.aspect, self.suspected_lines(&turns).await.swap_remove(0));
+            // Each entry of ours gives the same difference other words.
+            let is_of_entry =
+                self.scene(&turns).marked_values().any(|(_, value)| difference.fact().shown.contains(value));
+            if is_of_entry && told.contains(&cause) {
+                continue;
+            }
             let script = expecting::scripts(&turns, &difference).into_iter().next().map(|pair| pair.head);
-            self.list(&turns, &difference, self.suspected_lines(&turns).await.swap_remove(0), script, None);
+            self.list(&turns, &difference, cause.1.clone(), script, None);
+            told.push(cause);
         }
     }
 

@@ -192,7 +192,10 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
         // What it opened is still open.
         let has_done_its_work =
             then.step == now.step && then.reaction.concealed == 0 && then.after.text == now.before.text;
-        if answers && (is_same(used) || is_relabelled() || has_done_its_work) {
+        // A tab or a choice that is styled as chosen is still the same control.
+        let is_restyled = control.is_wired()
+            && (&used.name, &used.target, &used.path) == (&control.name, &control.target, &control.path);
+        if answers && (is_same(used) || is_restyled || is_relabelled() || has_done_its_work) {
             return None;
         }
         has_live_kin |= answers && is_kin(used);
@@ -209,6 +212,14 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
 mod tests {
     use super::RULE;
     use crate::layers::browser::rules::testing::*;
+
+    #[test]
+    fn a_chosen_tab_is_the_control_that_answered_in_its_other_style() {
+        let tab = |shape: &str| Control { shape: shape.to_owned(), wiring: 7, ..button("Profile") };
+        let presses =
+            vec![click(tab("plain"), vec![Effect::Page(PageChange::Document)]), click(tab("chosen"), vec![])];
+        assert_eq!(seen(&RULE, presses), NOTHING);
+    }
 
     #[test]
     fn a_control_is_dead_only_if_it_answers_in_no_state() {
