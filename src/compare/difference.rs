@@ -118,10 +118,6 @@ impl Views<'_> {
                     own.cloned().collect::<Vec<_>>().join(" · ")
                 });
             }
-            // A number that only one side shows has no twin to be compared with.
-            else if old.cells.len() == new.cells.len() && old.numbers.is_empty() != new.numbers.is_empty() {
-                add(Aspect::Cell, &|row, _| row.text());
-            }
             let has_group =
                 |view: &View, group: &str| {
                     view.snapshot.content.blocks.iter().any(|block| {
@@ -221,7 +217,19 @@ impl Views<'_> {
                 && strsim::sorensen_dice(&form, &old_form) > 0.7;
             is_misworded.then(|| Difference::new(Aspect::Text, &form, Some(was.clone()), Some(is.clone())))
         };
-        pairs.both.iter().enumerate().filter_map(differs).collect()
+        // A number may be gone from among its words, and then has no twin.
+        let is_gone = |index: &usize| {
+            let (was, words) = (old[*index].1, super::words_in(&old[*index].1.shown));
+            let is_bare = |text: &&Fact| {
+                !text.shown.contains(|c: char| c.is_ascii_digit()) && super::words_in(&text.shown) == words
+            };
+            let is = self.head.texts.iter().find(is_bare).filter(|is| {
+                !words.is_empty() && !self.base.texts.iter().any(|text| text.shown == is.shown)
+            })?;
+            Some(Difference::new(Aspect::Text, &template(&was.shown), Some(was.clone()), Some(is.clone())))
+        };
+        let gone = pairs.base_only.iter().filter_map(is_gone);
+        pairs.both.iter().enumerate().filter_map(differs).chain(gone).collect()
     }
 
     fn texts(&self) -> Vec<Difference> {

@@ -1,7 +1,7 @@
 use super::submitted::Submitted;
 use super::useless_upgrade::{after_earning, purchase};
 use crate::driver::observation::{
-    Control, ControlKind, Effect, Moment, PageChange, Purchase, SignalKind, Trace, Transition,
+    Control, ControlKind, Effect, Moment, PageChange, Purchase, SignalKind, Snapshot, Trace, Transition,
 };
 use crate::layers::Rule;
 use crate::layers::browser::rule::{BrowserRule, Certainty, Dependence, Fault, Inquiry};
@@ -179,7 +179,8 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
             step => std::mem::discriminant(step) == std::mem::discriminant(&then.step) && !is_silent(then),
         };
         let is_relabelled = || {
-            then.reaction.revealed + then.reaction.concealed <= 2
+            let size = |page: &Snapshot| (page.controls.len(), page.text.len(), page.fields.len());
+            (then.reaction.revealed + then.reaction.concealed <= 2 || size(&then.before) == size(&then.after))
                 && then
                     .after
                     .controls

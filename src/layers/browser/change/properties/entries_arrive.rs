@@ -67,8 +67,9 @@ fn missing(scene: Scene) -> Option<Breach> {
         let is_paged_away = one.aspect == Aspect::Row
             && now.head.view.rows.len() >= now.base.view.rows.len()
             && is_stored(value);
-        let was_taken =
-            took(&scene.turns[index].base) && !now.base.before.shows(value) || index + 1 == scene.turns.len();
+        let was_taken = took(&scene.turns[index].base)
+            && (one.aspect == Aspect::Choice || !now.base.before.shows(value))
+            || index + 1 == scene.turns.len();
         let is_kept_for_later = one.aspect == Aspect::Field && index + 1 == scene.turns.len();
         let is_shown = if matches!(one.aspect, Aspect::Field | Aspect::Choice) {
             one.fact().shown.to_lowercase().contains(&value.to_lowercase())

@@ -87,6 +87,10 @@ fn works_only_at_times(scene: Scene) -> Option<Breach> {
         let control = side.control()?;
         Some((control.shape.clone(), control.wiring != 0, words_in(&control.name).first().cloned()))
     };
+    // Another default leaves nothing to do where the base had something.
+    if now.head.entries.iter().any(|entry| entry.typed && entry.value == entry.field.value) {
+        return None;
+    }
     let own = control(&now.head)
         .filter(|_| does_nothing && acts(&now.base) && scene.was_in_step() && !now.head.submits())?;
     // A stepper may have been given a limit.
