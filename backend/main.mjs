@@ -52,7 +52,9 @@ async function control(question, given) {
   const { api, db, schema, worlds } = await ready;
   if (question === 'access') return worlds.within(randomUUID(), true, () => tryAccess(db, schema, api));
   if (question === 'user')
-    return worlds.within(START, true, () => signUp(api, given.name, given.email, given.password).then(({ user }) => Boolean(user)));
+    return worlds.within(START, true, () =>
+      signUp(api, given.name, given.email, given.password).then(({ user }) => Boolean(user)),
+    );
   return { faults: schema.faults, skipped: schema.skipped, guessed: schema.guessed, absent: schema.absent };
 }
 

@@ -49,6 +49,8 @@ pub struct RequestPolicy {
     pub stand_in: Option<StandIn>,
     /// The data of the servers that we started, or of a backend that the user can reset.
     pub data: Option<Arc<ServerData>>,
+    /// Whether nothing that the site itself answers can reach a real backend, so that any control may be pressed.
+    pub is_throw_away: bool,
     pub accounts: Arc<Accounts>,
 }
 
@@ -138,7 +140,7 @@ impl RequestPolicy {
         if self.static_host && self.is_home_origin(url) {
             return false;
         }
-        let only_signs_out = self.is_disposable() && self.lists(url) && Self::is_irreversible(url);
+        let only_signs_out = self.is_throw_away && self.lists(url) && Self::is_irreversible(url);
         if matches!(kind, "Document" | "XHR" | "Fetch" | "Ping")
             && !only_signs_out
             && (phase == InputPhase::Sealed || Self::is_irreversible(url))

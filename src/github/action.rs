@@ -132,7 +132,7 @@ impl Job {
                 Preview::Unusable(reason) => return Err(SiteError::Unavailable(reason.clone())),
                 Preview::None => pipeline.settings().clone(),
             };
-            match trust.refusal_to_build().filter(|_| settings.may_build()) {
+            match trust.refusal_to_build().filter(|_| settings.may_build() || settings.reset.is_some()) {
                 Some(reason) => Err(SiteError::Unavailable(reason)),
                 None => pipeline.open_site(&settings).await,
             }

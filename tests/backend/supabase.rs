@@ -1,8 +1,13 @@
 //! The larder, on a throw-away Supabase.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::support::{Project, Run, place, text, thirdbutton};
+use axum::http::Method;
+use serde_json::json;
+
+use crate::support::{Project, Run, Server, page, place, text, thirdbutton};
 
 const ADDED: &str = "supabase/migrations/20260201090000_change.sql";
 
@@ -38,7 +43,7 @@ fn a_harmless_migration_passes_once_two_users_have_been_inside() {
     }
     assert!(run.layer("security")["covered"].to_string().contains("2 tables tried"), "{run}");
     assert!(run.record["notes"].to_string().contains("pg_cron"), "{}", run.record["notes"]);
-    assert_eq!((&run.record["changes"], &run.record["held_writes"]), (&serde_json::json!([]), &0.into()));
+    assert_eq!((&run.record["changes"], &run.record["held_writes"]), (&json!([]), &0.into()));
 }
 
 #[test]
@@ -109,4 +114,45 @@ fn with_the_backend_off_nobody_signs_up() {
     project.write(".thirdbutton.yml", "backend: off");
     let run = project.check(&["--layers", "browser"]);
     assert!(text(&run.assert_status(3).layer("browser")["reason"]).contains("sign-in form"), "{run}");
+}
+
+#[test]
+fn a_server_of_ours_reaches_the_stand_in_with_each_scripts_own_data() {
+    let server = r#"const jars = `${process.env.SUPABASE_URL}/rest/v1/jars`; // As in .supabase.co/rest/
+const headers = { authorization: `Bearer ${process.env.SUPABASE_SERVICE_ROLE_KEY}`, 'content-type': 'application/json' };
+require('http').createServer(async (request, response) => {
+  if (request.method === 'POST') await fetch('https://real-project.supabase.co/rest/v1/jars', { method: 'POST', headers, body: '{"label": "Quince"}' });
+  const rows = await (await fetch(jars, { headers })).json();
+  response.writeHead(200, { 'content-type': 'text/html' }).end(require('fs').readFileSync('page.html', 'utf8').replace('COUNT', rows.length));
+}).listen(process.env.PORT);"#;
+    let journey = "{steps: [expect: {text: 1 jars}, click: Shelve, expect: {text: 2 jars}]}";
+    let run = Project::new(&[
+        ("server.js", server),
+        ("page.html", &page("Jars", "<p>COUNT jars</p><form method=\"post\"><button>Shelve</button></form>")),
+        (
+            "supabase/migrations/1.sql",
+            "create table jars (label text);\nalter table jars enable row level security;",
+        ),
+        ("supabase/seed.sql", "insert into jars values ('Plum');"),
+        (".thirdbutton.yml", &format!("serve: node server.js\njourneys: [{journey}, {journey}]")),
+    ])
+    .check(&["--layers", "browser"]);
+    run.assert_quiet();
+}
+
+#[test]
+fn a_backend_of_the_users_own_takes_the_traffic_and_is_reset() {
+    let (files, written) = (Project::new(&[]), Arc::new(AtomicUsize::new(0)));
+    let count = written.clone();
+    let answer = move |method: Method| async move {
+        count.fetch_add(usize::from(method == Method::POST), Ordering::Relaxed);
+        axum::Json(json!([]))
+    };
+    let backend = Server::start(axum::Router::new().route("/rest/v1/jars", axum::routing::any(answer)));
+    let button = "<button onclick=\"fetch('https://real-project.supabase.co/rest/v1/jars', { method: 'POST' }).then(() => this.after('Shelved'))\">Shelve</button>";
+    files.write("index.html", page("Jars", button));
+    files.write(".thirdbutton.yml", format!("backend: {}\nreset: exit 7\n", backend.url));
+    let run = files.check(&["--layers", "browser"]);
+    assert!(written.load(Ordering::Relaxed) > 0, "{run}");
+    assert!(run.layer("browser").to_string().contains("could not be reset"), "{run}");
 }

@@ -109,7 +109,7 @@ impl Interpreter<'_> {
         // With a throw-away backend, signing out and deleting an account cost nothing.
         let sealing = on.is_some_and(|reached| reached.irreversible)
             && !self.page.options.signing_in
-            && !policy.is_disposable();
+            && !policy.is_throw_away;
         self.page.set_phase(if sealing { InputPhase::Sealed } else { InputPhase::Touched });
         let manner = json!({ "sealing": sealing, "around": on.map(|reached| reached.around), "compared": self.reads_content });
         self.page.ask::<()>("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;

@@ -96,6 +96,7 @@ impl Backend {
             let reset = ResetCommand(Launch::shell(command).folder(tree.root()));
             site.policy.data = Some(Arc::new(ServerData::new(reset)));
         }
+        site.policy.is_throw_away |= site.policy.stand_in.is_some() && site.policy.static_host;
         site.client = http::Client::new(&site.policy).map_err(SiteError::Unavailable)?;
         Ok(())
     }

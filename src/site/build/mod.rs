@@ -268,6 +268,7 @@ impl BuildJob<'_> {
         let mut site = preview::reach(urls[0].clone(), &settings).await?;
         let started = Started::new(running, self.upkeep(has_real_keys));
         started.checkpoint().await.map_err(|why| SiteError::Unavailable(text::sentence(&why)))?;
+        site.policy.is_throw_away = !has_real_keys;
         site.policy.data = Some(Arc::new(ServerData::new(started.clone())));
         let backend = self.settings.serve.is_none().then(|| backend::unstarted::note(self.tree)).flatten();
         site.policy.absent_backend = backend.is_some();
