@@ -146,7 +146,7 @@ fn a_backend_of_the_users_own_takes_the_traffic_and_is_reset() {
     let count = written.clone();
     let answer = move |method: Method| async move {
         count.fetch_add(usize::from(method == Method::POST), Ordering::Relaxed);
-        axum::Json(json!([]))
+        "[]"
     };
     let backend = Server::start(axum::Router::new().route("/rest/v1/jars", axum::routing::any(answer)));
     let button = "<button onclick=\"fetch('https://real-project.supabase.co/rest/v1/jars', { method: 'POST' }).then(() => this.after('Shelved'))\">Shelve</button>";

@@ -39,7 +39,8 @@ fn init_fits_the_project_and_replaces_nothing() {
 fn doctor_tries_each_part_and_names_what_is_wrong() {
     let project = Project::new(&[("index.html", &page("Shop", ""))]);
     let well = run_in(&project, &["doctor", "--offline"], &[]);
-    for part in ["✓ git", "✓ browser", "✓ sound", "✓ chromedriver", "✓ backend", "- model", "✓ preview"] {
+    for part in ["✓ git", "✓ browser", "✓ sound", "✓ chromedriver", "✓ backend", "- model", "✓ preview"]
+    {
         assert_has(&well.stdout, part);
     }
     well.assert_status(0);

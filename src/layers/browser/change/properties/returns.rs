@@ -21,7 +21,8 @@ pub fn failed_return<'a>(scene: Scene<'a>) -> Option<(usize, &'a Difference)> {
     let is_astray = |index: usize| {
         let turn = &scene.turns[index];
         // An answer to another question may rightly leave something else behind.
-        let shows_another = |one: &Difference| one.aspect == Aspect::Text && one.base.is_some() && one.head.is_some();
+        let shows_another =
+            |one: &Difference| one.aspect == Aspect::Text && one.base.is_some() && one.head.is_some();
         (turn.head.writes() && scene.turns[index - 1].differences.iter().any(shows_another))
             || turn.base.missed
             || turn.head.missed
