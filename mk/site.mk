@@ -6,6 +6,7 @@ test-builds: node_modules
 	cargo test --test site -- --ignored --test-threads 1 frameworks stacks
 	cargo test --test browser widgets -- --ignored
 
-# The browser tests that play a game for long, or walk a very long page.
-test-slow: node_modules
+# The tests that play a game for long, walk at length, or start a database for a lesser case.
+test-slow: node_modules backend/node_modules
+	cargo test --test backend -- --ignored
 	cargo test --test browser -- --ignored --skip widgets

@@ -1,5 +1,6 @@
 //! The one copy of data behind a site's servers. Once scripts write to it they take turns, and it is restored between them.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use futures_util::future::BoxFuture;
@@ -23,6 +24,8 @@ pub struct ServerData {
     is_written: AtomicBool,
     was_ever_written: AtomicBool,
     restores: AtomicUsize,
+    /// Why the data could not be restored, if that ever failed.
+    pub failure: OnceLock<String>,
 }
 
 #[expect(dead_code, reason = "a turn lasts until its guard is dropped")]
@@ -33,8 +36,8 @@ pub(super) enum DataTurn<'a> {
 
 impl ServerData {
     pub fn new(keeper: impl DataKeeper + 'static) -> Self {
-        let (turns, running, is_written, was_ever_written, restores) = Default::default();
-        Self { keeper: Box::new(keeper), turns, running, is_written, was_ever_written, restores }
+        let (turns, running, is_written, was_ever_written, restores, failure) = Default::default();
+        Self { keeper: Box::new(keeper), turns, running, is_written, was_ever_written, restores, failure }
     }
 
     pub fn note_write(&self) {
@@ -53,7 +56,7 @@ impl ServerData {
         if self.is_written.swap(false, Ordering::Relaxed) {
             let _down = self.running.write().await;
             self.restores.fetch_add(1, Ordering::Relaxed);
-            self.keeper.restore().await?;
+            self.keeper.restore().await.inspect_err(|why| _ = self.failure.set(why.clone()))?;
         }
         Ok(turn)
     }

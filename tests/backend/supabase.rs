@@ -92,6 +92,7 @@ fn a_loosened_policy_and_a_column_that_rows_cannot_have_are_errors_at_their_line
 }
 
 #[test]
+#[ignore = "starts one more database"]
 fn types_stand_in_for_migrations_and_a_journey_sees_its_record_after_a_reload() {
     let project = larder();
     project.git(&["rm", "-q", "supabase/migrations/20260102090000-8a7d.sql"]);
@@ -117,6 +118,7 @@ fn with_the_backend_off_nobody_signs_up() {
 }
 
 #[test]
+#[ignore = "starts one more database"]
 fn a_server_of_ours_reaches_the_stand_in_with_each_scripts_own_data() {
     let server = r#"const jars = `${process.env.SUPABASE_URL}/rest/v1/jars`; // As in .supabase.co/rest/
 const headers = { authorization: `Bearer ${process.env.SUPABASE_SERVICE_ROLE_KEY}`, 'content-type': 'application/json' };

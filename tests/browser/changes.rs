@@ -80,6 +80,7 @@ require('http').createServer((req, res) => res.end(app.routes[req.url]?.())).lis
 }
 
 #[test]
+#[ignore = "walks head and base at length"]
 fn an_entry_must_reach_the_lists_that_offered_it() {
     let form = "<form><label>Helper <input required></label><button>Add</button></form><ul id=\"crew\"></ul>\n\
         <label>Driver <select id=\"driver\"><option>Nobody</option></select></label>\n<script>\n\

@@ -60,6 +60,11 @@ impl Interpreter<'_> {
                 let shown = shown.unwrap_or_default();
                 unless(has(&shown, contains), &format!("it shows \"{}\"", text::clip(&shown, 80)))
             }
+            Expectation::Offers { of, option } => {
+                self.reach(Aim::At(of)).await?;
+                let options: Option<Vec<String>> = self.page.ask("optionsOf", json!([of])).await?;
+                unless(options.iter().flatten().any(|one| has(one, option)), "it has no such option")
+            }
             Expectation::Visible(target) => unless(self.count(target).await? > 0, "it is not on the page"),
             Expectation::Hidden(target) => unless(
                 !self.page.ask::<Option<bool>>("isShown", json!([target])).await?.unwrap_or(false),

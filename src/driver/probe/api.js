@@ -83,6 +83,7 @@ const sensing = {
   outline: asOnePass(outline),
   holdings: asOnePass(holdings),
   find: byTarget(refer),
+  optionsOf: byTarget((el) => [...(el.options ?? [])].map((option) => option.text)),
   isShown: byTarget(isShown),
   centreOf: byTarget((el) => samplePoints(el)[0]),
   numberIn: byTarget(numberIn),

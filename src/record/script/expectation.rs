@@ -34,6 +34,11 @@ pub enum Expectation {
         of: Target,
         is: String,
     },
+    /// A drop-down list has an option with this text.
+    Offers {
+        of: Target,
+        option: String,
+    },
     /// A box, switch, option or tab is on.
     Checked(Target),
     Unchecked(Target),
@@ -104,6 +109,7 @@ impl fmt::Display for Expectation {
             Self::Count { of, is: Some(is), .. } => write!(f, "exactly {is} of {of}"),
             Self::Count { of, at_least, .. } => write!(f, "at least {} of {of}", at_least.unwrap_or(1)),
             Self::Value { of, is } => write!(f, "{of} to hold \"{is}\""),
+            Self::Offers { of, option } => write!(f, "{of} to offer \"{option}\""),
             Self::Checked(target) => write!(f, "{target} to be on"),
             Self::Unchecked(target) => write!(f, "{target} to be off"),
             Self::Enabled(target) => write!(f, "{target} to be enabled"),

@@ -100,7 +100,7 @@ fn expectations(turn: &Turn, difference: &Difference, own: &Fact, view: &View) -
             ]
         }
         Aspect::Field => at(&|of| Expectation::Value { of, is: old.to_owned() }),
-        Aspect::Choice => within(),
+        Aspect::Choice if !old.is_empty() => at(&|of| Expectation::Offers { of, option: old.to_owned() }),
         Aspect::On => at(if is_on { &Expectation::Checked } else { &Expectation::Unchecked }),
         Aspect::Enabled => at(if is_on { &Expectation::Enabled } else { &Expectation::Disabled }),
         Aspect::Covered if !is_on => at(&Expectation::Uncovered),

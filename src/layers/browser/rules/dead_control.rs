@@ -180,7 +180,9 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
         };
         let is_relabelled = || {
             let size = |page: &Snapshot| (page.controls.len(), page.text.len(), page.fields.len());
-            (then.reaction.revealed + then.reaction.concealed <= 2 || size(&then.before) == size(&then.after))
+            let is_translated =
+                size(&then.before) == size(&then.after) && then.before.text != then.after.text;
+            (then.reaction.revealed + then.reaction.concealed <= 2 || is_translated)
                 && then
                     .after
                     .controls
