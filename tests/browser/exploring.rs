@@ -149,3 +149,14 @@ fn a_page_that_a_dialog_leaves_inert_is_locked() {
         ["covered-control index.html:2"]
     );
 }
+
+#[test]
+fn a_button_may_be_the_face_of_a_see_through_field() {
+    let body = r#"<span style="position: relative; display: inline-block"><button>Choose a file</button>
+<input type="file" aria-label="Photo" style="position: absolute; inset: 0; width: 100%; opacity: 0" onchange="chosen.textContent = this.files[0].name"></span>
+<p id="chosen">No file</p>"#;
+    browse(body).assert_quiet();
+    let with_its_own_job =
+        body.replace("<button>Choose a file", r#"<button onclick="chosen.remove()">Remove"#);
+    assert_eq!(browse(&with_its_own_job).errors(), ["covered-control index.html:2"]);
+}

@@ -53,6 +53,17 @@ const contentsOf = perPass((/** @type {El} */ cover) => {
 });
 
 /**
+ * Whether a control with no handler is only the face of the see-through field that is laid over it.
+ * @param {El} el
+ * @param {El} field
+ */
+const isFaceOf = (el, field) =>
+  is(field, 'input, select') &&
+  styleOf(field).opacity === '0' &&
+  Boolean(field.parentElement?.contains(el)) &&
+  ownHandlers(el, CLICKS).length === 0;
+
+/**
  * What keeps every click from an element that is in view. `Cover` in Rust.
  * @param {El} el
  */
@@ -64,7 +75,7 @@ export function coverOf(el) {
       : { kind: 'inert-page', selector: selectorOf(inert), underDialog: openModals(document).length > 0 };
   const [point] = samplePoints(el);
   const hit = point && !pointOn(el) ? elementAt(point.x, point.y) : null;
-  if (!hit) return null;
+  if (!hit || isFaceOf(el, hit)) return null;
   const line = lineage(el);
   const layer = lineage(hit).findLast((around) => !line.includes(around));
   const scene = {
