@@ -38,7 +38,7 @@ fn lovables_tanstack_start_is_built_for_node() {
     let dependencies = json!({
         "@lovable.dev/vite-tanstack-config": "2.31", "@tanstack/react-router": "1", "@tanstack/react-start": "1", "nitro": "3.0.260603-beta",
         "@tailwindcss/vite": "4", "tailwindcss": "4", "@vitejs/plugin-react": "5", "vite-tsconfig-paths": "6",
-        "react": "19", "react-dom": "19", "vite": "7",
+        "react": "19", "react-dom": "19", "vite": "8",
     });
     let root = "import { createRootRoute, Outlet, Scripts } from '@tanstack/react-router';\n\
         export const Route = createRootRoute({ component: () => <html lang=\"en\"><body><Outlet /><Scripts /></body></html> });";
@@ -54,6 +54,7 @@ fn lovables_tanstack_start_is_built_for_node() {
             "vite.config.ts",
             "import { defineConfig } from '@lovable.dev/vite-tanstack-config';\nexport default defineConfig();",
         ),
+        ("tsconfig.json", r#"{"compilerOptions": {"jsx": "react-jsx"}}"#),
         ("src/router.tsx", router),
         ("src/routes/__root.tsx", root),
         ("src/routes/index.tsx", &home),
