@@ -63,9 +63,13 @@ export class Schema {
     this.#types = tablesIn(types);
   }
 
+  get #lacksNothing() {
+    return this.guessed.length + this.skipped.length + this.absent.length === 0;
+  }
+
   /** Whether the migrations tell all, so that whatever else the app asks for is its own mistake. */
   get isWhole() {
-    return this.applied.length > 0 && this.guessed.length + this.skipped.length + this.absent.length === 0;
+    return this.applied.length > 0 && this.#lacksNothing;
   }
 
   /**
@@ -115,7 +119,7 @@ export class Schema {
 
   /** @param {Statement} statement */
   async #apply(statement) {
-    const wasWhole = this.guessed.length + this.skipped.length + this.absent.length === 0;
+    const wasWhole = this.#lacksNothing;
     const error = await this.#run(statement);
     if (error) this.#blame(statement, error.message, wasWhole || error.code === SYNTAX_ERROR);
   }

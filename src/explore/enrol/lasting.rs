@@ -28,13 +28,12 @@ pub async fn keep_session(
     };
     let policy = browser.policy();
     let ends_with_page = is_outside().await && (outside.asks_for_password() || !is_trusted);
-    if let Some(data) = policy.data.as_ref().filter(|_| !ends_with_page) {
+    if !ends_with_page {
+        let Some(data) = &policy.data else { return Some(()) };
         data.note_write();
         if !is_outside().await {
             return Some(());
         }
-    } else if !ends_with_page {
-        return Some(());
     }
     policy.accounts.renew_by(browser.user(), Renewal { ways, ends_with_page, is_trusted });
     Some(())

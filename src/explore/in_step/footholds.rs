@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::chooser::{Chooser, Screen, did_anything};
 use super::visitors::Visit;
-use super::walker::PairedTrace;
+use super::walker::{PairedTrace, is_resize};
 use crate::compare::{Turn, View};
-use crate::record::script::Step;
 
 const LONGEST_WAY: usize = 12;
 
@@ -52,7 +51,7 @@ fn extend<'t>(way: &mut Vec<&'t Turn>, turn: &'t Turn) {
     };
     let back_at = way.iter().rposition(|earlier| is_same(&earlier.head.view, &turn.head.view));
     match back_at {
-        _ if matches!(turn.input.steps[..], [Step::Resize { .. }]) => {}
+        _ if is_resize(turn) => {}
         // A server may have kept what was sent on the detour.
         Some(index) if !turn.head.writes() && way[index + 1..].iter().all(|one| !one.head.writes()) => {
             way.truncate(index + 1)

@@ -179,13 +179,17 @@ impl<'a> Walker<'a> {
     }
 }
 
+pub(super) fn is_resize(turn: &Turn) -> bool {
+    matches!(turn.input.steps[..], [Step::Resize { .. }])
+}
+
 /// A look at phone width is not counted, since it takes a trace no further.
 pub(super) fn inputs_in(turns: &[Turn]) -> usize {
-    turns.iter().filter(|turn| !matches!(turn.input.steps[..], [Step::Resize { .. }])).count()
+    turns.iter().filter(|turn| !is_resize(turn)).count()
 }
 
 fn is_stuck(turns: &[Turn]) -> bool {
     let is_idle = |turn: &&Turn| !did_anything(&turn.head) && !did_anything(&turn.base);
-    let inputs = turns.iter().rev().filter(|turn| !matches!(turn.input.steps[..], [Step::Resize { .. }]));
+    let inputs = turns.iter().rev().filter(|turn| !is_resize(turn));
     inputs.take_while(is_idle).count() >= MOST_IDLE
 }
