@@ -25,12 +25,14 @@ RUN apt-get update \
       hugo python3 python3-venv \
  && rm -r /var/lib/apt/lists/* \
  && rm -f /usr/local/bin/yarn /usr/local/bin/yarnpkg \
- && corepack enable
+ && corepack enable \
+ && useradd --no-create-home --uid 65533 base \
+ && useradd --no-create-home --uid 65532 browser
 COPY --from=packages /axe/node_modules/axe-core/LICENSE /usr/share/doc/axe-core/LICENSE
 COPY --from=packages /backend /opt/thirdbutton/backend
 ENV THIRDBUTTON_BACKEND=/opt/thirdbutton/backend
 COPY --from=build /thirdbutton /usr/local/bin/thirdbutton
 # No shell stands in between: it would drop the inputs whose names hold a hyphen. The binary starts as
-# root, as the runner requires, and runs the project's commands and the browser as `nobody`.
+# root, as the runner requires, and runs the project's commands and the browser as unprivileged users.
 ENTRYPOINT ["/usr/local/bin/thirdbutton"]
 CMD ["action"]

@@ -1,7 +1,7 @@
 name: thirdbutton
 description: Checks a pull request's preview in six layers, repairs what it can on a side branch, and posts the record.
 branding:
-  icon: mouse-pointer
+  icon: check-circle
   color: red
 
 inputs:

@@ -10,6 +10,7 @@ export default [
     languageOptions: { globals: { ...globals.browser, settings: 'readonly' } },
     rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
+  { files: ['src/driver/probe/signals.js'], languageOptions: { globals: { guardSockets: 'readonly' } } },
   {
     // The driver evaluates each of these by itself, and calls the function that it declares.
     files: ['src/**/*.js'],

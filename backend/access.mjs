@@ -35,7 +35,7 @@ export async function signUp(api, name, email = `${name}@example.com`, password 
 export async function tryAccess(db, schema, api) {
   const [owner, other] = [(await signUp(api, 'owner')).user?.id, (await signUp(api, 'other')).access_token];
   const [tried, openings] = [/** @type {string[]} */ ([]), /** @type {object[]} */ ([])];
-  if (!owner || !other) return { tried, openings };
+  if (!owner || !other) throw new Error('no user could sign up');
   await db.exec('begin');
   await addRows(db, owner);
   await db.exec('commit');

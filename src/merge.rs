@@ -89,7 +89,7 @@ impl ShardRecord {
         for from in self.record.pictures().filter_map(|name| report::screenshot(&self.folder, name)) {
             let to = out.join("evidence").join(from.file_name().unwrap_or_default());
             // A report without one picture is still a report.
-            if !to.exists() && std::fs::create_dir_all(out.join("evidence")).is_ok() {
+            if to.symlink_metadata().is_err() && std::fs::create_dir_all(out.join("evidence")).is_ok() {
                 let _ = std::fs::copy(from, to);
             }
         }

@@ -48,6 +48,10 @@ pub fn fold(text: &str) -> String {
     one_line(text).to_lowercase().nfc().collect()
 }
 
+pub fn without_accents(text: &str) -> String {
+    text.nfd().filter(|c| !unicode_normalization::char::is_combining_mark(*c)).collect()
+}
+
 pub fn without_digits(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_digit(), "")
 }

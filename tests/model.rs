@@ -109,6 +109,12 @@ fn a_bad_answer_is_repaired_once_and_every_failure_names_its_remedy() {
         let last = server.requests().pop().unwrap();
         assert!(last.text.contains("JSON Schema") && !last.body.to_string().contains("json_schema"));
 
+        // A router that has already answered 200 reports its provider's failure in the body.
+        assert_eq!(
+            ask(vec![Reply::Error(200, vec![], "Provider returned error"), Reply::answer(json!(7))]),
+            Ok(7)
+        );
+
         let started = Instant::now();
         let busy = Reply::Error(429, vec![("retry-after-ms", "700"), ("retry-after", "600")], "slow down");
         assert_eq!(ask(vec![busy, Reply::answer(json!(6))]), Ok(6));

@@ -7,6 +7,7 @@ use anyhow::Context;
 use tokio::sync::OnceCell;
 
 use crate::config::{BackendChoice, Settings};
+use crate::process::Actor;
 use crate::record::Progress;
 use crate::repo::{Scratch, Tree};
 use crate::site::{Site, SiteError};
@@ -82,6 +83,7 @@ impl<'a> BaseCopy<'a> {
         self.site(deployed).await.map(|site| (site, tree)).map_err(|error| match error {
             SiteError::Build(failure) => format!("its build fails. {}", failure.summary),
             SiteError::Absent(reason) | SiteError::Unavailable(reason) => reason,
+            SiteError::Walled(wall) => wall.to_string(),
             SiteError::Usage(error) => error.0,
         })
     }
@@ -124,6 +126,7 @@ impl<'a> BaseCopy<'a> {
         // The head has a site, so a base without one is a gap, and never the user's mistake.
         site.map_err(|error| match error {
             SiteError::Absent(reason) => SiteError::Unavailable(reason),
+            SiteError::Walled(wall) => SiteError::Unavailable(wall.to_string()),
             SiteError::Usage(error) => SiteError::Unavailable(error.0),
             other => other,
         })
@@ -148,5 +151,6 @@ fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings 
     settings.given.added_files.clear();
     settings.given.preview_headers.clear();
     settings.given.shard = None;
+    settings.given.side = Actor::Base;
     settings
 }

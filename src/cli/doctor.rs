@@ -89,7 +89,7 @@ async fn version(browser: &Browser) -> Diagnosis {
 }
 
 async fn serve_tone() -> Result<(Arc<Site>, TempDir)> {
-    let folder = tempfile::tempdir()?;
+    let folder = crate::process::temporary("doctor-")?;
     std::fs::write(folder.path().join("index.html"), include_str!("templates/tone.html"))?;
     let settings = Settings { offline: true, ..Settings::default() };
     let site = Site::open(&Tree::open(folder.path()).await?, &settings, &Progress::default()).await;
@@ -126,7 +126,7 @@ async fn model(settings: &Settings) -> Diagnosis {
         ready: bool,
     }
 
-    let scratch = tempfile::tempdir()?;
+    let scratch = crate::process::temporary("doctor-")?;
     let Some(model) = Model::from_settings(settings, scratch.path())? else { return Ok(None) };
     let mut chat = model.conversation(Role::Judge, Deadline::after(TIME_LIMIT));
     let answer: Readiness = chat
@@ -148,6 +148,7 @@ async fn preview(tree: &Tree, settings: &Settings) -> Diagnosis {
         Err(SiteError::Absent(_)) => Ok(None),
         Err(SiteError::Build(failure)) => bail!(failure.summary),
         Err(SiteError::Unavailable(reason)) => bail!(reason),
+        Err(SiteError::Walled(wall)) => bail!(wall),
         Err(SiteError::Usage(error)) => Err(error.into()),
     }
 }

@@ -86,6 +86,11 @@ async fn run(command: Command) -> anyhow::Result<u8> {
 fn wind_up_on_signals() -> std::io::Result<()> {
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
+    if !ignores_hangups() {
+        let mut hangup = signal(SignalKind::hangup())?;
+        // A closing terminal may send it twice, so it is never the second signal.
+        tokio::spawn(async move { hangup.recv().await.map(|()| process::interrupt()) });
+    }
     tokio::spawn(async move {
         loop {
             tokio::select! {
@@ -100,4 +105,11 @@ fn wind_up_on_signals() -> std::io::Result<()> {
         }
     });
     Ok(())
+}
+
+/// As under `nohup`, whose point is that the run goes on.
+fn ignores_hangups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()).is_some_and(|mask| mask & 1 != 0)
 }

@@ -58,6 +58,7 @@ pub async fn run(args: ReplayArgs) -> Result<u8> {
             return Err(UsageError(format!("{reason} Give --url or --site.")).into());
         }
         Err(SiteError::Unavailable(reason)) => Err(reason),
+        Err(SiteError::Walled(wall)) => Err(wall.to_string()),
         Err(SiteError::Build(failure)) => Err(failure.summary),
     };
     let (verdict, ending) = match &run {

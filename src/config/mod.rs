@@ -112,6 +112,8 @@ pub struct Given {
     /// The config file's path in the project, if it has one.
     pub config_file: Option<String>,
     pub shard: Option<Shard>,
+    /// Whose code is built and served.
+    pub side: crate::process::Actor,
     /// What the change's author says that it does.
     pub intent: Option<String>,
     /// Whether every change of behaviour blocks.

@@ -20,8 +20,12 @@ use crate::record::script::{Persona, Step};
 pub struct Accounts {
     sessions: Mutex<HashMap<Persona, Arc<Session>>>,
     renewals: Mutex<HashMap<Persona, Arc<Renewal>>>,
+    /// The e-mail addresses that the user's sign-in journey types.
+    pub(super) addresses: Mutex<Vec<String>>,
     /// The paths of the pages on which a visitor signs in or up.
     pub doors: Mutex<Vec<String>>,
+    /// Why the user could not sign in again after a journey had signed out.
+    pub lost: std::sync::OnceLock<String>,
     /// What came of making test users: a sentence for the record, or why none got in. Nothing, with no form to try.
     pub enrolled: tokio::sync::OnceCell<Option<std::result::Result<String, String>>>,
 }
@@ -75,12 +79,13 @@ impl Page {
         if !renewal.ends_with_page && (is_current || !is_first_load) {
             return Ok(false);
         }
-        let phase = self.log().phase;
-        self.log().phase = if renewal.is_trusted { InputPhase::SigningIn } else { InputPhase::Touched };
+        let phase = self.log().sender.phase;
+        self.log().sender.phase =
+            if renewal.is_trusted { InputPhase::SigningIn } else { InputPhase::Touched };
         self.renewing.store(true, Ordering::Relaxed);
         let start = Box::pin(self.get_past_password(&renewal.ways)).await;
         self.renewing.store(false, Ordering::Relaxed);
-        self.log().phase = phase;
+        self.log().sender.phase = phase;
         if !renewal.ends_with_page {
             self.log().clear();
         } else if self.url() != *url && start.as_ref() != Some(url) {

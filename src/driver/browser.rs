@@ -14,9 +14,9 @@ use super::error::{DriverError, Result};
 use super::launch;
 use super::policy::RequestPolicy;
 use super::router::Router;
-use super::socket::Socket;
+use super::socket::{Channel, Socket};
 use super::webdriver::WebDriver;
-use crate::process::{Child, isolation, lock};
+use crate::process::{self, Actor, Child, isolation, lock};
 use crate::record::script::Persona;
 
 const CALL_LIMIT: Duration = Duration::from_secs(30);
@@ -29,7 +29,8 @@ pub(super) struct Running {
     pub socket: Arc<Socket>,
     pub router: Arc<Router>,
     pub home: Url,
-    debugger: String,
+    /// The host and port at which chromedriver can attach, if there are any.
+    debugger: Option<String>,
     webdriver: OnceCell<Result<WebDriver>>,
     process: Mutex<Option<Child>>,
     /// A port that refuses every connection. As the proxy, it stops WebSockets, which escape the policy.
@@ -42,21 +43,26 @@ impl Browser {
     pub async fn launch(home: &Url, policy: &RequestPolicy, headed: bool) -> Result<Self> {
         let failed =
             |error: std::io::Error| DriverError::Launch(format!("Chromium could not be set up: {error}."));
-        let profile = tempfile::Builder::new().prefix("thirdbutton-").tempdir().map_err(failed)?;
-        isolation::hand_over(profile.path()).map_err(failed)?;
+        let profile = isolation::private_folder("tab-", Actor::Tool).map_err(failed)?;
         let dead_end = policy.offline.then(dead_end).transpose().map_err(failed)?;
         let proxy = dead_end.as_ref().map(|(_, address)| address.as_str());
-        let (process, address) =
-            launch::chromium(profile.path(), headed, proxy, policy.stand_in.is_some()).await?;
+        // The project's code could reach a port, and drive the browser through it.
+        let is_private = policy.data.is_some() || process::project_is_running();
+        let (process, channel) =
+            launch::chromium(profile.path(), headed, proxy, policy.stand_in.is_some(), is_private).await?;
+        let debugger = match &channel {
+            Channel::Port(address) => address.split('/').nth(2).map(str::to_owned),
+            Channel::Pipe(_) => None,
+        };
         let router = Arc::new(Router::new(policy.clone()));
         let listener = router.clone();
-        let socket = Socket::connect(&address, move |socket, event| listener.route(socket, &event)).await?;
+        let socket = Socket::connect(channel, move |socket, event| listener.route(socket, &event)).await?;
         let browser = Self(
             Arc::new(Running {
                 socket,
                 router,
                 home: home.clone(),
-                debugger: address.split('/').nth(2).unwrap_or_default().to_owned(),
+                debugger,
                 webdriver: OnceCell::new(),
                 process: Mutex::new(Some(process)),
                 dead_end,
@@ -162,7 +168,8 @@ impl Browser {
     }
 
     pub(super) async fn webdriver(&self) -> Option<&WebDriver> {
-        self.0.webdriver.get_or_init(|| WebDriver::attach(&self.0.debugger)).await.as_ref().ok()
+        let debugger = self.0.debugger.as_ref()?;
+        self.0.webdriver.get_or_init(|| WebDriver::attach(debugger)).await.as_ref().ok()
     }
 }
 

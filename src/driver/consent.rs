@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::error::Result;
 use super::page::{Page, Patience};
-use super::policy::InputPhase;
 use crate::record::script::Target;
 
 impl Page {
@@ -17,7 +16,7 @@ impl Page {
     pub async fn dismiss_consent(&self, spared: &[&Target]) -> Result<()> {
         if self.has_consent_banner(spared).await {
             // The banner may report the choice to a server.
-            self.set_phase(InputPhase::Touched);
+            self.note_input();
             self.ask::<()>("dismissConsent", json!([])).await?;
             self.settle(Patience::Load).await?;
             self.ask::<()>("hideConsent", json!([])).await?;

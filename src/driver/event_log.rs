@@ -11,7 +11,7 @@ use url::Url;
 
 use super::element::CodePosition;
 use super::observation::{PageError, Request, Signal, SignalKind};
-use super::policy::{Disposition, InputPhase};
+use super::policy::{Disposition, InputPhase, Sender};
 use super::stand_in::{FIRST_WORLD, Refusal};
 
 /// A page that floods us is heard up to this many entries of each kind.
@@ -52,7 +52,11 @@ impl Activity {
 #[derive(Default)]
 pub(super) struct EventLog {
     pub main_frame: String,
-    pub phase: InputPhase,
+    pub sender: Sender,
+    /// Whether it tried to sign out, be that sent or held.
+    pub signs_out: bool,
+    /// The sessions of its workers.
+    pub workers: Vec<String>,
     /// Names its copy of the stand-in's data, unless it founds that.
     world: World,
     pub is_founding: bool,
@@ -87,7 +91,8 @@ impl EventLog {
     /// The headers by which the stand-in knows the page.
     pub fn marks(&self) -> Vec<(&'static str, String)> {
         let world = if self.is_founding { FIRST_WORLD.to_owned() } else { self.world.0.to_string() };
-        let admits = (self.phase == InputPhase::SigningIn).then(|| ("x-stand-in-admits", "1".to_owned()));
+        let admits =
+            (self.sender.phase == InputPhase::SigningIn).then(|| ("x-stand-in-admits", "1".to_owned()));
         [("x-stand-in-world", world)].into_iter().chain(admits).collect()
     }
 
@@ -122,7 +127,16 @@ impl EventLog {
 
     pub fn clear(&mut self) {
         let (main_frame, address) = (std::mem::take(&mut self.main_frame), std::mem::take(&mut self.address));
-        *self = Self { main_frame, address, parsed: true, is_founding: self.is_founding, ..Self::default() };
+        let sender =
+            Sender { licence: self.sender.licence, is_member: self.sender.is_member, ..Sender::default() };
+        *self = Self {
+            main_frame,
+            address,
+            sender,
+            parsed: true,
+            is_founding: self.is_founding,
+            ..Self::default()
+        };
     }
 
     pub fn has_errors_since(&self, mark: LogPosition) -> bool {
@@ -212,7 +226,11 @@ impl EventLog {
         let url = event["request"]["url"].as_str().filter(|url| url.starts_with("http")).map(Url::parse);
         let Some(Ok(url)) = url.filter(|_| self.requests.len() < MOST_ENTRIES) else { return };
         let kind = string(&event["type"]);
-        if matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch") {
+        // A worker's own script has no loader, and the page is never told that it has arrived.
+        let starts_worker = kind == "Script" && event["loaderId"] == "";
+        if !starts_worker
+            && matches!(kind.as_str(), "Document" | "Script" | "Stylesheet" | "Font" | "XHR" | "Fetch")
+        {
             self.awaited_until.insert(self.requests.len(), Instant::now() + LONGEST_REQUEST);
         }
         let (disposition, body) = self.early.remove(&id).unwrap_or_default();
@@ -239,6 +257,7 @@ impl EventLog {
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
                 request.failure = event["errorText"].as_str().map(str::to_owned);
+                request.is_forbidden = event["blockedReason"] == "csp";
                 self.awaited_until.remove(&index);
             }
             _ => {}

@@ -7,7 +7,6 @@ use super::error::{DriverError, Result};
 use super::gesture::{Gesture, Point, key_gestures};
 use super::keys::Key;
 use super::page::Page;
-use super::policy::InputPhase;
 use super::webdriver::InputFailure;
 
 impl Page {
@@ -50,7 +49,7 @@ impl Page {
         if text.is_empty() {
             return self.press("Delete").await;
         }
-        self.set_phase(InputPhase::Touched);
+        self.note_input();
         let has_key = |(_, letter): &(usize, char)| {
             *letter == ' ' || letter.is_ascii_graphic() || letter.is_alphabetic()
         };
@@ -64,7 +63,7 @@ impl Page {
     }
 
     pub(super) async fn perform(&self, gestures: &[Gesture]) -> Result<()> {
-        self.set_phase(InputPhase::Touched);
+        self.note_input();
         if self.options.faithful
             && let Some(webdriver) = self.browser.webdriver().await
         {
@@ -82,7 +81,7 @@ impl Page {
 
     /// Always through DevTools, which a game's hundreds of inputs need.
     pub(super) async fn dispatch(&self, gestures: &[Gesture]) -> Result<()> {
-        self.set_phase(InputPhase::Touched);
+        self.note_input();
         let (mut at, mut held, mut clicks, mut modifiers) = (Point::default(), false, 0, 0);
         let mut events = Vec::new();
         for gesture in gestures {

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use regex::Regex;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::error::{DriverError, Result};
+use super::socket::Channel;
 use crate::process::{Child, Deadline, Launch, isolation};
 use crate::text;
 
@@ -23,7 +25,6 @@ const WINDOWED: &[&str] = &[
 const SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-shell"];
 
 const FLAGS: &[&str] = &[
-    "--remote-debugging-port=0",
     "--no-first-run",
     "--no-default-browser-check",
     "--disable-background-networking",
@@ -82,13 +83,14 @@ fn find<'a>(
     .map_err(DriverError::Launch)
 }
 
-/// The running browser, and the address of its DevTools socket.
+/// The running browser. One that `is_private` listens on no port.
 pub(super) async fn chromium(
     profile: &Path,
     headed: bool,
     proxy: Option<&str>,
     hides_supabase: bool,
-) -> Result<(Child, String)> {
+    is_private: bool,
+) -> Result<(Child, Channel)> {
     let hidden = super::SUPABASE_DOMAINS.map(|domain| format!("MAP *.{domain} ~NOTFOUND")).join(", ");
     let mut launch = Launch::new(find_browser(headed)?)
         .args(FLAGS)
@@ -103,17 +105,39 @@ pub(super) async fn chromium(
     } else {
         launch = launch.args(["--headless", "--mute-audio"]);
     }
-    let ready = r"DevTools listening on (ws://\S+)\s";
+    let start = async |launch: Launch| {
+        if is_private {
+            return piped(launch.args(["--remote-debugging-pipe"])).await;
+        }
+        let launch = launch.args(["--remote-debugging-port=0"]);
+        let (child, address) = announced("Chromium", launch, r"DevTools listening on (ws://\S+)\s").await?;
+        Ok((child, Channel::Port(address)))
+    };
     let unsandboxed = launch.clone().args(["--no-sandbox"]);
     if isolation::started_as_root() {
-        return announced("Chromium", unsandboxed, ready).await;
+        return start(unsandboxed).await;
     }
     // Containers rarely grant the namespaces that Chromium's own sandbox needs.
-    match announced("Chromium", launch, ready).await {
+    match start(launch).await {
         Err(DriverError::Launch(why)) if why.contains("sandbox") || why.contains("namespace") => {
-            announced("Chromium", unsandboxed, ready).await
+            start(unsandboxed).await
         }
         started => started,
+    }
+}
+
+/// Starts Chromium and waits until it has answered once.
+async fn piped(launch: Launch) -> Result<(Child, Channel)> {
+    let (child, mut pipe) =
+        launch.spawn_with_channel().map_err(|error| failed("Chromium", &error.to_string()))?;
+    let greeting = async {
+        pipe.write_all(b"{\"id\":0,\"method\":\"Browser.getVersion\"}\0").await?;
+        while pipe.read_u8().await? != 0 {}
+        std::io::Result::Ok(())
+    };
+    match Deadline::after(START_LIMIT).race(greeting).await {
+        Some(Ok(())) => Ok((child, Channel::Pipe(pipe))),
+        _ => Err(give_up("Chromium", child).await),
     }
 }
 
@@ -125,22 +149,28 @@ pub(super) async fn chromedriver() -> Result<(Child, String)> {
 
 /// Starts a program and waits until it prints where it listens.
 async fn announced(what: &str, launch: Launch, pattern: &str) -> Result<(Child, String)> {
-    let failed =
-        |why: &str| DriverError::Launch(format!("{what} did not start: {why}. Run `thirdbutton doctor`."));
     let pattern = Regex::new(pattern).expect("valid pattern");
-    let mut child = launch.spawn().map_err(|error| failed(&error.to_string()))?;
+    let mut child = launch.spawn().map_err(|error| failed(what, &error.to_string()))?;
     let deadline = Deadline::after(START_LIMIT);
     loop {
         if let Some(found) = pattern.captures(&child.log()) {
             return Ok((child, found[1].to_owned()));
         }
         if child.has_ended() || deadline.passed() {
-            child.stop().await;
-            let log = child.log();
-            let fatal = log.lines().find(|line| line.contains("FATAL") || line.contains("sandbox"));
-            let last = fatal.or(log.lines().last()).unwrap_or("it printed nothing");
-            return Err(failed(text::clip(last, 300).trim_end_matches('.')));
+            return Err(give_up(what, child).await);
         }
         tokio::time::sleep(Duration::from_millis(5)).await;
     }
+}
+
+async fn give_up(what: &str, mut child: Child) -> DriverError {
+    child.stop().await;
+    let log = child.log();
+    let fatal = log.lines().find(|line| line.contains("FATAL") || line.contains("sandbox"));
+    let last = fatal.or(log.lines().last()).unwrap_or("it printed nothing");
+    failed(what, text::clip(last, 300).trim_end_matches('.'))
+}
+
+fn failed(what: &str, why: &str) -> DriverError {
+    DriverError::Launch(format!("{what} did not start: {why}. Run `thirdbutton doctor`."))
 }

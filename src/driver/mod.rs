@@ -26,6 +26,7 @@ mod socket;
 mod stand_in;
 pub mod trackers;
 mod webdriver;
+mod workers;
 
 pub use accounts::{Accounts, Renewal};
 pub use browser::Browser;
@@ -37,7 +38,7 @@ pub use launch::{find_browser, find_chromedriver};
 pub use observation::Request;
 pub use outline::{Field, Form, Outline, OutlineLink};
 pub use page::{DESKTOP, EPOCH, Loaded, PHONE, Page, PageOptions, Patience};
-pub use policy::{Disposition, InputPhase, RequestPolicy};
+pub use policy::{Act, Disposition, InputPhase, Lead, Licence, RequestPolicy};
 pub use pool::Pool;
 pub use server_data::{DataKeeper, ServerData};
 pub use stand_in::{Refusal, SUPABASE_DOMAINS, StandIn};

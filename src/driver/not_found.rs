@@ -86,7 +86,9 @@ fn bare_name(path: &str) -> String {
 /// A not-found page may repeat the address, and show a time or a request id. Header and footer can
 /// outweigh a page's own words, so what counts is the difference, never the share that is alike.
 fn differs_in_passing(page: &Appearance, made_up: &Appearance) -> bool {
-    if !ADMISSION.is_match(&made_up.text) || page.text.len() > 2 * made_up.text.len() + 500 {
+    if !(ADMISSION.is_match(&made_up.text) || repeats_the_path(made_up))
+        || page.text.len() > 2 * made_up.text.len() + 500
+    {
         return false;
     }
     let paths =
@@ -102,6 +104,14 @@ fn differs_in_passing(page: &Appearance, made_up: &Appearance) -> bool {
     let admitted = |page: &Appearance| ADMISSION.is_match(&page.heading);
     surplus.values().all(|count| *count == 0)
         || (admitted(made_up) && page.heading == made_up.heading && page.objects == made_up.objects)
+}
+
+/// A route that takes any name puts that name in its heading. A not-found page quotes the path, or names it in passing.
+fn repeats_the_path(made_up: &Appearance) -> bool {
+    made_up.text.contains(&format!("/{MADE_UP}"))
+        || (made_up.text.contains(MADE_UP)
+            && !made_up.heading.is_empty()
+            && !made_up.heading.contains(MADE_UP))
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
@@ -130,8 +140,18 @@ mod tests {
     }
 
     #[test]
+    fn a_page_that_only_repeats_its_path_is_not_found_in_any_language() {
+        let lost = |name: &str| page(&format!("/{name}"), "Hups", &format!("Sivua /{name} ei ole."));
+        assert!(is_not_found(&lost("hinnat"), &lost(MADE_UP)));
+        assert!(!is_not_found(&page("/hinnat", "Hinnat", "Olet sivulla /hinnat."), &lost(MADE_UP)));
+    }
+
+    #[test]
     fn a_route_that_takes_any_name_is_real() {
-        assert!(!is_not_found(&page("/ada", "ada", "No posts yet."), &page("/zz", "zz", "No posts yet.")));
+        assert!(!is_not_found(
+            &page("/ada", "ada", "No posts yet."),
+            &page(&format!("/{MADE_UP}"), MADE_UP, "No posts yet.")
+        ));
     }
 
     #[test]

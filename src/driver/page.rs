@@ -15,10 +15,11 @@ use super::browser::Browser;
 use super::error::{DriverError, Result};
 use super::event_log::{Activity, EventLog, LogPosition, page_error, string};
 use super::observation::Request;
-use super::policy::InputPhase;
+use super::policy::{InputPhase, Lead, Licence, Sender};
 use super::probe;
 use super::router::SharedLog;
 use super::session::Session;
+use super::workers;
 use crate::process::lock;
 use crate::record::script::Visitor;
 
@@ -50,11 +51,18 @@ pub struct PageOptions {
     pub founding: bool,
     /// What its scripts run is counted.
     pub covered: bool,
+    pub licence: Licence,
 }
 
 impl PageOptions {
-    pub const STEPPED: Self =
-        Self { faithful: false, frozen: true, signing_in: false, founding: false, covered: false };
+    pub const STEPPED: Self = Self {
+        faithful: false,
+        frozen: true,
+        signing_in: false,
+        founding: false,
+        covered: false,
+        licence: Licence::None,
+    };
 }
 
 #[derive(Debug, Clone)]
@@ -136,7 +144,12 @@ impl Page {
         page.session = string(&page.browser.call("Target.attachToTarget", attach).await?["sessionId"]);
         page.log().main_frame.clone_from(&page.target);
         page.log().is_founding = options.founding || options.signing_in;
-        page.set_phase(if options.signing_in { InputPhase::SigningIn } else { InputPhase::Untouched });
+        page.log().sender = Sender {
+            phase: if options.signing_in { InputPhase::SigningIn } else { InputPhase::Untouched },
+            licence: options.licence,
+            is_member: page.browser.policy().sign_in.is_some() && page.browser.is_signed_in(),
+            ..Sender::default()
+        };
         let running = &page.browser.0;
         running.router.follow(&page.session, &page.log);
         running.router.follow(&page.target, &page.log);
@@ -154,9 +167,6 @@ impl Page {
             "absentHosts": page.browser.policy().stand_in.iter().flat_map(|_| super::SUPABASE_DOMAINS).collect::<Vec<_>>(),
             "writable": page.browser.policy().writable,
         });
-        let workers = json!({
-            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "worker" }],
-        });
         for (method, params) in [
             ("Page.enable", json!({})),
             ("Runtime.enable", json!({})),
@@ -166,7 +176,7 @@ impl Page {
             ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
             ("Runtime.addBinding", json!({ "name": probe::BINDING })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": probe::source(&settings) })),
-            ("Target.setAutoAttach", workers),
+            ("Target.setAutoAttach", workers::own()),
         ] {
             running.socket.send(&page.session, method, params);
         }
@@ -199,9 +209,9 @@ impl Page {
         let _running = OptionFuture::from(policy.data.as_ref().map(|data| data.while_running())).await;
         let mark = self.mark();
         // What a seal held back ends with its document.
-        if self.log().phase == InputPhase::Sealed {
+        if self.log().sender.phase == InputPhase::Sealed {
             self.navigate("about:blank").await?;
-            self.log().phase = InputPhase::Touched;
+            self.log().sender.phase = InputPhase::Touched;
         }
         self.navigate(url.as_str()).await?;
         if let Some(script) = seeding {
@@ -274,6 +284,7 @@ impl Page {
 
     async fn navigate(&self, url: &str) -> Result<()> {
         let (mark, started) = (self.mark(), Instant::now());
+        self.log().sender.opening = url.split('#').next().and_then(|url| url.parse().ok());
         let too_slow = || DriverError::Unreachable(format!("no answer in {} s", LOAD_LIMIT.as_secs()));
         let answer = match self.call_for("Page.navigate", json!({ "url": url }), LOAD_LIMIT).await {
             Err(DriverError::Hung) => return Err(too_slow()),
@@ -453,19 +464,34 @@ impl Page {
         self.since(LogPosition::default()).requests
     }
 
-    pub(super) fn set_phase(&self, phase: InputPhase) {
+    /// Notes that an input is about to be given to what has this label.
+    pub(super) fn begin_phase(&self, phase: InputPhase, label: String) {
         let mut log = self.log();
         // Neither a sign-in nor a seal ends before the page does.
-        if !matches!(log.phase, InputPhase::SigningIn | InputPhase::Sealed) {
-            log.phase = phase;
+        if !matches!(log.sender.phase, InputPhase::SigningIn | InputPhase::Sealed) {
+            log.sender.phase = phase;
         }
+        log.sender.lead = Lead { label, asks_first: false };
+        log.workers.iter().for_each(|worker| workers::tell(&self.browser.0.socket, worker, log.sender.phase));
+    }
+
+    /// For an input that no step has announced.
+    pub(super) fn note_input(&self) {
+        if self.log().sender.phase == InputPhase::Untouched {
+            self.begin_phase(InputPhase::Touched, String::new());
+        }
+    }
+
+    /// Whether it tried to end a session that other pages share.
+    pub fn signs_out(&self) -> bool {
+        self.log().signs_out && !self.browser.policy().is_throw_away
     }
 
     /// What we did was housekeeping, so the page's own writes are sent again.
     pub(super) fn forget_input(&self) {
         let mut log = self.log();
-        if log.phase == InputPhase::Touched {
-            log.phase = InputPhase::Untouched;
+        if log.sender.phase == InputPhase::Touched {
+            log.sender.phase = InputPhase::Untouched;
         }
     }
 

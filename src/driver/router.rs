@@ -12,11 +12,12 @@ use url::Url;
 use super::event_log::{EventLog, string};
 use super::not_found::MADE_UP;
 use super::observation::{Signal, SignalKind};
-use super::policy::Outgoing;
-use super::policy::{Disposition, InputPhase, RequestPolicy};
+use super::policy::{Act, Disposition, InputPhase, Outgoing, RequestPolicy, Sender};
 use super::socket::{Incoming, Socket};
 use super::stand_in::Refusal;
+use super::workers;
 use crate::process::lock;
+use crate::text;
 
 const LONGEST_BODY: usize = 1 << 18;
 
@@ -28,7 +29,8 @@ pub(super) struct Router {
     /// How the site failed to answer, by the path that was asked for.
     pub outages: Mutex<BTreeMap<String, String>>,
     pub lacking: Mutex<BTreeSet<String>>,
-    workers: Mutex<HashSet<String>>,
+    /// The digests of the POSTs that pages sent before any input.
+    sent_on_load: Mutex<HashSet<String>>,
     /// By session id and by frame id.
     logs: Mutex<HashMap<String, SharedLog>>,
 }
@@ -40,7 +42,7 @@ impl Router {
             held_writes: 0.into(),
             outages: Mutex::default(),
             lacking: Mutex::default(),
-            workers: Mutex::default(),
+            sent_on_load: Mutex::default(),
             logs: Mutex::default(),
         }
     }
@@ -61,6 +63,13 @@ impl Router {
         let Incoming { method, params, session_id: session, .. } = event;
         match method.as_str() {
             "Fetch.requestPaused" => return self.decide_request(socket, params),
+            "Target.attachedToTarget" if string(&params["targetInfo"]["type"]).ends_with("worker") => {
+                return self.admit_worker(socket, &string(&params["sessionId"]), self.log(session));
+            }
+            "Target.targetCreated" if workers::is_shared(&params["targetInfo"]) => {
+                let attach = json!({ "targetId": params["targetInfo"]["targetId"], "flatten": true });
+                socket.send("", "Target.attachToTarget", attach);
+            }
             "Target.targetCreated" if params["targetInfo"]["openerId"].is_string() => {
                 let popup = &params["targetInfo"];
                 if popup["type"] == "page" && self.log(&string(&popup["openerId"])).is_some_and(is_guarded) {
@@ -72,17 +81,13 @@ impl Router {
         let Some(log) = self.log(session) else { return };
         match method.as_str() {
             "Page.frameAttached" => self.follow(&string(&params["frameId"]), &log),
-            "Target.attachedToTarget" => {
-                let worker = string(&params["sessionId"]);
-                self.follow(&worker, &log);
-                for method in ["Network.enable", "Runtime.enable", "Runtime.runIfWaitingForDebugger"] {
-                    socket.send(&worker, method, json!({}));
-                }
-                lock(&self.workers).insert(worker);
+            "Target.detachedFromTarget" => {
+                lock(&log).workers.retain(|worker| params["sessionId"] != **worker)
             }
             "Page.javascriptDialogOpening" => {
                 if params["type"] != "beforeunload" {
                     lock(&log).signal(SignalKind::Dialog, &params["message"]);
+                    lock(&log).sender.lead.asks_first |= params["type"] == "confirm";
                 }
                 let suggested = params["defaultPrompt"].as_str().filter(|text| !text.is_empty());
                 let answer = json!({ "accept": true, "promptText": suggested.unwrap_or("2") });
@@ -101,7 +106,8 @@ impl Router {
             }
             _ => {
                 let mut log = lock(&log);
-                log.record(method, params, lock(&self.workers).contains(session));
+                let is_workers = log.workers.contains(session);
+                log.record(method, params, is_workers);
                 if matches!(method.as_str(), "Network.responseReceived" | "Network.loadingFailed") {
                     self.note_outage(&mut log, &string(&params["requestId"]));
                 }
@@ -109,9 +115,20 @@ impl Router {
         }
     }
 
+    /// One that pages share has no log, and may be acting on our input.
+    fn admit_worker(&self, socket: &Socket, worker: &str, log: Option<SharedLog>) {
+        let mut phase = InputPhase::Touched;
+        if let Some(log) = &log {
+            self.follow(worker, log);
+            lock(log).workers.push(worker.to_owned());
+            phase = lock(log).sender.phase;
+        }
+        workers::admit(socket, worker, &self.policy, phase);
+    }
+
     /// A gateway's error is the site's failure whenever it comes, and so is its own API's as a page loads.
     fn note_outage(&self, log: &mut EventLog, id: &str) {
-        let is_loading = log.phase == InputPhase::Untouched;
+        let is_loading = log.sender.phase == InputPhase::Untouched;
         let Some(request) = log.request(id).filter(|request| request.failed()) else { return };
         let is_data = request.is_for_data();
         let is_excused = request.url.path().contains(MADE_UP) || (is_data && self.policy.absent_backend);
@@ -137,16 +154,31 @@ impl Router {
         );
         let log = self.log(&string(&paused["frameId"]));
         // Pop-ups and service workers have no log, and may be acting on our input.
-        let (phase, top_level) = log.as_ref().map_or((InputPhase::Touched, true), |log| {
+        let unknown = || {
+            (
+                Sender {
+                    phase: InputPhase::Touched,
+                    is_member: self.policy.sign_in.is_some(),
+                    ..Sender::default()
+                },
+                true,
+            )
+        };
+        let (sender, top_level) = log.as_ref().map_or_else(unknown, |log| {
             let log = lock(log);
-            (log.phase, paused["frameId"] == log.main_frame.as_str())
+            (log.sender.clone(), paused["frameId"] == log.main_frame.as_str())
         });
-        let leaves_page = top_level && kind == "Document";
+        let (phase, leaves_page) = (sender.phase, top_level && kind == "Document");
         let url = Url::parse(&string(&request["url"])).ok();
-        let disposition = url.as_ref().map_or(Disposition::Refused, |url| {
-            let method = &string(&request["method"]);
-            self.policy.disposition(&Outgoing { url, method, body: &body, kind: &kind, leaves_page }, phase)
+        let (disposition, act) = url.as_ref().map_or((Disposition::Refused, None), |url| {
+            let (method, is_sent_on_load) =
+                (&string(&request["method"]), self.is_sent_on_load(request, &body, phase));
+            let outgoing = Outgoing { url, method, body: &body, kind: &kind, leaves_page, is_sent_on_load };
+            (self.policy.disposition(&outgoing, &sender), self.policy.act_of(&outgoing, &sender))
         });
+        if let (Some(log), Some(Act::SignsOut)) = (&log, act) {
+            lock(log).signs_out = true;
+        }
         if let (Some(log), Some(url)) = (&log, &url) {
             lock(log).decided(&string(&paused["networkId"]), url, disposition, body);
         }
@@ -156,7 +188,7 @@ impl Router {
         let (method, mut answer) = match disposition {
             Disposition::Sent => match url {
                 Some(url) if !self.policy.is_for_stand_in(&url) => {
-                    self.note_write(&url, request, phase, log.as_ref());
+                    self.note_write(&url, request, act, log.as_ref());
                     ("Fetch.continueRequest", self.with_our_headers(&url, request, log.as_ref()))
                 }
                 Some(url) if request["method"] != "OPTIONS" && !leaves_page => {
@@ -180,10 +212,24 @@ impl Router {
         socket.send("", method, answer);
     }
 
-    fn note_write(&self, url: &Url, request: &Value, phase: InputPhase, log: Option<&SharedLog>) {
-        let writes = !matches!(request["method"].as_str(), Some("GET" | "HEAD" | "OPTIONS"))
-            || RequestPolicy::is_irreversible(url);
-        let is_ours = phase != InputPhase::Untouched && !log.is_some_and(|log| lock(log).is_founding);
+    /// Server actions share their page's address, and differ by a header.
+    fn is_sent_on_load(&self, request: &Value, body: &str, phase: InputPhase) -> bool {
+        if request["method"] != "POST" {
+            return false;
+        }
+        let mut headers = request["headers"].as_object().into_iter().flatten();
+        let action =
+            headers.find(|(name, _)| name.eq_ignore_ascii_case("next-action")).map(|(_, id)| string(id));
+        let digest = text::digest(&[&string(&request["url"]), &action.unwrap_or_default(), body]);
+        let mut sent = lock(&self.sent_on_load);
+        if phase == InputPhase::Untouched { !sent.insert(digest) } else { sent.contains(&digest) }
+    }
+
+    fn note_write(&self, url: &Url, request: &Value, act: Option<Act>, log: Option<&SharedLog>) {
+        let writes = !matches!(request["method"].as_str(), Some("GET" | "HEAD" | "OPTIONS")) || act.is_some();
+        let is_ours = log
+            .map(|log| lock(log))
+            .is_none_or(|log| log.sender.phase != InputPhase::Untouched && !log.is_founding);
         if let Some(data) = self.policy.data.as_ref().filter(|_| writes && is_ours && self.policy.owns(url)) {
             data.note_write();
         }
@@ -198,8 +244,7 @@ impl Router {
     ) {
         let (request, Some(stand_in)) = (&paused["request"], &self.policy.stand_in) else { return };
         let marks = log.as_ref().map(|log| lock(log).marks()).unwrap_or_default();
-        let phase = log.as_ref().map_or(InputPhase::Touched, |log| lock(log).phase);
-        self.note_write(&stand_in.url, request, phase, log.as_ref());
+        self.note_write(&stand_in.url, request, None, log.as_ref());
         let (method, mut answer, refusal) =
             match stand_in.fulfil(&url, request, body(request, usize::MAX), marks).await {
                 Some((answer, refusal)) => ("Fetch.fulfillRequest", answer, refusal),
@@ -245,7 +290,7 @@ impl Router {
 }
 
 fn is_guarded(log: SharedLog) -> bool {
-    lock(&log).phase != InputPhase::SigningIn
+    lock(&log).sender.phase != InputPhase::SigningIn
 }
 
 fn body(request: &Value, most_bytes: usize) -> Vec<u8> {

@@ -12,8 +12,13 @@ pub trait DataKeeper: Send + Sync {
     /// Makes the data as it stands the state to restore.
     fn checkpoint(&self) -> BoxFuture<'_, Result<(), String>>;
     fn restore(&self) -> BoxFuture<'_, Result<(), String>>;
-    /// What the servers have printed since they started, a stream each.
-    fn logs(&self) -> Vec<String>;
+    /// How much each server has printed to its two streams.
+    fn printed(&self) -> Vec<[usize; 2]> {
+        Vec::new()
+    }
+    fn log_since(&self, _printed: &[[usize; 2]]) -> String {
+        String::new()
+    }
 }
 
 pub struct ServerData {
@@ -64,6 +69,13 @@ impl ServerData {
     /// Undoes whatever has been written.
     pub async fn make_clean(&self) -> Result<(), String> {
         self.take_turn().await.map(drop)
+    }
+
+    /// Makes the data as it stands the state to restore. A failure is kept in `failure`.
+    pub async fn checkpoint(&self) {
+        if let Err(why) = self.keeper.checkpoint().await {
+            let _ = self.failure.set(why);
+        }
     }
 
     /// The servers are not restarted while this is held.

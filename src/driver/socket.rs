@@ -5,10 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::future::ready;
+use futures_util::{Sink, SinkExt, Stream, StreamExt, sink, stream};
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::UnixStream;
 use tokio::sync::{mpsc, oneshot};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -35,6 +38,14 @@ struct Waiting {
     answer: oneshot::Sender<Result<Value>>,
 }
 
+/// How Chromium is reached.
+pub(super) enum Channel {
+    /// The address of a WebSocket, which any program on this machine can open.
+    Port(String),
+    /// Messages that each end in a zero byte.
+    Pipe(UnixStream),
+}
+
 pub(super) struct Socket {
     outgoing: mpsc::UnboundedSender<String>,
     next_id: AtomicU64,
@@ -44,28 +55,57 @@ pub(super) struct Socket {
 
 impl Socket {
     pub async fn connect(
-        address: &str,
+        channel: Channel,
         on_event: impl Fn(&Arc<Self>, Incoming) + Send + 'static,
     ) -> Result<Arc<Self>> {
-        let limits = WebSocketConfig::default()
-            .max_message_size(Some(LARGEST_MESSAGE))
-            .max_frame_size(Some(LARGEST_MESSAGE));
-        let (stream, _) = tokio_tungstenite::connect_async_with_config(address, Some(limits), true)
-            .await
-            .map_err(|error| DriverError::Launch(format!("Chromium refused our connection: {error}.")))?;
-        let (mut sink, mut source) = stream.split();
+        match channel {
+            Channel::Port(address) => {
+                let limits = WebSocketConfig::default()
+                    .max_message_size(Some(LARGEST_MESSAGE))
+                    .max_frame_size(Some(LARGEST_MESSAGE));
+                let (stream, _) =
+                    tokio_tungstenite::connect_async_with_config(address, Some(limits), true).await.map_err(
+                        |error| DriverError::Launch(format!("Chromium refused our connection: {error}.")),
+                    )?;
+                let (sink, source) = stream.split();
+                let sink = sink.with(|text: String| {
+                    ready(Ok::<_, tokio_tungstenite::tungstenite::Error>(Message::text(text)))
+                });
+                let source =
+                    source.scan((), |(), message| ready(message.ok().map(|it| it.into_data().to_vec())));
+                Ok(Self::over(sink, source, on_event))
+            }
+            Channel::Pipe(stream) => {
+                let (reader, writer) = stream.into_split();
+                let sink = sink::unfold(writer, |mut writer, text: String| async move {
+                    writer.write_all((text + "\0").as_bytes()).await.map(|()| writer)
+                });
+                let source = stream::unfold(BufReader::new(reader).split(0), |mut messages| async {
+                    Some((messages.next_segment().await.ok()??, messages))
+                });
+                Ok(Self::over(sink, source, on_event))
+            }
+        }
+    }
+
+    fn over(
+        sink: impl Sink<String> + Send + 'static,
+        source: impl Stream<Item = Vec<u8>> + Send + 'static,
+        on_event: impl Fn(&Arc<Self>, Incoming) + Send + 'static,
+    ) -> Arc<Self> {
+        let (mut sink, mut source) = (Box::pin(sink), Box::pin(source));
         let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
         let socket =
             Arc::new(Self { outgoing, next_id: 1.into(), waiting: Mutex::new(Some(HashMap::new())) });
         tokio::spawn(async move {
             while let Some(text) = queue.recv().await
-                && sink.send(Message::text(text)).await.is_ok()
+                && sink.send(text).await.is_ok()
             {}
         });
         let reader = socket.clone();
         tokio::spawn(async move {
-            while let Some(Ok(message)) = source.next().await {
-                match message.to_text().ok().and_then(parse) {
+            while let Some(message) = source.next().await {
+                match parse(&String::from_utf8_lossy(&message)) {
                     Some(answer @ Incoming { id: Some(_), .. }) => reader.answer(answer),
                     Some(event) => on_event(&reader, event),
                     None => {}
@@ -73,7 +113,7 @@ impl Socket {
             }
             lock(&reader.waiting).take();
         });
-        Ok(socket)
+        socket
     }
 
     /// An empty `session` addresses the browser itself.

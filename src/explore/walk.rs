@@ -281,8 +281,9 @@ impl<'a> PageWalk<'a> {
             self.agenda.add_usage(index, Usage::Omitting(field.clone()));
         }
         let popups = used.signals(SignalKind::Popup).filter_map(|address| address.parse::<Url>().ok());
-        for popup in popups.filter(|url| self.browser.policy().owns(url) && !self.pages.contains(url)).take(1)
-        {
+        let policy = self.browser.policy();
+        let is_page = |url: &Url| policy.owns(url) && !policy.spares(url, &Default::default());
+        for popup in popups.filter(|url| is_page(url) && !self.pages.contains(url)).take(1) {
             self.agenda.add_usage(index, Usage::ThenOpen(self.browser.path_of(&popup)));
         }
         let badges = |snapshot: &Snapshot| {

@@ -126,15 +126,33 @@ impl Job {
         let finder = PreviewFinder::new(self, &checkout, &settings, progress.clone());
         let base = Base { commit: checkout.merge_base(), url: inputs.base_url.clone() };
         let pipeline = Pipeline::new(checkout.tree.clone(), settings, base, &publisher.out, progress).await?;
+        let open = async |settings: &Settings| match trust
+            .refusal_to_build()
+            .filter(|_| settings.may_build() || settings.reset.is_some())
+        {
+            Some(reason) => Err(SiteError::Unavailable(reason)),
+            None => pipeline.open_site(settings).await,
+        };
         let site = async || {
-            let settings = match finder.head().await {
-                Preview::At(url) => Settings { url: Some(url.clone()), ..pipeline.settings().clone() },
+            let url = match finder.head().await {
+                Preview::At(url) => Some(url.clone()),
                 Preview::Unusable(reason) => return Err(SiteError::Unavailable(reason.clone())),
-                Preview::None => pipeline.settings().clone(),
+                Preview::None => return open(pipeline.settings()).await,
             };
-            match trust.refusal_to_build().filter(|_| settings.may_build() || settings.reset.is_some()) {
-                Some(reason) => Err(SiteError::Unavailable(reason)),
-                None => pipeline.open_site(&settings).await,
+            let wall = match open(&Settings { url, ..pipeline.settings().clone() }).await {
+                // A secret that does not open it is the user's to correct.
+                Err(SiteError::Walled(wall)) if pipeline.settings().given.preview_headers.is_empty() => wall,
+                other => return other,
+            };
+            match open(pipeline.settings()).await {
+                Err(SiteError::Absent(_)) => Err(SiteError::Walled(wall)),
+                Err(SiteError::Unavailable(reason)) => {
+                    Err(SiteError::Unavailable(format!("{wall} Nor could it be served in the job. {reason}")))
+                }
+                built => {
+                    finder.pass_over(&wall);
+                    built
+                }
             }
         };
         let mut record = pipeline.check(&site, async || finder.base().await).await?;

@@ -1,17 +1,19 @@
 //! The REST API, with the retries that are safe.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use octocrab::Octocrab;
-use reqwest::header::HeaderMap;
+use reqwest::header::{ETAG, HeaderMap, HeaderValue, IF_NONE_MATCH};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::config::Secret;
-use crate::process::{self, Deadline};
+use crate::process::{self, Deadline, lock};
 use crate::text;
 
 pub const ATTEMPTS: u32 = 5;
@@ -69,6 +71,7 @@ enum ApiRequest<'a> {
     Delete,
 }
 
+#[derive(Clone)]
 struct ApiReply {
     body: Value,
     /// Absent without a `Link` header.
@@ -81,6 +84,8 @@ pub struct Api {
     repository: String,
     /// While GitHub is down, a lookup is not worth repeating.
     is_down: AtomicBool,
+    /// The last reply to each lookup, with its tag. "Not modified" does not count against the rate limit.
+    known: Mutex<HashMap<String, (HeaderValue, ApiReply)>>,
 }
 
 impl Api {
@@ -91,7 +96,12 @@ impl Api {
         }
         builder = builder.add_header(reqwest::header::ACCEPT, "application/vnd.github+json".to_owned());
         let client = builder.build_with_reqwest(reqwest::Client::builder().build()?)?;
-        Ok(Self { client, repository: repository.to_owned(), is_down: AtomicBool::new(false) })
+        Ok(Self {
+            client,
+            repository: repository.to_owned(),
+            is_down: AtomicBool::new(false),
+            known: Mutex::default(),
+        })
     }
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
@@ -196,21 +206,32 @@ impl Api {
 
     async fn send_once(&self, request: ApiRequest<'_>, path: &str) -> Result<ApiReply, ApiError> {
         let lost = |_| ApiError::Unsure("the connection failed".to_owned());
+        let known = lock(&self.known).get(path).cloned();
         let response = match request {
-            ApiRequest::Get => self.client._get(path).await,
+            ApiRequest::Get => {
+                let tag = known.iter().map(|(tag, _)| (IF_NONE_MATCH, tag.clone()));
+                self.client._get_with_headers(path, Some(tag.collect())).await
+            }
             ApiRequest::Post(body) => self.client._post(path, Some(body)).await,
             ApiRequest::Patch(body) => self.client._patch(path, Some(body)).await,
             ApiRequest::Delete => self.client._delete(path, None::<&Value>).await,
         };
         let response = response.map_err(lost)?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        if let (304, Some((_, reply))) = (status, known) {
+            return Ok(reply);
+        }
         let body = self.client.body_to_string(response).await.map_err(lost)?;
         let body: Value = serde_json::from_str(&body).unwrap_or_default();
         let message = text::clip(&text::one_line(body["message"].as_str().unwrap_or("no message")), 200);
         match status {
             200..300 => {
                 let link = headers.get("link").and_then(|link| link.to_str().ok());
-                Ok(ApiReply { body, has_next: link.map(|link| link.contains("rel=\"next\"")) })
+                let reply = ApiReply { body, has_next: link.map(|link| link.contains("rel=\"next\"")) };
+                if let (ApiRequest::Get, Some(tag)) = (request, headers.get(ETAG)) {
+                    lock(&self.known).insert(path.to_owned(), (tag.clone(), reply.clone()));
+                }
+                Ok(reply)
             }
             500.. => Err(ApiError::Unsure(format!("status {status}"))),
             _ => Err(rate_limit(status, &headers, &message)

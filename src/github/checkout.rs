@@ -38,6 +38,8 @@ pub struct History {
     /// Where the change parts from the base.
     pub merge_base: Option<String>,
     copy: Scratch,
+    /// Whether it began with none of the checkout's history.
+    is_partial: bool,
 }
 
 impl Checkout {
@@ -59,10 +61,18 @@ impl Checkout {
         };
         shield_credentials(&workspace).await;
 
-        let copy = Scratch::empty(&workspace).await?;
+        // A sparse or filtered checkout has commits without their files, so all is then fetched anew.
+        let promises =
+            ["config", "--local", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"];
+        let is_partial = workspace.text(promises).await.is_ok();
+        let copy = if is_partial {
+            Scratch::unrelated(&workspace).await?
+        } else {
+            Scratch::empty(&workspace).await?
+        };
         let remote = Remote::of(&workspace, runner, inputs.token.as_ref()).await;
         let mut history =
-            History { git: Git::at(copy.root()), remote, base_tip: None, merge_base: None, copy };
+            History { git: Git::at(copy.root()), remote, base_tip: None, merge_base: None, copy, is_partial };
         let head = &event.head.commit;
         let fetched = history.obtain(&event.head).await.and_then(|found| match found == *head {
             true => Ok(()),
@@ -157,7 +167,9 @@ impl History {
         {
             return Ok(commit.to_owned());
         }
-        let found = self.fetch(revision, self.depth(DEPTHS[0]).await).await?;
+        let found = self
+            .fetch(revision, self.depth(DEPTHS[0]).await.or(self.is_partial.then_some(DEPTHS[0])))
+            .await?;
         Ok(self.git.resolve(wanted.unwrap_or(&found)).await.unwrap_or(found))
     }
 

@@ -7,6 +7,7 @@ use super::api::{Api, User};
 use super::runner::{self, Runner};
 use crate::config::UsageError;
 use crate::repo::side_branch;
+use crate::report::escape::url_path;
 
 const DEPENDABOT: &str = "dependabot[bot]";
 
@@ -85,7 +86,7 @@ impl WorkflowEvent {
                 event.head = head("/deployment/sha")?;
                 event.deployment =
                     Some((payload["deployment"].clone(), payload["deployment_status"].clone()));
-                event.find_pull_request(runner, api).await;
+                event.find_origin(runner, api, text("/repository/default_branch")).await;
             }
             "merge_group" => {
                 event.head = head("/merge_group/head_sha")?;
@@ -126,25 +127,40 @@ impl WorkflowEvent {
         self.pull_request = Some(pull);
     }
 
-    async fn find_pull_request(&mut self, runner: &Runner, api: &Api) {
-        match api.list::<PullRequest>(&format!("commits/{}/pulls", self.head.commit), None).await {
+    /// A host deploys forks' commits too, so one that cannot be shown to be ours counts as a fork's.
+    async fn find_origin(&mut self, runner: &Runner, api: &Api, default_branch: Option<String>) {
+        let commit = self.head.commit.clone();
+        let is_head = |pull: &PullRequest| pull.head.sha == commit;
+        let mut pulls = api.list::<PullRequest>(&format!("commits/{commit}/pulls"), None).await;
+        // That list leaves out a fork's pull request.
+        if pulls.as_ref().is_ok_and(Vec::is_empty) {
+            pulls = api.list("pulls?state=open", None).await;
+            pulls.iter_mut().for_each(|open| open.retain(is_head));
+        }
+        let what = "The commit is treated as a fork's";
+        match pulls {
             Ok(mut pulls) => {
-                // A closed pull request still tells whose code its head is; a merged one's commit is ours.
-                let is_head = |pull: &PullRequest| pull.head.sha == self.head.commit;
+                // A closed pull request still tells whose code its head is.
                 pulls.retain(|pull| is_head(pull) || pull.state.as_deref() != Some("closed"));
                 pulls.sort_by_key(|pull| (!is_head(pull), pull.state.as_deref() == Some("closed")));
-                pulls.into_iter().take(1).for_each(|pull| self.belongs_to(pull, runner));
+                if let Some(pull) = pulls.into_iter().next() {
+                    self.belongs_to(pull, runner);
+                } else if !is_on_a_branch(api, &commit, default_branch).await {
+                    self.is_fork = true;
+                    self.notes.push(format!(
+                        "{what}, because no pull request or branch of this repository was found for it."
+                    ));
+                }
             }
             Err(error) => {
                 self.is_fork = true;
-                let what =
-                    "The commit is treated as a fork's, because its pull request could not be looked up";
-                self.notes.push(error.explain(what, "pull-requests: write"));
+                let what = format!("{what}, because its pull request could not be looked up");
+                self.notes.push(error.explain(&what, "pull-requests: write"));
             }
         }
     }
 
-    /// Forks and Dependabot get no secrets, and a token that cannot write.
+    /// By default, forks and Dependabot get no secrets, and a token that cannot write.
     pub fn is_restricted(&self) -> bool {
         let author = self.pull_request.as_ref().and_then(|pull| pull.user.as_ref());
         let actor = runner::variable("GITHUB_ACTOR");
@@ -165,6 +181,17 @@ impl WorkflowEvent {
         let pull: Value = api.get(&format!("pulls/{}", self.pull_request.as_ref()?.number)).await.ok()?;
         Some(pull["head"]["sha"].as_str()? != self.head.commit)
     }
+}
+
+/// Whether it is the tip of one of the repository's branches, or in the history of the default one.
+async fn is_on_a_branch(api: &Api, commit: &str, default_branch: Option<String>) -> bool {
+    let tips = api.get::<Vec<Value>>(&format!("commits/{commit}/branches-where-head")).await;
+    if tips.is_ok_and(|branches| !branches.is_empty()) {
+        return true;
+    }
+    let Some(branch) = default_branch else { return false };
+    let comparison = api.get::<Value>(&format!("compare/{}...{commit}?per_page=1", url_path(&branch))).await;
+    comparison.is_ok_and(|comparison| comparison["ahead_by"] == 0)
 }
 
 /// A branch is compared with the default branch: against its own last push, every second push would pass.

@@ -180,6 +180,10 @@ fn with_remedy(error: anyhow::Error) -> anyhow::Error {
     let lower = message.to_lowercase();
     let remedy = if lower.contains("stale info") {
         "Someone pushed to that branch at the same moment.".to_owned()
+    } else if lower.contains("workflow") && lower.contains("refusing to allow") {
+        "The branch would change a workflow, which the job's token never may. Merge the base branch into this one, \
+         or give a token with the `workflows` permission as `github-token`."
+            .to_owned()
     } else if ["403", "401", "permission", "denied", "authentication", "username"]
         .iter()
         .any(|sign| lower.contains(sign))

@@ -112,9 +112,8 @@ impl<'a> Publisher<'a> {
     }
 
     fn complain(&mut self, error: &ApiError, what: &str, permission: &str) {
-        let problem = match self.job.event.is_restricted() && error.is_denied() {
-            true => "Forks and Dependabot get a read-only token, so the result stands in the job alone."
-                .to_owned(),
+        let problem = match self.job.event.is_fork && error.is_denied() {
+            true => "A fork gets a read-only token, so the result stands in the job alone.".to_owned(),
             false => error.explain(what, permission),
         };
         if !self.problems.contains(&problem) {

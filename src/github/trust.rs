@@ -67,6 +67,9 @@ impl TrustPolicy<'_> {
         if self.has_secrets_to_lose() {
             isolation::insist();
         }
+        if self.event.is_fork {
+            isolation::withhold_credentials();
+        }
         if self.event.is_fork && !std::mem::take(&mut settings.given.build_env).is_empty() {
             notes.push("A fork's build does not get `build-env`.".to_owned());
         }
@@ -77,7 +80,10 @@ impl TrustPolicy<'_> {
             && settings.model.take().is_some()
         {
             settings.model_url = None;
-            notes.push("Forks and Dependabot get no secrets, so this ran without the model.".to_owned());
+            notes.push(match self.event.is_fork {
+                true => "A fork gets no secrets, so this ran without the model.".to_owned(),
+                false => "Dependabot has secrets of its own, and the key is not among them, so this ran without the model.".to_owned(),
+            });
         }
     }
 
@@ -164,7 +170,12 @@ impl TrustPolicy<'_> {
         if let Some(history) = &self.checkout.history
             && let Some(tip) = &history.base_tip
         {
-            return Ok(history.git.show(tip, path).await);
+            let is_listed = !history.git.text(["ls-tree", tip, "--", path]).await?.is_empty();
+            match history.git.show(tip, path).await {
+                // A filtered checkout lists a file whose content it lacks.
+                None if is_listed => {}
+                content => return Ok(content),
+            }
         }
         let at = self.event.base.as_ref().map(|base| format!("?ref={}", base.commit)).unwrap_or_default();
         match self.api.get::<Value>(&format!("contents/{}{at}", url_path(path))).await {

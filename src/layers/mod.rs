@@ -85,6 +85,10 @@ impl Context {
     /// Keeps a finding's screenshot, and returns its path inside the output folder.
     pub fn save_screenshot(&self, finding_id: &str, jpeg: &[u8]) -> Option<String> {
         let (out, path) = (self.out.as_ref()?, format!("evidence/{finding_id}.jpg"));
+        // The change may have put a link at that name.
+        if out.join(&path).is_symlink() {
+            return None;
+        }
         std::fs::create_dir_all(out.join("evidence"))
             .and_then(|()| std::fs::write(out.join(&path), jpeg))
             .ok()?;

@@ -110,11 +110,24 @@ impl Endpoint {
             Vendor::Anthropic => anthropic::reply(&body),
             Vendor::OpenAi => openai::reply(&body),
         };
-        let status = response.status();
+        // A router answers 200 before its provider has failed, and then gives the true status in the body.
+        let failure =
+            [&body["error"], &body["choices"][0]["error"]].into_iter().find(|error| !error.is_null());
+        let status = match failure.filter(|_| response.status().is_success()) {
+            Some(failure) => {
+                let code = failure["code"]
+                    .as_u64()
+                    .and_then(|code| StatusCode::from_u16(code.try_into().ok()?).ok());
+                code.filter(|code| code.as_u16() >= 400).unwrap_or(StatusCode::BAD_GATEWAY)
+            }
+            None => response.status(),
+        };
         if let (true, Some(reply)) = (status.is_success(), reply) {
             return Ok(reply);
         }
-        let said = body["error"]["message"].as_str().or(body["error"].as_str()).or(body["message"].as_str());
+        let said = failure
+            .and_then(|failure| failure["message"].as_str().or(failure.as_str()))
+            .or(body["message"].as_str());
         let said = said.map_or_else(|| String::from_utf8_lossy(&bytes), Into::into);
         let error = self.turned_away(status, &said, request.model);
         if old_length_field && status == StatusCode::BAD_REQUEST && said.contains("max_completion_tokens") {

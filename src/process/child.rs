@@ -1,6 +1,6 @@
 use std::io;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -8,7 +8,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use tokio::task::JoinHandle;
 
-use super::Deadline;
+use super::{Deadline, lock, strays};
 
 /// How much of an untrusted command's output is kept, from its end.
 const LOG_LIMIT: usize = 1 << 20;
@@ -33,7 +33,15 @@ impl Output {
     }
 }
 
-type Buffer = Arc<Mutex<Vec<u8>>>;
+/// The end of what a stream has carried.
+#[derive(Debug, Default)]
+struct Tail {
+    bytes: Vec<u8>,
+    /// How many came before them.
+    dropped: usize,
+}
+
+type Buffer = Arc<Mutex<Tail>>;
 
 /// A running command and everything that it starts, in a process group of their own.
 #[derive(Debug)]
@@ -43,10 +51,17 @@ pub struct Child {
     watchdog: tokio::process::Child,
     streams: [Buffer; 2],
     readers: [JoinHandle<()>; 2],
+    /// What a command of the project's hands down to all that it starts.
+    mark: Option<String>,
 }
 
 impl Child {
-    pub(super) fn start(mut command: Command, input: Option<Vec<u8>>, keep_all: bool) -> io::Result<Self> {
+    pub(super) fn start(
+        mut command: Command,
+        input: Option<Vec<u8>>,
+        keep_all: bool,
+        mark: Option<String>,
+    ) -> io::Result<Self> {
         let watchdog = Command::new("/bin/sh")
             .args(["-c", "read -r _; kill -s KILL 0"])
             .env_clear()
@@ -66,11 +81,20 @@ impl Child {
             tokio::spawn(collect(process.stdout.take(), streams[0].clone(), limit)),
             tokio::spawn(collect(process.stderr.take(), streams[1].clone(), limit)),
         ];
-        Ok(Self { process, watchdog, streams, readers })
+        Ok(Self { process, watchdog, streams, readers, mark })
     }
 
     pub fn has_ended(&mut self) -> bool {
         !matches!(self.process.try_wait(), Ok(None))
+    }
+
+    pub fn has_failed(&mut self) -> bool {
+        self.process.try_wait().map_or(true, |status| status.is_some_and(|status| !status.success()))
+    }
+
+    /// Ends what it started and has since left its group.
+    pub fn end_strays(&self) {
+        self.mark.iter().for_each(|mark| strays::end_marked(mark));
     }
 
     /// What it has printed so far.
@@ -78,10 +102,19 @@ impl Child {
         self.output(None, false).log()
     }
 
-    /// What it has printed so far to standard output, and to standard error.
-    pub fn logs(&self) -> [String; 2] {
-        let Output { stdout, stderr, .. } = self.output(None, false);
-        [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    /// How many bytes it has printed to standard output, and to standard error.
+    pub fn printed(&self) -> [usize; 2] {
+        self.streams.each_ref().map(|stream| lock(stream)).map(|tail| tail.dropped + tail.bytes.len())
+    }
+
+    /// What it has printed since [`Child::printed`] gave these.
+    pub fn log_since(&self, printed: [usize; 2]) -> String {
+        let rest = |(stream, printed): (&Buffer, usize)| {
+            let tail = lock(stream);
+            let bytes = tail.bytes.get(printed.saturating_sub(tail.dropped)..);
+            String::from_utf8_lossy(bytes.unwrap_or_default()).into_owned()
+        };
+        self.streams.iter().zip(printed).map(rest).collect()
     }
 
     pub async fn finish(mut self, deadline: Deadline) -> Output {
@@ -105,10 +138,7 @@ impl Child {
     }
 
     fn output(&self, code: Option<i32>, timed_out: bool) -> Output {
-        let [stdout, stderr] = self
-            .streams
-            .each_ref()
-            .map(|stream| stream.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        let [stdout, stderr] = self.streams.each_ref().map(|stream| lock(stream).bytes.clone());
         Output { code, timed_out, stdout, stderr }
     }
 
@@ -131,11 +161,12 @@ async fn collect(stream: Option<impl AsyncRead + Unpin>, buffer: Buffer, limit: 
     let Some(mut stream) = stream else { return };
     let mut chunk = vec![0; 1 << 16];
     while let Ok(read @ 1..) = stream.read(&mut chunk).await {
-        let mut buffer = buffer.lock().unwrap_or_else(PoisonError::into_inner);
-        buffer.extend_from_slice(&chunk[..read]);
-        if buffer.len() > 2 * limit {
-            let excess = buffer.len() - limit;
-            buffer.drain(..excess);
+        let mut tail = lock(&buffer);
+        tail.bytes.extend_from_slice(&chunk[..read]);
+        if tail.bytes.len() > 2 * limit {
+            let excess = tail.bytes.len() - limit;
+            tail.bytes.drain(..excess);
+            tail.dropped += excess;
         }
     }
 }

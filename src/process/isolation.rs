@@ -1,8 +1,10 @@
 //! What separates the project's code, and the browser, from our rights and secrets.
 //!
 //! Every confined command gets a cleared environment. Where we are root, as in the action's container,
-//! it also runs as `nobody`, with a home of its own, and the runner's files are closed to it.
+//! it also runs as the user of its [`Actor`], with a home of its own, and the runner's files are closed to it.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ffi::{OsStr, OsString};
 use std::fs::Permissions;
 use std::io;
@@ -13,48 +15,46 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempDir;
 use tokio::process::Command;
 
-const NOBODY: u32 = 65534;
+use super::{environment, run_folder, strays};
 
-/// Variables that toolchains need in order to run and to reach their registries.
-const PASSED_ON: &[&str] = &[
-    "PATH",
-    "HOME",
-    "LANG",
-    "LC_ALL",
-    "TZ",
-    "TMPDIR",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "NODE_EXTRA_CA_CERTS",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "NO_PROXY",
-    "http_proxy",
-    "https_proxy",
-    "no_proxy",
-    "npm_config_registry",
-    "NPM_CONFIG_REGISTRY",
-    "PIP_INDEX_URL",
-    "PIP_CERT",
-    "COREPACK_NPM_REGISTRY",
-    "COREPACK_INTEGRITY_KEYS",
-];
+/// On whose behalf a confined command runs. None can write another's files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Actor {
+    /// The change under test, and its patches.
+    #[default]
+    Head,
+    Base,
+    /// The browser and the throw-away database.
+    Tool,
+}
+
+impl Actor {
+    /// Those that run the project's code.
+    pub(super) const SIDES: [Self; 2] = [Self::Head, Self::Base];
+
+    /// `nobody`, and the two ids below it, which Debian gives to no account. The Dockerfile names them.
+    pub(super) fn user(self) -> u32 {
+        65534 - self as u32
+    }
+}
 
 struct IsolationState {
-    home: Option<TempDir>,
+    homes: BTreeMap<Actor, TempDir>,
     /// What [`shield`] closed, with the modes to put back.
     shielded: Vec<(PathBuf, Permissions)>,
     /// Files that only root can reach, because of which a command kept our user.
     out_of_reach: Vec<PathBuf>,
     strict: bool,
+    is_strangers_code: bool,
 }
 
 fn state() -> MutexGuard<'static, IsolationState> {
     static STATE: Mutex<IsolationState> = Mutex::new(IsolationState {
-        home: None,
+        homes: BTreeMap::new(),
         shielded: Vec::new(),
         out_of_reach: Vec::new(),
         strict: false,
+        is_strangers_code: false,
     });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -70,18 +70,28 @@ pub fn begin() {
     // A child of the same user could otherwise read our environment and memory through /proc.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+    // What detaches itself then stays our descendant.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     if started_as_root() && !is_within_reach(&std::env::temp_dir()) && std::env::temp_dir().is_dir() {
         let _ = tempfile::env::override_temp_dir(Path::new("/tmp"));
     }
+    run_folder::remove_abandoned();
 }
 
-/// Undoes what isolation changed on disk.
+/// Ends all that the run started, and undoes what it changed on disk.
 pub fn end() {
+    strays::end_descendants();
+    run_folder::remove();
     let mut state = state();
-    state.home = None;
     for (path, permissions) in state.shielded.drain(..) {
         let _ = std::fs::set_permissions(path, permissions);
     }
+}
+
+/// From now on the project's commands get no password of a proxy or a registry.
+pub fn withhold_credentials() {
+    state().is_strangers_code = true;
 }
 
 /// From now on a command fails rather than keep our user. For code that a stranger wrote.
@@ -105,17 +115,26 @@ pub fn shield(path: &Path) {
     }
 }
 
-/// Lets confined commands write below `folder`. Whatever is in it afterwards is theirs: never run git
-/// there, and never write through a link in it.
-pub fn hand_over(folder: &Path) -> io::Result<()> {
+/// Lets an actor write below `folder`, which until now only we could. Whatever is in it afterwards is theirs:
+/// never run git there, and never write there.
+pub fn hand_over(folder: &Path, to: Actor) -> io::Result<()> {
     if !started_as_root() {
         return Ok(());
     }
-    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).build() {
-        let entry = entry.map_err(io::Error::other)?;
-        std::os::unix::fs::lchown(entry.path(), Some(NOBODY), Some(NOBODY))?;
+    let entries = ignore::WalkBuilder::new(folder).standard_filters(false).build();
+    // A folder goes after all that it holds, or its new owner could put a link in our path.
+    for entry in entries.collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?.iter().rev() {
+        std::os::unix::fs::lchown(entry.path(), Some(to.user()), Some(to.user()))?;
     }
     Ok(())
+}
+
+/// A new folder that no other actor can read.
+pub fn private_folder(prefix: &str, of: Actor) -> io::Result<TempDir> {
+    let folder = run_folder::temporary(prefix)?;
+    std::fs::set_permissions(folder.path(), Permissions::from_mode(0o700))?;
+    hand_over(folder.path(), of)?;
+    Ok(folder)
 }
 
 /// What was really in force, for the record.
@@ -131,31 +150,31 @@ pub fn in_force() -> String {
 }
 
 /// Applied to every command that runs code which we do not trust.
-pub(super) fn confine(command: &mut Command, program: &OsStr, args: &[OsString]) -> io::Result<()> {
-    command.env_clear();
-    command.envs(PASSED_ON.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+pub(super) fn confine(
+    command: &mut Command,
+    actor: Actor,
+    program: &OsStr,
+    args: &[OsString],
+) -> io::Result<()> {
+    let mut state = state();
+    command.env_clear().envs(environment::inherited(state.is_strangers_code && actor != Actor::Tool));
     if !started_as_root() {
         return Ok(());
     }
-    let mut state = state();
     let shell_line = args.last().and_then(|line| line.to_str()).filter(|_| program == "sh");
     let mut needed = shell_line.into_iter().flat_map(programs_in).map(OsStr::new).chain([program]);
     if let Some(path) = needed.find_map(only_root_can_run).filter(|_| !state.strict) {
         state.out_of_reach.push(path);
         return Ok(());
     }
-    let home = match &mut state.home {
-        Some(home) => home,
-        none => {
-            let home = tempfile::Builder::new().prefix("thirdbutton-home-").tempdir()?;
-            hand_over(home.path())?;
-            none.insert(home)
-        }
+    let home = match state.homes.entry(actor) {
+        Entry::Occupied(home) => home.into_mut(),
+        Entry::Vacant(none) => none.insert(private_folder("home-", actor)?),
     };
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths(std::env::split_paths(&path).filter(|folder| is_within_reach(folder)));
     command.env("PATH", path.map_err(io::Error::other)?);
-    command.env("HOME", home.path()).env("TMPDIR", home.path()).uid(NOBODY).gid(NOBODY);
+    command.env("HOME", home.path()).env("TMPDIR", home.path()).uid(actor.user()).gid(actor.user());
     Ok(())
 }
 
@@ -179,6 +198,6 @@ fn only_root_can_run(program: &OsStr) -> Option<PathBuf> {
 }
 
 fn is_within_reach(path: &Path) -> bool {
-    let open = |entry: std::fs::Metadata| entry.mode() & 0o1 != 0 || entry.uid() == NOBODY;
+    let open = |entry: std::fs::Metadata| entry.mode() & 0o1 != 0 || entry.uid() == Actor::Head.user();
     path.ancestors().all(|part| part.metadata().ok().is_none_or(open))
 }

@@ -1,12 +1,14 @@
 use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
+use tokio::net::UnixStream;
 use tokio::process::Command;
 
-use super::{Child, Deadline, Output, isolation};
+use super::{Actor, Child, Deadline, Output, isolation, strays};
 
 /// A command to start. It is confined unless it is marked [`Launch::trusted`].
 #[derive(Debug, Clone)]
@@ -16,17 +18,26 @@ pub struct Launch {
     env: Vec<(OsString, OsString)>,
     folder: Option<PathBuf>,
     input: Option<Vec<u8>>,
-    trusted: bool,
+    /// Absent for one that is trusted.
+    actor: Option<Actor>,
 }
 
 impl Launch {
     pub fn new(program: impl AsRef<OsStr>) -> Self {
         let program = program.as_ref().to_owned();
-        Self { program, args: Vec::new(), env: Vec::new(), folder: None, input: None, trusted: false }
+        Self {
+            program,
+            args: Vec::new(),
+            env: Vec::new(),
+            folder: None,
+            input: None,
+            actor: Some(Actor::Tool),
+        }
     }
 
-    pub fn shell(line: &str) -> Self {
-        Self::new("sh").args(["-c", line])
+    /// A line of the project's.
+    pub fn shell(line: &str, side: Actor) -> Self {
+        Self { actor: Some(side), ..Self::new("sh").args(["-c", line]) }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -51,26 +62,44 @@ impl Launch {
 
     /// Runs with our own user and environment, and keeps its whole output. For our own tools only.
     pub fn trusted(mut self) -> Self {
-        self.trusted = true;
+        self.actor = None;
         self
     }
 
     /// Starts the command. It ends, with all that it started, when the [`Child`] is dropped.
     pub fn spawn(self) -> io::Result<Child> {
         let mut command = Command::new(&self.program);
-        if self.trusted {
-            for (name, _) in std::env::vars_os().filter(|(name, _)| holds_our_secret(name)) {
-                command.env_remove(name);
-            }
-        } else {
-            isolation::confine(&mut command, &self.program, &self.args)?;
-        }
-        command.args(&self.args).envs(self.env).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.stdin(if self.input.is_some() { Stdio::piped() } else { Stdio::null() });
+        self.start(command)
+    }
+
+    /// Starts a command that reads our messages from descriptor 3, and writes its own to 4.
+    pub fn spawn_with_channel(self) -> io::Result<(Child, UnixStream)> {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", r#"exec "$0" "$@" 3<&0 4<&0 </dev/null"#]).arg(&self.program);
+        command.stdin(OwnedFd::from(theirs));
+        ours.set_nonblocking(true)?;
+        Ok((self.start(command)?, UnixStream::from_std(ours)?))
+    }
+
+    fn start(self, mut command: Command) -> io::Result<Child> {
+        match self.actor {
+            Some(actor) => isolation::confine(&mut command, actor, &self.program, &self.args)?,
+            None => {
+                for (name, _) in std::env::vars_os().filter(|(name, _)| holds_our_secret(name)) {
+                    command.env_remove(name);
+                }
+            }
+        }
+        let mark =
+            self.actor.filter(|actor| *actor != Actor::Tool).map(|_| strays::new_mark()).transpose()?;
+        command.args(&self.args).envs(self.env).envs(mark.iter().map(|mark| (strays::MARK, mark)));
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
-        Child::start(command, self.input, self.trusted).map_err(|error| {
+        Child::start(command, self.input, self.actor.is_none(), mark).map_err(|error| {
             io::Error::new(error.kind(), format!("could not start {}: {error}", self.program.display()))
         })
     }

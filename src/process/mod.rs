@@ -2,14 +2,20 @@
 
 mod child;
 mod deadline;
+mod environment;
 pub mod isolation;
 mod launch;
 mod parallel;
+mod run_folder;
+mod strays;
 
 pub use child::{Child, Output};
 pub use deadline::{Deadline, interrupt, interrupted};
+pub use isolation::Actor;
 pub use launch::Launch;
 pub use parallel::in_parallel;
+pub use run_folder::temporary;
+pub use strays::project_is_running;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

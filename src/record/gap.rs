@@ -36,6 +36,7 @@ pub enum GapKind {
     NotCompared,
     /// Something that a throw-away backend lacks.
     StandIn,
+    AccessRules,
     NoAccount,
     Depth,
     Copies,
@@ -90,6 +91,9 @@ impl GapKind {
                 "",
             ),
             Self::StandIn => (Always(Named), "Not checked, as the throw-away Supabase lacks it", ""),
+            Self::AccessRules => {
+                (IfChanged(Named), "Access rules were not tried on the running database", "")
+            }
             Self::NoAccount => (Always(Named), "No test user could sign in", SIGN_IN),
             Self::Depth => (Always(Named), "Not explored to its end within the budget", ""),
             Self::Copies => (Always(Named), "Further copies of controls that were tried", ""),

@@ -217,7 +217,8 @@ fn value_after(text: &str, name_start: usize, name_end: usize) -> Option<(Assign
     } else if ends(&["||", "??", "?:", "or", ":-"]) {
         AssignmentForm::Fallback
     } else if ends(&[","]) {
-        second_argument(&text[..name_start])?
+        // Past a closing bracket, the comma is an outer call's.
+        second_argument(&text[..name_start]).filter(|_| !lead.contains([')', ']']))?
     } else {
         AssignmentForm::Assigned
     };

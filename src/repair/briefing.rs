@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::target::FailedAttempt;
 use crate::layers::review::failed_build;
-use crate::layers::syntax::{Authorship, folder_of, join, pattern};
+use crate::layers::syntax::{Authorship, pattern};
 use crate::model::{Conversation, is_withheld, numbered};
 use crate::record::{Finding, Location, Promise};
 use crate::repo::Tree;
@@ -40,14 +40,9 @@ fn loaded_by(file: &str, tree: &Tree) -> Vec<String> {
     let Ok(source) = tree.read(file) else { return Vec::new() };
     let reference = pattern!(r#"["']((?:\.{1,2}|@)/[\w./-]+|[\w./-]+\.(?:m?[jt]sx?|css))["'?]"#);
     let find = |written: &str| {
-        let places = [
-            join(folder_of(file), written),
-            join("", written),
-            written.strip_prefix("@/").and_then(|it| join("src", it)),
-        ];
-        let endings = ["", ".js", ".jsx", ".ts", ".tsx", ".vue"];
+        let spellings = [written.to_owned(), format!("./{written}"), format!("/{written}")];
         let mut paths =
-            places.into_iter().flatten().flat_map(|path| endings.map(|ending| format!("{path}{ending}")));
+            spellings.iter().filter_map(|specifier| tree.guess_module(file, specifier)).map(str::to_owned);
         paths
             .find(|path| tree.read(path).is_ok_and(|source| Authorship::of(path, &source) == Authorship::Own))
     };

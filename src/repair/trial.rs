@@ -101,6 +101,7 @@ impl Trial {
         Some(match self.site.as_ref().err()? {
             SiteError::Build(failure) => format!("{} {}", failure.summary, failure.telling_lines.join("\n")),
             SiteError::Absent(reason) | SiteError::Unavailable(reason) => reason.clone(),
+            SiteError::Walled(wall) => wall.to_string(),
             SiteError::Usage(error) => error.to_string(),
         })
     }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::Git;
@@ -16,17 +16,30 @@ pub struct Scratch {
 impl Scratch {
     pub async fn checkout(original: &Git, commit: &str) -> Result<Self> {
         let copy = Self::empty(original).await?;
+        if lacks_files(original, commit).await {
+            // A partial clone fetches what a diff needs, all at once.
+            let nothing = original.text(["hash-object", "-t", "tree", "/dev/null"]).await?;
+            let _ = original
+                .text(["diff", "--shortstat", "--no-ext-diff", "--no-textconv", &nothing, commit, "--", ":/"])
+                .await;
+        }
         copy.fill(original, commit).await?;
         Ok(copy)
     }
 
+    /// With no object at all, for an original that has only some of each commit's.
+    pub async fn unrelated(original: &Git) -> Result<Self> {
+        let folder = crate::process::temporary("copy-")?;
+        Git::at(folder.path()).text(["init", "--quiet", "--template="]).await?;
+        Ok(Self { folder, prefix: original.prefix().to_owned() })
+    }
+
     /// With no commit yet, so that one which the original lacks can be fetched first.
     pub async fn empty(original: &Git) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("thirdbutton-copy-").tempdir()?;
-        Git::at(folder.path()).text(["init", "--quiet", "--template="]).await?;
+        let copy = Self::unrelated(original).await?;
         let common =
             PathBuf::from(original.text(["rev-parse", "--path-format=absolute", "--git-common-dir"]).await?);
-        let own = folder.path().join(".git");
+        let own = copy.root().join(".git");
         std::fs::write(
             own.join("objects/info/alternates"),
             format!("{}\n", common.join("objects").display()),
@@ -34,11 +47,15 @@ impl Scratch {
         if common.join("shallow").exists() {
             std::fs::copy(common.join("shallow"), own.join("shallow"))?;
         }
-        Ok(Self { folder, prefix: original.prefix().to_owned() })
+        Ok(copy)
     }
 
     pub async fn fill(&self, original: &Git, commit: &str) -> Result<()> {
         let copy = Git::at(self.root());
+        // git would leave them out, and still succeed.
+        if lacks_files(&copy, commit).await {
+            bail!("this partial clone lacks files of {}; clone without `--filter`", super::short(commit));
+        }
         let no_lfs =
             ["-c", "filter.lfs.smudge=", "-c", "filter.lfs.process=", "-c", "filter.lfs.required=false"];
         copy.text(no_lfs.into_iter().chain(["checkout", "--quiet", "--detach", commit]))
@@ -82,6 +99,12 @@ impl Scratch {
     pub fn project(&self) -> PathBuf {
         self.root().join(&self.prefix)
     }
+}
+
+async fn lacks_files(git: &Git, commit: &str) -> bool {
+    let listing =
+        git.text(["rev-list", "--objects", "--missing=print", "--quiet", "--no-walk", commit, "--"]).await;
+    listing.is_ok_and(|missing| missing.contains('?'))
 }
 
 fn copy_files(from: &Path, to: &Path) -> Result<()> {

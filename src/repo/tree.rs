@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::modules::Modules;
 use super::{Git, Source};
 use crate::text;
 
@@ -32,6 +33,8 @@ pub struct Tree {
     files: Vec<String>,
     git: Option<Git>,
     cache: Mutex<(usize, HashMap<String, Arc<Source>>)>,
+    /// As letter case counts, and as it does not.
+    pub(super) modules: [OnceLock<Modules>; 2],
 }
 
 impl Tree {
@@ -55,7 +58,7 @@ impl Tree {
         let mut files: Vec<String> = files.into_iter().filter(|path| belongs(&root, path)).collect();
         files.sort();
         files.dedup();
-        Ok(Self { root, files, git, cache: Mutex::default() })
+        Ok(Self { root, files, git, cache: Mutex::default(), modules: Default::default() })
     }
 
     /// Paths and their texts, with nothing on disk.
@@ -66,7 +69,13 @@ impl Tree {
         let sources: HashMap<_, _> = files.iter().map(source).collect();
         let mut files: Vec<String> = sources.keys().cloned().collect();
         files.sort();
-        Self { root: PathBuf::new(), files, git: None, cache: Mutex::new((0, sources)) }
+        Self {
+            root: PathBuf::new(),
+            files,
+            git: None,
+            cache: Mutex::new((0, sources)),
+            modules: Default::default(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -82,7 +91,11 @@ impl Tree {
     }
 
     pub fn contains(&self, path: &str) -> bool {
-        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+        self.file(path).is_some()
+    }
+
+    pub(super) fn file(&self, path: &str) -> Option<&str> {
+        Some(&self.files[self.files.binary_search_by(|file| file.as_str().cmp(path)).ok()?])
     }
 
     /// The project's own name for a path on disk, if it lies below the root.

@@ -50,12 +50,8 @@ pub fn markdown(text: &str) -> String {
             '@' => next != ' ',
             '#' => next.is_ascii_digit(),
             ':' => next == '/' || next.is_ascii_alphabetic(),
-            'w' | 'W' => {
-                next == '.'
-                    && escaped
-                        .get(escaped.len().saturating_sub(3)..)
-                        .is_some_and(|end| end.eq_ignore_ascii_case("www"))
-            }
+            'w' | 'W' => next == '.' && ends_with(&escaped, "www"),
+            '-' => next.is_ascii_digit() && ends_with(&escaped, "gh-"),
             _ => false,
         };
         if finds_more {
@@ -63,6 +59,10 @@ pub fn markdown(text: &str) -> String {
         }
     }
     escaped
+}
+
+fn ends_with(text: &str, ending: &str) -> bool {
+    text.get(text.len().saturating_sub(ending.len())..).is_some_and(|end| end.eq_ignore_ascii_case(ending))
 }
 
 /// Our sentences quote settings in backticks. Those become code, and everything else stays text.

@@ -13,42 +13,12 @@ use crate::record::{Layer, Record, SCHEMA};
 use crate::redact;
 
 pub const RECORD: &str = "record.json";
-const JOURNEYS: &str = "journeys.yml";
-const PATCH: &str = "fixes.patch";
-const REPORTS: [&str; 4] = ["report.md", "report.html", "junit.xml", "results.sarif"];
+pub(super) const JOURNEYS: &str = "journeys.yml";
+pub(super) const PATCH: &str = "fixes.patch";
 /// A step summary above 1 MiB is dropped whole, and report.md may be used as one.
 const MARKDOWN_LIMIT: usize = 900_000;
 /// The most bytes of screenshots that report.html takes in.
 const PICTURES_LIMIT: usize = 24 << 20;
-
-/// Makes the folder, and takes out an earlier run's results so that they cannot pass for this one's.
-pub fn prepare_folder(out: &Path, project: &Path) -> Result<PathBuf, UsageError> {
-    let unusable = |error: std::io::Error| {
-        UsageError(format!(
-            "Cannot write to the output folder {}: {error}. Name another as `out`.",
-            out.display()
-        ))
-    };
-    std::fs::create_dir_all(out).map_err(unusable)?;
-    let folder = out.canonicalize().map_err(unusable)?;
-    let is_empty = folder.read_dir().map_err(unusable)?.next().is_none();
-    if is_empty
-        && project.canonicalize().is_ok_and(|project| folder != project && folder.starts_with(project))
-    {
-        // Or the next run would take our reports for pages of the project.
-        std::fs::write(folder.join(".gitignore"), "*\n").map_err(unusable)?;
-    }
-    for name in REPORTS.into_iter().chain([RECORD, PATCH, JOURNEYS, crate::model::LOG_FILE]) {
-        let _ = std::fs::remove_file(folder.join(name));
-    }
-    // The folder may be part of the change under test, whose links must not lead our writes elsewhere.
-    let _ = std::fs::remove_file(folder.join("evidence"));
-    let evidence = folder.join("evidence").read_dir().into_iter().flatten().flatten();
-    for link in evidence.map(|entry| entry.path()).filter(|path| path.is_symlink()) {
-        std::fs::remove_file(link).map_err(unusable)?;
-    }
-    Ok(folder)
-}
 
 pub fn temporary_folder() -> Result<PathBuf> {
     let folder = tempfile::Builder::new().prefix("thirdbutton-report-").tempdir();
@@ -66,11 +36,15 @@ pub fn write(record: &Record, out: &Path) -> Result<Record> {
     if let Some(journeys) = journeys::render(&record) {
         save(out, JOURNEYS, &journeys)?;
     }
-    if let Some(repair) = record.repair.as_ref().filter(|repair| !repair.diff.is_empty()) {
-        let end = if repair.diff.ends_with('\n') { "" } else { "\n" };
-        save(out, PATCH, &format!("{}{end}", repair.diff))?;
+    if let Some(patch) = patch(&record) {
+        save(out, PATCH, &patch)?;
     }
     Ok(record)
+}
+
+pub(super) fn patch(record: &Record) -> Option<String> {
+    let diff = &record.repair.as_ref().filter(|repair| !repair.diff.is_empty())?.diff;
+    Some(format!("{diff}{}", if diff.ends_with('\n') { "" } else { "\n" }))
 }
 
 /// The file of a screenshot that a record names, if it lies in that record's folder.

@@ -232,14 +232,15 @@ impl MarkdownReport<'_> {
             repair.verdict.as_str()
         );
         let Some(links) = &self.record.links else {
-            return Some(format!("{state}\n\n{}", block("sh", &format!("git merge {branch}"))));
+            return Some(format!("{state}\n\n{}", block("sh", &format!("git merge --no-ff {branch}"))));
         };
         if let Some(pull_request) = &links.fixes {
             return Some(format!("{state} To take them, merge [this pull request]({pull_request})."));
         }
         let from = links.branch.as_deref().or(self.record.commit.as_deref()).unwrap_or_default();
         let compare = format!("{}/compare/{}...{}", links.repository, url_path(from), url_path(branch));
-        let command = block("sh", &format!("git pull --no-rebase origin {branch} && git push"));
+        // A host may refuse to deploy a tip whose author, as ours, has no account.
+        let command = block("sh", &format!("git pull --no-rebase --no-ff origin {branch} && git push"));
         Some(format!("{state} [Compare]({compare}), and take them with:\n\n{command}"))
     }
 

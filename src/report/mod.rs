@@ -6,9 +6,11 @@ mod html;
 mod journeys;
 mod junit;
 pub mod markdown;
+mod out_folder;
 pub mod rules;
 mod sarif;
 pub mod terminal;
 pub mod wording;
 
-pub use files::{RECORD, prepare_folder, read, redacted, screenshot, temporary_folder, write};
+pub use files::{RECORD, read, redacted, screenshot, temporary_folder, write};
+pub use out_folder::prepare_folder;

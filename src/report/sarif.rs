@@ -7,14 +7,16 @@ use serde_json::{Value, json};
 use super::escape::{line, url_path};
 use super::wording::{self, Group};
 use crate::layers::Rule;
-use crate::record::{Finding, LayerStatus, Record, Severity, State};
+use crate::record::{Finding, Layer, LayerStatus, Record, Severity, State};
 
 /// Code scanning shows no more than this for one result.
 const RELATED_LIMIT: usize = 100;
 
 pub fn render(record: &Record) -> Value {
     let known: BTreeMap<_, _> = super::rules::all().into_iter().map(|rule| (rule.id, rule)).collect();
-    let mut ids: Vec<_> = record.findings.iter().map(|finding| finding.rule.as_str()).collect();
+    // Code scanning ignores `suppressions`, and closes an alert only once its result is gone.
+    let findings = Vec::from_iter(record.findings.iter().filter(|finding| finding.state != State::Dismissed));
+    let mut ids: Vec<_> = findings.iter().map(|finding| finding.rule.as_str()).collect();
     ids.sort_unstable();
     ids.dedup();
     let unfinished = record.layers.iter().filter(|layer| layer.status == LayerStatus::Incomplete);
@@ -37,20 +39,25 @@ pub fn render(record: &Record) -> Value {
                 "executionSuccessful": record.is_complete(),
                 "toolExecutionNotifications": notifications,
             }],
-            "results": record.findings.iter().map(|finding| result(record, finding)).collect::<Vec<_>>(),
+            "results": findings.iter().map(|finding| result(record, finding)).collect::<Vec<_>>(),
         }],
     })
 }
 
 fn rule(id: &str, known: Option<&Rule>) -> Value {
     let Some(rule) = known else { return json!({ "id": id }) };
+    let mut properties = json!({ "tags": [rule.layer] });
+    if rule.layer == Layer::Security {
+        // From 7.0 code scanning says "high", and from 4.0 "medium".
+        properties["security-severity"] = json!(if rule.severity == Severity::Error { "8.0" } else { "5.0" });
+    }
     json!({
         "id": id,
         "shortDescription": { "text": rule.summary },
         "fullDescription": { "text": rule.summary },
         "help": { "text": rule.explanation, "markdown": rule.explanation },
         "defaultConfiguration": { "level": level(rule.severity) },
-        "properties": { "tags": [rule.layer] },
+        "properties": properties,
     })
 }
 
@@ -68,7 +75,7 @@ fn result(record: &Record, finding: &Finding) -> Value {
     let related = others.into_iter().take(RELATED_LIMIT).zip(1..).map(
         |((file, line), id): (_, u32)| json!({ "id": id, "physicalLocation": place(record, file, line) }),
     );
-    let asks_nothing = matches!(Group::of(finding), Group::Undecided | Group::Preexisting | Group::Dismissed);
+    let asks_nothing = matches!(Group::of(finding), Group::Undecided | Group::Preexisting);
     let mut result = json!({
         "ruleId": finding.rule,
         "level": if asks_nothing { "note" } else { level(finding.severity) },
@@ -81,10 +88,6 @@ fn result(record: &Record, finding: &Finding) -> Value {
     if record.base.is_some() {
         result["baselineState"] =
             json!(if finding.state == State::Preexisting { "unchanged" } else { "new" });
-    }
-    if finding.state == State::Dismissed {
-        let reason = finding.reason.as_deref().unwrap_or_default();
-        result["suppressions"] = json!([{ "kind": "external", "justification": line(reason) }]);
     }
     result
 }

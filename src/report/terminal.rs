@@ -126,7 +126,7 @@ fn repair(repair: &Repair) -> Option<String> {
     let notes = repair.notes.iter().map(|note| format!("  {}", line(note)));
     let take = match repair.branch.as_deref().map(line) {
         Some(branch) => Some(format!(
-            "  The fixes are on {branch} (verdict: {}). Take them with: {BOLD}git merge {branch}{BOLD:#}",
+            "  The fixes are on {branch} (verdict: {}). Take them with: {BOLD}git merge --no-ff {branch}{BOLD:#}",
             repair.verdict.as_str()
         )),
         None if repair.diff.is_empty() => None,

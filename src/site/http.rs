@@ -1,7 +1,7 @@
 //! Requests to the site's own origins, each bounded in time, size and redirects.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use encoding_rs::Encoding;
@@ -10,7 +10,7 @@ use reqwest::header::{self, HeaderMap, HeaderName, HeaderValue};
 use tokio::time::timeout;
 use url::{Origin, Url};
 
-use crate::driver::{RequestPolicy, ServerData};
+use crate::driver::{Act, Lead, RequestPolicy};
 use crate::text;
 
 pub const USER_AGENT: &str = concat!("Mozilla/5.0 (compatible; thirdbutton/", env!("CARGO_PKG_VERSION"), ")");
@@ -58,8 +58,7 @@ pub enum Failure {
 
 pub struct Client {
     inner: reqwest::Client,
-    origins: Vec<Origin>,
-    data: Option<Arc<ServerData>>,
+    policy: RequestPolicy,
     /// These, and the cookies, go to the first origin only.
     headers: HeaderMap,
     cookies: Mutex<BTreeMap<String, String>>,
@@ -90,19 +89,13 @@ impl Client {
         }
         let inner = builder.user_agent(USER_AGENT).build();
         let inner = inner.map_err(|error| format!("No HTTP client could be set up: {}.", cause(&error)))?;
-        let client = Self {
-            inner,
-            origins: policy.origins.clone(),
-            data: policy.data.clone(),
-            headers,
-            cookies: Mutex::default(),
-        };
+        let client = Self { inner, policy: policy.clone(), headers, cookies: Mutex::default() };
         cookies.into_iter().for_each(|header| client.add_cookies(header));
         Ok(client)
     }
 
     pub fn owns(&self, url: &Url) -> bool {
-        self.origins.contains(&url.origin())
+        self.policy.owns(url)
     }
 
     /// Sends the pairs of a `Cookie` header with every later request.
@@ -114,7 +107,7 @@ impl Client {
 
     /// Follows redirects within the site, and tries once more after what may be a passing fault.
     pub async fn get(&self, url: &Url, want: Want) -> Result<Reply, Failure> {
-        let _running = OptionFuture::from(self.data.as_ref().map(|data| data.while_running())).await;
+        let _running = OptionFuture::from(self.policy.data.as_ref().map(|data| data.while_running())).await;
         let first = self.follow(url, want).await;
         let pause = match &first {
             Ok(reply) if reply.status == 429 => {
@@ -132,7 +125,10 @@ impl Client {
         let mut url = url.clone();
         while chain.len() <= REDIRECT_LIMIT {
             url.set_fragment(None);
-            if !self.owns(&url) {
+            // A token in a redirect is the site's own way of letting a visitor in.
+            let lead = Lead::default();
+            let acts = self.policy.spares(&url, &lead) && self.policy.act(&url, &lead) > Some(Act::Unknown);
+            if !self.owns(&url) || acts {
                 return Err(Failure::Leaves(Box::new(url)));
             }
             let response = self.send(&url, want).await?;
@@ -151,7 +147,7 @@ impl Client {
     async fn send(&self, url: &Url, want: Want) -> Result<reqwest::Response, Failure> {
         let accept = if want == Want::Page { "text/html,application/xhtml+xml,*/*;q=0.8" } else { "*/*" };
         let mut request = self.inner.get(url.clone()).header(header::ACCEPT, accept);
-        let is_preview = self.origins.first() == Some(&url.origin());
+        let is_preview = self.policy.is_home_origin(url);
         if is_preview {
             request = request.headers(self.headers.clone());
             let cookies = self.cookies.lock().unwrap_or_else(PoisonError::into_inner);

@@ -24,7 +24,8 @@ const PROTECTIONS: &[Protection] = &[
     Protection {
         name: "Vercel's deployment protection",
         marks: &["vercel.com/sso-api", "vercel.com/login", "_vercel_sso_nonce", "_vercel_password"],
-        remedy: "Create a protection bypass secret and pass `x-vercel-protection-bypass: SECRET` in `preview-headers`.",
+        remedy: "Create a Protection Bypass for Automation secret (VERCEL_AUTOMATION_BYPASS_SECRET) and pass \
+            `x-vercel-protection-bypass: SECRET` in `preview-headers`.",
     },
     Protection {
         name: "Cloudflare Access",
@@ -34,12 +35,30 @@ const PROTECTIONS: &[Protection] = &[
     Protection {
         name: "Netlify's site protection",
         marks: &["app.netlify.com/edge-access", "app.netlify.com/sso"],
-        remedy: "Pass a signed-in `Cookie` in `preview-headers`, or leave `preview-url` out and set `build`.",
+        remedy: "Pass a signed-in `Cookie` in `preview-headers`, or make deploy previews public.",
     },
 ];
 
 const ANY_REMEDY: &str = "Pass the header that opens it, such as `Authorization` or `Cookie`, in `preview-headers`; \
     for the site's own accounts, name a `sign-in` journey.";
+
+/// What stands before a site that we could not open.
+#[derive(Debug, Clone)]
+pub struct LoginWall {
+    pub name: &'static str,
+    pub remedy: &'static str,
+    target: String,
+    were_headers_given: bool,
+}
+
+impl std::fmt::Display for LoginWall {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { name, remedy, target, .. } = self;
+        let refused =
+            if self.were_headers_given { " The headers that were given did not open it." } else { "" };
+        write!(f, "{target} is behind {name}, so the site itself was not checked.{refused} {remedy}")
+    }
+}
 
 /// Whether an address is, by its name, a place to sign in.
 pub fn is_sign_in_address(url: &Url) -> bool {
@@ -59,12 +78,12 @@ pub(super) fn basic_authorization(url: &Url) -> Option<(String, Secret)> {
     Some(("Authorization".to_owned(), Secret::new(format!("Basic {}", BASE64_STANDARD.encode(pair)))))
 }
 
-/// Why the site cannot be checked, if the answer to its home page is a login wall.
+/// The wall, if the answer to the home page is one.
 pub(super) async fn before(
     site: &Site,
     answer: &Result<Reply, Failure>,
     settings: &Settings,
-) -> Option<String> {
+) -> Option<LoginWall> {
     let (signs, can_be_the_sites_own) = match answer {
         Err(Failure::Leaves(to)) if is_sign_in_address(to) || protection(to.as_str()).is_some() => {
             (to.to_string(), false)
@@ -80,9 +99,12 @@ pub(super) async fn before(
         return None;
     }
     let (name, remedy) = host.map_or(("a login wall", ANY_REMEDY), |host| (host.name, host.remedy));
-    let refused =
-        if site.policy.headers.is_empty() { "" } else { " The headers that were given did not open it." };
-    Some(format!("{} is behind {name}, so the site itself was not checked.{refused} {remedy}", site.target))
+    Some(LoginWall {
+        name,
+        remedy,
+        target: site.target.clone(),
+        were_headers_given: !site.policy.headers.is_empty(),
+    })
 }
 
 fn protection(signs: &str) -> Option<&'static Protection> {

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use url::Url;
 
 pub use build::{SpareCopies, run_tests};
+pub use login_wall::LoginWall;
 pub use serve::{Folder, Served};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
 pub use trace::{Tracer, project};
@@ -59,6 +60,8 @@ pub enum SiteError {
     Build(BuildFailure),
     /// It cannot be reached or served, which leaves the site layers incomplete.
     Unavailable(String),
+    /// As `Unavailable`, for a reason that a build of our own would not have.
+    Walled(LoginWall),
     Usage(UsageError),
 }
 
@@ -141,8 +144,17 @@ impl Site {
         policy.static_host = true;
         let backend = backend::unstarted::note(tree);
         policy.absent_backend = backend.is_some();
+        if tree.files().iter().any(|file| file.ends_with(".gitattributes")) {
+            policy.pointers = server.folder.pointers();
+        }
+        let unfetched = (!policy.pointers.is_empty()).then(|| {
+            format!(
+                "Git LFS has not fetched {}, so what needs them was not checked. Check out with `lfs: true`.",
+                crate::text::list(&policy.pointers, 3)
+            )
+        });
         let site = Self::at(server.home.clone(), name, policy)?;
-        Ok(Self { server: Some(server), notes: Vec::from_iter(backend), ..site })
+        Ok(Self { server: Some(server), notes: backend.into_iter().chain(unfetched).collect(), ..site })
     }
 
     fn at(home: Url, target: String, policy: RequestPolicy) -> Result<Self, SiteError> {
@@ -170,6 +182,9 @@ fn policy(home: &Url, settings: &Settings) -> RequestPolicy {
         origins: std::iter::once(home.origin()).chain(further.map(|url| url.origin())).collect(),
         offline: settings.offline,
         avoid: settings.avoid.clone(),
+        home: Some(home.clone()),
+        journeys: settings.journeys.clone(),
+        sign_in: settings.sign_in_script().cloned(),
         headers: settings.given.preview_headers.clone(),
         writable: settings
             .allow_writes

@@ -33,7 +33,7 @@ async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
         answer = site.client.get(&site.home, Want::Page).await;
     }
     if let Some(wall) = login_wall::before(&site, &answer, settings).await {
-        return Err(SiteError::Unavailable(wall));
+        return Err(SiteError::Walled(wall));
     }
     let refuse = |what: String| Err(SiteError::Unavailable(format!("{} {what}", site.target)));
     let reply = match answer {

@@ -20,7 +20,8 @@ pub async fn sign_in(
 ) -> Option<ScriptRun> {
     let (accounts, data) = (&site.policy.accounts, site.policy.data.as_ref());
     if let Some(data) = data {
-        let _ = data.make_clean().await;
+        // A failure is kept in `data`, and leaves the site layers incomplete.
+        data.make_clean().await.ok()?;
     }
     let Some(script) = settings.sign_in_script() else {
         if site.policy.is_disposable() {
@@ -37,7 +38,7 @@ pub async fn sign_in(
             .find_map(|step| if let Step::Go(path) = step { Some(path.clone()) } else { None });
         *lock(&accounts.doors) = Vec::from_iter(door);
         if let Some(data) = data {
-            let _ = data.keeper.checkpoint().await;
+            data.checkpoint().await;
         }
         enrol::keep_session(browser, &inside, vec![script.steps.clone()], true).await;
         refresh(browser).await;

@@ -85,5 +85,12 @@ pub(super) async fn replay(
         };
         (key.clone(), run)
     };
-    stream::iter(scripts.iter().map(run).collect::<Vec<_>>()).buffered(AT_ONCE).collect().await
+    // A journey may end the session that the others share.
+    let has_journey = ready
+        .as_ref()
+        .is_ok_and(|(browser, _)| scripts.values().any(|one| browser.policy().journeys.contains(one)));
+    stream::iter(scripts.iter().map(run).collect::<Vec<_>>())
+        .buffered(if has_journey { 1 } else { AT_ONCE })
+        .collect()
+        .await
 }

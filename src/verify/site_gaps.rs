@@ -14,6 +14,10 @@ pub(super) fn of(context: &Context, live: Live, sign_in: Option<&ScriptRun>) -> 
     };
     let refused = sign_in.filter(|run| run.outcome != ScriptOutcome::Held);
     let mut gaps = Vec::from_iter(refused.map(|run| Gap::new(GapKind::SignInFailed, &run.reason)));
+    let lost = live.site.policy.accounts.lost.get();
+    gaps.extend(
+        lost.map(|why| Gap::new(GapKind::SignInFailed, format!("after a journey had signed out. {why}"))),
+    );
     let unrestored = live.site.policy.data.as_ref().and_then(|data| data.failure.get());
     gaps.extend(unrestored.map(|why| Gap::new(GapKind::Unfinished, crate::text::sentence(why))));
 

@@ -74,6 +74,7 @@ pub(super) async fn check(
         Err(SiteError::Usage(error)) => return Err(error),
         Err(SiteError::Absent(reason)) => end_all(&|| Outcome::skipped(&reason)),
         Err(SiteError::Unavailable(reason)) => end_all(&|| Outcome::incomplete(&reason)),
+        Err(SiteError::Walled(wall)) => end_all(&|| Outcome::incomplete(wall.to_string())),
         Err(SiteError::Build(failure)) => {
             end_all(&|| Outcome::incomplete("The build failed, so there is no site to check."));
             let outcome =

@@ -167,3 +167,17 @@ fn a_models_fix_is_proven_again_on_the_next_push_without_the_model() {
     let tip = pull.remote.git(&["log", "-1", "--format=%P %s", &side_branch(&pull)]);
     assert_eq!((tip, model.requests().len()), (format!("{} Link to the prices", pull.head), 1));
 }
+
+#[test]
+fn the_fixes_are_taken_by_a_merge_commit_and_a_refusal_for_workflows_is_named() {
+    let pull = mendable_pull();
+    repair(&pull, "branch");
+    assert_has(&pull.comment(), &format!("git pull --no-rebase --no-ff origin {BRANCH}"));
+
+    let pull = mendable_pull();
+    let refusal = "refusing to allow a GitHub App to create or update workflow .github/workflows/a.yml without workflows permission";
+    pull.remote.write("hooks/pre-receive", format!("#!/bin/sh\necho '{refusal}'\nexit 1\n"));
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(pull.remote.path().join("hooks/pre-receive"), executable).unwrap();
+    assert_only_a_patch(&repair(&pull, "branch"), "which the job's token never may");
+}

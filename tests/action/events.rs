@@ -62,3 +62,28 @@ fn the_description_and_the_issues_that_it_closes_are_promises() {
     assert_eq!(json!(broken), json!(["the pull request's description", "issue #3"]));
     assert_has(&pull.comment(), "Promises: 2 broken");
 }
+
+#[test]
+fn a_deployed_commit_is_a_forks_unless_it_is_shown_to_be_ours() {
+    let pull = Pull::with_dead_link();
+    let (preview, _files) = preview_of(&pull.clone);
+    let gets_build_env = |commit: &str| {
+        let payload = json!({
+            "deployment": { "sha": commit, "environment": "Preview", "creator": { "login": "vercel[bot]" } },
+            "deployment_status": { "state": "success", "environment_url": preview.url },
+            "repository": { "default_branch": "main" },
+        });
+        let ended =
+            pull.job().event("deployment_status", &payload).inputs(&[("build-env", "KEY=canary")]).run();
+        assert_eq!(ended.record["commit"], commit);
+        !ended.record["notes"].to_string().contains("does not get `build-env`")
+    };
+    pull.make_it_a_forks();
+    pull.remote.git(&["branch", "-D", "feature"]);
+    assert!(!gets_build_env(&pull.head));
+    pull.github.state().pulls[0]["head"]["sha"] = json!("1".repeat(40));
+    assert!(!gets_build_env(&pull.head));
+    assert!(gets_build_env(&pull.base));
+    pull.remote.git(&["branch", "-f", "main", &pull.head]);
+    assert!(gets_build_env(&pull.base));
+}

@@ -11,6 +11,7 @@ mod base;
 mod delivery;
 mod events;
 mod image;
+mod isolation;
 mod job;
 mod posting;
 mod previews;

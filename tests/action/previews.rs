@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::github::{BOT, State};
-use crate::job::{Ended, Pull, add_link, preview_of, site};
-use crate::support::{Project, page, text};
+use crate::job::{Ended, Pull, add_link, assert_has, preview_of, site};
+use crate::support::{Project, Server, page, text};
 
 /// Runs a job after `announce` has told GitHub, and nothing else has, of a commit and an address.
 fn run_after(pull: &Pull, url: &str, announce: impl FnOnce(&mut State, &str, &str)) -> Ended {
@@ -137,11 +137,14 @@ fn a_deployment_under_way_is_awaited() {
         .assert_incomplete("raise `preview-wait`");
 
     let url = preview.url.clone();
-    pull.github.state().before("GET deployments/", 2, move |state| {
+    pull.github.state().charged.clear();
+    pull.github.state().before("GET deployments/", 3, move |state| {
         state.advance_deployment("success", &url);
         None
     });
     assert_checked(&pull.job().inputs(&[("preview-wait", "300")]).run(), &preview.url);
+    let asked = format!("GET commits/{}/status", pull.head);
+    assert_eq!(pull.github.state().charged.iter().filter(|request| **request == asked).count(), 1);
 }
 
 #[test]
@@ -190,4 +193,72 @@ fn each_project_of_a_monorepo_has_its_own_preview_comment_and_check() {
 
     pull.job().run().assert_incomplete("ambiguous");
     assert_checked(&pull.job().inputs(&[("preview-project", "acme-web")]).run(), &previews[0].0.url);
+}
+
+#[test]
+fn what_is_no_preview_is_neither_opened_nor_awaited() {
+    let pull = sound_pull();
+    let hosts: [Announce; 5] = [
+        |state, head, url| state.deploy(head, "railway-app[bot]", "shop / shop-pr-7", "success", url),
+        |state, head, _| state.status(head, "Vercel", "failure", "Deployment was blocked", ""),
+        |state, head, _| {
+            state.status(head, "Vercel", "failure", "Deployment rate limited — retry in 24 hours.", "")
+        },
+        |state, head, _| {
+            state.status(
+                head,
+                "Vercel",
+                "failure",
+                "No GitHub account was found matching the commit author",
+                "",
+            )
+        },
+        |state, head, _| {
+            state.host_check(head, "Deploy Preview", "https://github.com/acme/shop/actions/runs/5/job/6", "");
+            (state.check_runs[0]["status"], state.check_runs[0]["conclusion"]) =
+                (json!("in_progress"), json!(null));
+        },
+    ];
+    // A dashboard's address, on a port where nothing listens.
+    let dashboard = "http://127.0.0.1:9/project/7c9e6679-7425-40de-944b-e07fc1f90ae7?environmentId=1";
+    for announce in hosts {
+        let ended = run_after(&pull, dashboard, announce);
+        ended.assert_status(0);
+        ended.assert_note("so the site was built and served in the job");
+    }
+    run_after(&pull, "", |state, head, _| {
+        state.status(head, "Vercel", "failure", "Deployment has failed", "")
+    })
+    .assert_incomplete("to Vercel failed");
+}
+
+#[test]
+fn a_protected_preview_that_we_found_is_built_here_and_one_that_was_given_is_not() {
+    let pull = Pull::with_dead_link();
+    let wall = Server::start(axum::Router::new().fallback(async || {
+        let cookie = [("set-cookie", "_vercel_sso_nonce=1; Path=/; HttpOnly")];
+        (
+            axum::http::StatusCode::UNAUTHORIZED,
+            cookie,
+            axum::response::Html("<title>Authentication Required</title>"),
+        )
+    }));
+    let ended = run_after(&pull, &wall.url, |state, head, url| {
+        state.deploy(head, "vercel[bot]", "Preview", "success", url)
+    });
+    ended.assert_status(1).only("dead-link");
+    assert_has(
+        &pull.comment(),
+        "behind Vercel's deployment protection, so the site was built and served in the job",
+    );
+    ended.assert_note("VERCEL_AUTOMATION_BYPASS_SECRET");
+
+    pull.job()
+        .inputs(&[("preview-url", &wall.url)])
+        .run()
+        .assert_incomplete("is behind Vercel's deployment protection");
+    pull.job()
+        .inputs(&[("preview-headers", "x-vercel-protection-bypass: stale")])
+        .run()
+        .assert_incomplete("did not open it");
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::github;
 use crate::job::{Pull, add_link, assert_has, site};
 use crate::model::{Format, ModelServer};
-use crate::support::{Project, page};
+use crate::support::{Project, is_root, page};
 
 const CONFIG: &str = ".thirdbutton.yml";
 const LENIENT: &str = "dismiss:\n  - path: index.html\n    reason: Trust me.\n";
@@ -15,10 +15,6 @@ const LENIENT: &str = "dismiss:\n  - path: index.html\n    reason: Trust me.\n";
 fn break_and_excuse(project: &Project) {
     add_link(project, "index.html", "warehouse.html");
     project.write(CONFIG, LENIENT);
-}
-
-fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
 }
 
 #[test]
@@ -67,9 +63,11 @@ fn dependabot_runs_without_the_model() {
     let pull = Pull::with_dead_link();
     let mut job = pull.job().inputs(&[("model", "anthropic/any")]);
     job.env.insert("GITHUB_ACTOR".to_owned(), "dependabot[bot]".to_owned());
+    pull.github.state().granted.retain(|permission| *permission != "checks: write");
     let ended = job.run();
     ended.assert_status(1);
-    ended.assert_note("ran without the model");
+    ended.assert_note("Dependabot has secrets of its own");
+    ended.assert_note("Add `checks: write` under `permissions:`");
 }
 
 #[test]
@@ -152,7 +150,7 @@ fn a_fork_gets_no_build_env_and_without_isolation_is_not_built() {
                 .unwrap()
                 .success()
         );
-        thirdbutton::process::isolation::hand_over(unisolated.files.path()).unwrap();
+        thirdbutton::process::isolation::hand_over(unisolated.files.path(), Default::default()).unwrap();
         command = std::process::Command::new(binary);
         command.uid(65534).gid(65534).env("HOME", unisolated.files.path());
     }
@@ -211,7 +209,7 @@ fn links_in_the_change_do_not_lead_us_out_of_the_workspace() {
 #[test]
 fn a_pages_text_stays_text() {
     let name = "a,b\n::add-mask::x ##[error] @everyone `![x](y).html";
-    let hostile = "<a href=\"gone.html\">@everyone ![x](//evil.example/x.png) &lt;img src=x&gt; ##[error] &lt;!-- thirdbutton --&gt;</a>";
+    let hostile = "<a href=\"gone.html\">GH-1 @everyone ![x](//evil.example/x.png) &lt;img src=x&gt; ##[error] &lt;!-- thirdbutton --&gt;</a>";
     let pull = Pull::open(site(), |project| {
         project.write(name, page("Odd", hostile));
         add_link(
@@ -239,11 +237,53 @@ fn a_pages_text_stays_text() {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => in_code = !in_code,
             Event::Start(Tag::Image { .. }) => panic!("an image in {comment}"),
             Event::Html(html) | Event::InlineHtml(html) => assert!(!html.contains("<img"), "{comment}"),
-            Event::Text(text) if !in_code => assert!(!text.contains("@everyone"), "{comment}"),
+            Event::Text(text) if !in_code => {
+                assert!(!text.contains("@everyone") && !text.contains("GH-1"), "{comment}")
+            }
             _ => {}
         }
     }
     assert!(
         !std::fs::read_to_string(ended.report_folder().join("report.html")).unwrap().contains("<img src=x")
     );
+}
+
+#[test]
+fn a_sparse_checkout_loses_neither_files_nor_the_bases_config() {
+    let base = site();
+    base.write(CONFIG, "budget: 200\n");
+    base.write("help/index.html", page("Help", "<a href=\"gone.html\">Old</a>"));
+    let pull = Pull::open(base, |project| {
+        break_and_excuse(project);
+        add_link(project, "pricing.html", "help/");
+    });
+    pull.remote.git(&["config", "uploadpack.allowFilter", "true"]);
+    let job = pull.job();
+    std::fs::remove_dir_all(job.workspace()).unwrap();
+    let remote = format!("file://{}", pull.remote.path().display());
+    job.files.git(&[
+        "clone",
+        "-q",
+        "--filter=blob:none",
+        "--sparse",
+        "--branch=feature",
+        &remote,
+        "workspace",
+    ]);
+    let local = job.files.check(&["workspace", "--layers", "links", "--base", "origin/main"]);
+    assert!(!local.record["notes"].to_string().contains("lacks files"), "{local}");
+
+    std::fs::remove_dir_all(job.workspace()).unwrap();
+    job.files.git(&[
+        "clone",
+        "-q",
+        "--filter=blob:none",
+        "--sparse",
+        "--branch=feature",
+        &remote,
+        "workspace",
+    ]);
+    let ended = job.run();
+    assert_eq!(ended.assert_status(1).errors(), ["dead-link index.html:3"]);
+    ended.assert_note("The base branch's version applies");
 }

@@ -126,3 +126,20 @@ fn every_link_between_pages_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn the_release_builds_both_architectures_on_current_runners() {
+    let workflow: Value = serde_yaml::from_str(&read(".github/workflows/release.yml")).unwrap();
+    for job in ["binaries", "images"] {
+        let builds = workflow["jobs"][job]["strategy"]["matrix"]["include"].as_array().unwrap();
+        let runners = Vec::from_iter(builds.iter().map(|build| build["runner"].as_str().unwrap()));
+        assert_eq!(runners, ["ubuntu-24.04", "ubuntu-24.04-arm"], "{job}");
+    }
+}
+
+#[test]
+fn the_actions_icon_is_not_one_that_github_omits() {
+    let action: Value = serde_yaml::from_str(&read("action.yml")).unwrap();
+    let omitted = "coffee columns divide divide-circle divide-square frown hexagon key meh mouse-pointer smile tool x-octagon";
+    assert!(omitted.split(' ').all(|icon| icon != action["branding"]["icon"].as_str().unwrap()));
+}

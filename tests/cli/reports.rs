@@ -84,7 +84,17 @@ fn sarif_is_valid_against_its_schema() {
     let sarif: Value = serde_json::from_str(&read(&run, "results.sarif")).unwrap();
     let validator = jsonschema::draft4::new(&schema).unwrap();
     assert_eq!(validator.iter_errors(&sarif).map(|error| error.to_string()).collect::<Vec<_>>(), [""; 0]);
-    assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), run.findings().len());
+    let standing = run.findings().iter().filter(|finding| finding["state"] != "dismissed").count();
+    assert!(standing < run.findings().len());
+    assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), standing);
+}
+
+#[test]
+fn sarif_gives_a_security_rule_its_severity() {
+    let run = Project::new(&[("supabase/migrations/1.sql", "create table notes (id int);")])
+        .check(&["--layers", "security"]);
+    let sarif: Value = serde_json::from_str(&read(&run, "results.sarif")).unwrap();
+    assert_eq!(sarif["runs"][0]["tool"]["driver"]["rules"][0]["properties"]["security-severity"], "8.0");
 }
 
 #[test]

@@ -16,7 +16,8 @@ fn a_plan_that_cannot_be_read_says_why() {
     let layer = run.layer("conformance");
     assert!(layer["status"] == "skipped" && text(&layer["reason"]).contains("--plan"), "{run}");
 
-    let plans: [(_, Vec<u8>, _); 6] = [
+    let plans: [(_, Vec<u8>, _); 7] = [
+        ("bare.md", "- expect: page-loads\n".repeat(4000).into(), "64 KiB"),
         ("empty.md", " \n".into(), "is empty"),
         ("word.md", b"PK\x03\x04\0\0\0\0".to_vec(), "binary"),
         ("long.md", "A page.\n".repeat(40_000).into(), "256 KiB"),

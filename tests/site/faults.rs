@@ -95,3 +95,39 @@ fn endless_calendars_and_redirects_end() {
     run.assert_says("not_covered", "seem to have no end, from /month/202 on");
     run.assert_status(1).assert_summary(&["error redirect-loop /month/1"]);
 }
+
+#[test]
+fn the_projects_own_policy_stops_its_scripts_here_too() {
+    let body = "<button onclick=\"this.textContent = 'Lit'\">Light</button>\n<button id=\"fan\">Fan</button><script src=\"fan.js\"></script>";
+    let script =
+        "document.getElementById('fan').onclick = (event) => (event.target.textContent = 'Spinning');";
+    let project = Project::new(&[("index.html", &page("Kiln", body)), ("fan.js", script)]);
+    for (sources, dead) in
+        [("'self' 'unsafe-inline'", None), ("'self'", Some("Light")), ("'unsafe-inline'", Some("Fan"))]
+    {
+        project.write("_headers", format!("/*\n  Content-Security-Policy: script-src {sources}\n"));
+        let run = project.check(&["--layers", "browser,accessibility"]);
+        let Some(dead) = dead else {
+            run.assert_quiet();
+            continue;
+        };
+        let finding = run.assert_status(1).only("dead-control").to_string();
+        assert!(
+            finding.contains(dead) && finding.contains("Content-Security-Policy stopped a script"),
+            "{finding}"
+        );
+    }
+}
+
+#[test]
+fn files_that_git_lfs_has_not_fetched_are_named_and_never_blamed() {
+    let pointer =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9000\n", "4d".repeat(32));
+    let body = r#"<img src="kiln.png" alt="A kiln"><button onclick="new Audio('bell.mp3').play()">Ring</button><p id="glazes"></p>
+        <script>fetch('glazes.json').then((answer) => answer.json()).then((all) => (glazes.textContent = all.length));</script>"#;
+    let project =
+        Project::new(&[("index.html", &page("Kiln", body)), (".gitattributes", "*.png filter=lfs\n")]);
+    ["kiln.png", "bell.mp3", "glazes.json"].iter().for_each(|file| project.write(file, &pointer));
+    let run = project.check(&["--layers", "links,browser"]);
+    assert!(run.assert_status(0).record["notes"].to_string().contains("`lfs: true`"), "{run}");
+}

@@ -60,7 +60,7 @@ fn what_a_preview_host_adds_stays_quiet() {
         Project::new(&[("public/robots.txt", "User-agent: *\nAllow: /")]).links(&["--url", &server.url]);
     run.assert_status(0).assert_summary(&["undecided closed-to-crawlers public/robots.txt"]);
     run.assert_says("not_covered", "1 page behind a sign-in: /account")
-        .assert_says("not_covered", "sign out or delete: /logout");
+        .assert_says("not_covered", "change data or sign out: /logout");
 }
 
 #[test]

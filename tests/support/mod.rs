@@ -16,6 +16,13 @@ impl Project {
         project
     }
 
+    /// An empty folder in which the project's commands may write, whoever they run as.
+    pub fn open_to_all() -> Self {
+        let folder = Self::new(&[]);
+        std::fs::set_permissions(folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+        folder
+    }
+
     /// A copy of `tests/sites/NAME`.
     pub fn fixture(name: &str) -> Self {
         let project = Self::new(&[]);
@@ -196,6 +203,10 @@ impl std::fmt::Display for Run {
         }
         Ok(())
     }
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
 }
 
 pub fn text(value: &Value) -> &str {

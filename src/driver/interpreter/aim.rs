@@ -8,7 +8,7 @@ use crate::driver::element::Element;
 use crate::driver::gesture::Point;
 use crate::driver::observation::{Control, Halt};
 use crate::driver::page::Patience;
-use crate::driver::policy::InputPhase;
+use crate::driver::policy::{InputPhase, Licence};
 use crate::record::script::{Step, Target};
 
 /// An element that has been found and scrolled to.
@@ -18,7 +18,6 @@ pub(super) struct Reached {
     pub point: Option<Point>,
     pub control: Control,
     pub element: Element,
-    irreversible: bool,
     markup: String,
     around: usize,
 }
@@ -106,13 +105,21 @@ impl Interpreter<'_> {
             self.listen_idle().await?;
         }
         let policy = self.page.browser().policy();
-        // With a throw-away backend, signing out and deleting an account cost nothing.
-        let sealing = on.is_some_and(|reached| reached.irreversible)
-            && !self.page.options.signing_in
-            && !policy.is_throw_away;
-        self.page.set_phase(if sealing { InputPhase::Sealed } else { InputPhase::Touched });
-        let manner = json!({ "sealing": sealing, "around": on.map(|reached| reached.around), "compared": self.reads_content });
-        self.page.ask::<()>("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;
+        let (options, is_member) = (self.page.options, self.page.log().sender.is_member);
+        let may_sign_out = options.licence == Licence::SigningOut;
+        let manner = json!({
+            // With a throw-away backend, signing out and deleting an account cost nothing.
+            "isReal": !options.signing_in && !self.page.is_renewing() && !policy.is_throw_away,
+            // A journey may type a password to sign in, so only its requests are judged.
+            "guardsAccount": options.licence == Licence::None && !options.founding && policy.risks_account(is_member),
+            "maySignOut": may_sign_out,
+            "around": on.map(|reached| reached.around),
+            "compared": self.reads_content,
+        });
+        let phase = self.page.ask("beginInput", json!([on.map(|reached| reached.reference), manner])).await?;
+        self.page.log().signs_out |= phase == InputPhase::SigningOut;
+        let phase = if phase == InputPhase::SigningOut && !may_sign_out { InputPhase::Sealed } else { phase };
+        self.page.begin_phase(phase, on.map(|reached| reached.control.name.clone()).unwrap_or_default());
         self.gave_input = true;
         on.into_iter().for_each(|reached| self.name_subject(reached));
         Ok(())

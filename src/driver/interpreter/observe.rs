@@ -81,7 +81,9 @@ fn effects(activity: Activity, here: &Url, policy: &RequestPolicy) -> Vec<Effect
             policy.owns(&request.url) || policy.is_for_stand_in(&request.url),
             is_caused(&request, &signals),
         );
-        Effect::Request(Box::new(Request { own, caused, ..request }))
+        let path = percent_encoding::percent_decode_str(request.url.path()).decode_utf8_lossy();
+        let got_pointer = own && policy.pointers.iter().any(|pointer| *pointer == path);
+        Effect::Request(Box::new(Request { own, caused, got_pointer, ..request }))
     });
     let errors = errors.into_iter().map(|mut error| {
         let is_own = |url: &str| url.parse().is_ok_and(|url| policy.owns(&url));

@@ -28,7 +28,7 @@ pub struct Interpreter<'a> {
     /// Where the log stood when the last step began.
     pub(super) step_began: LogPosition,
     /// How much the servers had printed by then.
-    pub(super) printed_before: Vec<usize>,
+    pub(super) printed_before: Vec<[usize; 2]>,
     pub(super) turn: Mutex<Option<DataTurn<'a>>>,
     /// Whether that step gave an input, so that the probe's record is about it.
     pub(super) gave_input: bool,
@@ -104,17 +104,14 @@ impl<'a> Interpreter<'a> {
         Ok(())
     }
 
-    fn server_logs(&self) -> Vec<String> {
-        self.page.browser().policy().data.as_ref().map(|data| data.keeper.logs()).unwrap_or_default()
-    }
-
     pub(super) fn mark_server_logs(&mut self) {
-        self.printed_before = self.server_logs().iter().map(String::len).collect();
+        let data = self.page.browser().policy().data.as_ref();
+        self.printed_before = data.map(|data| data.keeper.printed()).unwrap_or_default();
     }
 
     pub(super) fn printed_since_mark(&self) -> String {
-        let logs = self.server_logs();
-        logs.iter().zip(&self.printed_before).filter_map(|(log, mark)| log.get(*mark..)).collect()
+        let data = self.page.browser().policy().data.as_ref();
+        data.map(|data| data.keeper.log_since(&self.printed_before)).unwrap_or_default()
     }
 
     /// Gives up its turn at the servers' data.
@@ -133,7 +130,7 @@ impl<'a> Interpreter<'a> {
 
     /// Whether we pressed something after which the page may send nothing more.
     pub fn is_sealed(&self) -> bool {
-        self.page.log().phase == InputPhase::Sealed
+        self.page.log().sender.phase == InputPhase::Sealed
     }
 
     /// Starts a new stretch for expectations of change to look back over.

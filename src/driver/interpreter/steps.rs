@@ -9,6 +9,7 @@ use super::state::{Interpreter, Watching, next_expectations};
 use crate::driver::gesture::{Point, key_gestures};
 use crate::driver::observation::{Halt, SignalKind, Transition};
 use crate::driver::page::Patience;
+use crate::process::lock;
 use crate::record::script::{Expectation, Step, Target};
 use crate::{redact, text};
 
@@ -78,6 +79,9 @@ impl Interpreter<'_> {
             Step::Scroll(target) => drop(self.reach(Aim::At(target)).await?),
             Step::Type { into, text, env } => {
                 let text = env.as_deref().map_or(Ok(text.clone()), secret_from)?;
+                if self.page.options.signing_in && text.contains('@') {
+                    lock(&self.page.browser().policy().accounts.addresses).push(text.clone());
+                }
                 let reached = self.reach(Aim::At(into)).await?;
                 self.begin_input(Some(&reached), judged).await?;
                 if reached.control.role() == "slider" && reached.element.tag != "input" {

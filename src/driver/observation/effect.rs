@@ -62,6 +62,10 @@ pub struct Request {
     pub status: Option<u16>,
     /// The network's error, if there was no answer.
     pub failure: Option<String>,
+    /// Whether the site's own Content-Security-Policy stopped it.
+    pub is_forbidden: bool,
+    /// Whether it was answered with Git LFS's pointer in place of the file.
+    pub got_pointer: bool,
     pub disposition: Disposition,
     /// What a throw-away backend said of its failure.
     pub refusal: Option<Refusal>,
@@ -82,6 +86,8 @@ impl Request {
             body: String::new(),
             status: None,
             failure: None,
+            is_forbidden: false,
+            got_pointer: false,
             disposition: Disposition::Sent,
             refusal: None,
             initiator: Vec::new(),
@@ -148,6 +154,8 @@ pub enum SignalKind {
     /// A navigation that the page asked for, to any scheme.
     Navigation,
     Heard,
+    /// A script that the site's own Content-Security-Policy stopped: its address, `inline` or `eval`.
+    Forbidden,
 }
 
 /// What else the probe saw of an input.
@@ -205,7 +213,7 @@ impl Effect {
                 SignalKind::Dialog => "opened a dialog",
                 SignalKind::Popup | SignalKind::PopupText => "opened a window",
                 SignalKind::Download => "started a download",
-                SignalKind::FileMade => return None,
+                SignalKind::FileMade | SignalKind::Forbidden => return None,
                 SignalKind::Navigation => "went to another address",
                 SignalKind::Heard => "made a sound",
             },

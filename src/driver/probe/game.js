@@ -10,7 +10,8 @@ import { clip, inOnePass } from './native.js';
 import { pageText, scriptText } from './page_text.js';
 import { scoreReport } from './score.js';
 import { hasAudioCode } from './sound.js';
-import { isAvoided, isDisabled, isIrreversible } from './traits.js';
+import { isIrreversible } from './stakes.js';
+import { isAvoided, isDisabled } from './traits.js';
 import { allElements, is, isLaidOut, textOf } from './tree.js';
 
 const STEERING = /^(Arrow\w+|Space|[wasd])$/;

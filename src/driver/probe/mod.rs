@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::policy::SOCKET_GUARD;
+
 pub(super) const GLOBAL: &str = "__thirdbutton";
 pub(super) const BINDING: &str = "__thirdbuttonSignal";
 
@@ -11,5 +13,5 @@ const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/probe.js"));
 const JOIN_TOP: &str = "try { if (top !== window) return top.__thirdbutton.install(window); } catch {}";
 
 pub(super) fn source(settings: &Value) -> String {
-    format!("((settings) => {{ 'use strict'; {JOIN_TOP}\n{BUNDLE} }})({settings})")
+    format!("((settings) => {{ 'use strict'; {JOIN_TOP}\n{SOCKET_GUARD}\n{BUNDLE} }})({settings})")
 }

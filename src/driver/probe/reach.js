@@ -7,7 +7,6 @@ import { locate, standIn } from './locate.js';
 import { describe } from './names.js';
 import { inOnePass } from './native.js';
 import { settle } from './settle.js';
-import { isIrreversible } from './traits.js';
 import { is, refer, references } from './tree.js';
 
 /**
@@ -26,7 +25,6 @@ export async function reach(target) {
   return inOnePass(() => ({
     reference: refer(found),
     point: pointOn(face) ?? samplePoints(face)[0] ?? null,
-    irreversible: isIrreversible(found),
     markup: markupAround(found),
     around: is(found, ':hover') ? 0 : shownAround(found),
     element: describe(found),

@@ -9,6 +9,7 @@ import { TEXT_FIELDS } from './names.js';
 import { capture, hash, inOnePass, installers, native } from './native.js';
 import { finishAnimations } from './settle.js';
 import { seal } from './signals.js';
+import { phaseAfter } from './stakes.js';
 import { retired, storedText } from './storage.js';
 import { controlHandlers, declaresBehaviour, isPlaceholderLink } from './traits.js';
 import {
@@ -96,11 +97,11 @@ export async function listenIdle() {
 }
 
 /**
- * Starts watching for what the next input does.
+ * Starts watching for what the next input does, and returns the phase that it begins.
  * @param {number | null} reference
- * @param {{ sealing?: boolean, around?: number, compared?: boolean }} manner
+ * @param {Caution & { around?: number, compared?: boolean }} manner
  */
-export function beginInput(reference, { sealing = false, around = 0, compared = false }) {
+export function beginInput(reference, { around = 0, compared = false, ...caution }) {
   const control = reference === null ? null : references[reference];
   nextInput(control, !control || declaresBehaviour(control) || controlHandlers(control).length > 0);
   watch.around = around;
@@ -108,7 +109,9 @@ export function beginInput(reference, { sealing = false, around = 0, compared = 
     restBefore = control && !compared ? lookOfRest(control) : null;
     beforeInput = stillState();
   });
-  if (sealing) seal();
+  const phase = phaseAfter(control, caution);
+  if (phase === 'sealed' || (phase === 'signing-out' && !caution.maySignOut)) seal();
+  return phase;
 }
 
 /** The elements that the last input brought into view. */

@@ -4,16 +4,6 @@ import { UNPROMPTED, cause, enter, isCaused, signal, touched } from './cause.js'
 import { capture, hook, installers, native, observe, oneLine } from './native.js';
 import { serialise } from './storage.js';
 
-/** @param {string} address */
-function isWritable(address) {
-  const url = address.replace(/^ws/, 'http');
-  return settings.writable.some((prefix) => `${url}/`.startsWith(`${prefix.replace(/\/$/, '')}/`));
-}
-
-/** Keep-alives and subscriptions, without which a live page would stop working. */
-const SOCKET_UPKEEP =
-  /^(\d{1,2}|ping|pong)?$|"(event|type|action)"\s*:\s*"(heartbeat|ping|pong|phx_join|subscribe|connection_init|access_token)"/i;
-
 /** @param {Realm} win */
 function watchRequests(win) {
   const absolute = (/** @type {any} */ url) => URL.parse(String(url?.url ?? url), win.document.baseURI)?.href ?? '';
@@ -40,16 +30,15 @@ function watchRequests(win) {
       return Reflect.construct(original, [isAbsent ? 'wss://absent.invalid/' : address, ...rest], kind);
     },
   });
-  hook(win.WebSocket.prototype, 'send', (socket, [data], proceed) => {
-    const text = typeof data === 'string' ? data : ArrayBuffer.isView(data) ? new TextDecoder().decode(data) : 'binary';
-    if (!touched || SOCKET_UPKEEP.test(text)) return proceed();
-    const sent = settings.signingIn || (isWritable(socket.url) && !sealed);
-    signal(sent ? 'socket' : 'held-socket', text);
-    return sent ? proceed() : undefined;
+  const phase = () => (settings.signingIn ? 'signing-in' : sealed ? 'sealed' : touched ? 'touched' : 'untouched');
+  guardSockets(win, settings.writable, phase, signal);
+  capture(win, ['securitypolicyviolation'], (event) => {
+    const { disposition, effectiveDirective, blockedURI } = /** @type {SecurityPolicyViolationEvent} */ (event);
+    if (disposition === 'enforce' && effectiveDirective.startsWith('script-src')) signal('forbidden', blockedURI);
   });
 }
 
-/** Set once we have pressed something that signs out, pays or deletes an account. */
+/** Set once we have pressed something that signs out, pays, or changes or deletes an account. */
 let sealed = false;
 
 export function seal() {

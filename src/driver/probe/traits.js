@@ -7,16 +7,8 @@ import { fold, perPass } from './native.js';
 import { attribute, boxOf, fits, is, lineage, ownText, parentOf, styleOf, textOf, within } from './tree.js';
 import { watch } from './watch.js';
 
-/** These words only make us more careful: after such a control, nothing more is sent. */
-const IRREVERSIBLE =
-  /(sign|log)\s*-?(out|off)|\b(delete|close|deactivate|remove)\b.{0,12}\b(account|profile)|^pay\b|\bpay now|place (my |your )?order|(complete|confirm) (purchase|order|payment)|buy now|check ?out|donate|đăng xuất|thanh toán|x[oó][aá] tài khoản/i;
-
 const DECLARES_BEHAVIOUR =
   /^(data-(bs-)?(toggle|dismiss|slide|action|target|modal|dropdown|collapse)|hx-|x-on|@|wire:|phx-|on:|uk-)/;
-
-/** @param {El} el */
-export const isIrreversible = (el) =>
-  IRREVERSIBLE.test(nameOf(el)) || Boolean(el.form?.querySelector('[autocomplete^=cc-], [name*=cvc i], [name*=cvv i]'));
 
 /** @param {El} el */
 export function isDisabled(el) {

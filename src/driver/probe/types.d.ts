@@ -8,6 +8,12 @@ declare const settings: {
   absentHosts: string[];
 };
 
+/** `InputPhase` in Rust. */
+type InputPhase = 'untouched' | 'signing-in' | 'touched' | 'signing-out' | 'sealed';
+
+/** `isReal` unless the backend is thrown away or the page is signing in. */
+type Caution = { isReal?: boolean; guardsAccount?: boolean; maySignOut?: boolean };
+
 /** A window of any frame, with its own constructors. */
 type Realm = Window & typeof globalThis;
 /** Any element. Those of other frames fail `instanceof`, so the probe goes by tag and reads what it needs. */

@@ -11,7 +11,7 @@ pub use self::doors::{PASSWORD, TestUser};
 pub use self::lasting::keep_session;
 use super::input::here;
 use crate::driver::observation::{Snapshot, Transition};
-use crate::driver::{Browser, Interpreter, PageOptions, RequestPolicy};
+use crate::driver::{Act, Browser, Interpreter, Lead, PageOptions};
 use crate::process::lock;
 use crate::record::script::{Persona, Step};
 
@@ -98,7 +98,8 @@ async fn enter(browser: &Browser, door: &Door, user: &TestUser, onboards: bool) 
         onboarding::pass(&mut interpreter).await;
     }
     let mut requests = interpreter.trace.transitions.iter().skip(steps.len()).flat_map(Transition::requests);
-    (!requests.any(|request| RequestPolicy::is_irreversible(&request.url))).then_some(())?;
+    let ends_session = |url| browser.policy().act(url, &Lead::default()) >= Some(Act::SignsOut);
+    (!requests.any(|request| ends_session(&request.url))).then_some(())?;
     page.share_session().await.ok()?;
     Some(Entrance { steps, inside: here(&interpreter), is_by_sign_up: true })
 }

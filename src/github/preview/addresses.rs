@@ -15,11 +15,14 @@ const NOT_PREVIEWS: &[&str] = &[
     "netlify.com",
     "cloudflare.com",
     "render.com",
+    "railway.com",
+    "heroku.com",
+    "fly.io",
     "aws.amazon.com",
     "google.com",
 ];
 /// Previews live below these, and the hosts' own pages at them.
-const BARE: &[&str] = &["pages.dev", "workers.dev", "workers.cloudflare.com"];
+const BARE: &[&str] = &["pages.dev", "workers.dev", "workers.cloudflare.com", "railway.app"];
 
 /// `address`, if a site could be there. `repository` is its own page on GitHub Enterprise.
 pub fn usable(address: &str, repository: &str) -> Option<String> {
@@ -27,8 +30,17 @@ pub fn usable(address: &str, repository: &str) -> Option<String> {
     let host = url.host_str()?;
     let is_below =
         |domain: &&str| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    let is_hosts_own = NOT_PREVIEWS.iter().any(is_below) || BARE.contains(&host);
+    let is_hosts_own = NOT_PREVIEWS.iter().any(is_below) || BARE.contains(&host) || names_a_resource(&url);
     (!is_hosts_own && !address.starts_with(&format!("{repository}/"))).then(|| address.trim().to_owned())
+}
+
+/// A site is given by its home page. A dashboard shows a project or a deployment by its id.
+fn names_a_resource(url: &Url) -> bool {
+    static RESOURCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"/(projects?|services?|deploy(ment)?s?|environments?)/[0-9a-f]{8}-[0-9a-f-]{27}\b")
+            .expect("valid pattern")
+    });
+    RESOURCE.is_match(url.path())
 }
 
 /// The first usable address in Markdown or HTML. Hosts put a commit's own address before the branch's.

@@ -108,9 +108,12 @@ pub fn of_deployment(deployment: &Value, status: &Value) -> Announcement {
     let environment = field(deployment, "/environment");
     let host = host_of(field(deployment, "/creator/login"));
     let repository = field(deployment, "/repository_url").replacen("/api/v3/repos/", "/", 1);
-    let address = ["/environment_url", "/target_url"]
+    // The older `target_url` is mostly a log's address, and counts only where it is the only one.
+    let given = ["/environment_url", "/target_url"]
+        .map(|at| field(status, at))
         .into_iter()
-        .find_map(|at| addresses::usable(field(status, at), &repository));
+        .find(|url| !url.is_empty());
+    let address = given.and_then(|url| addresses::usable(url, &repository));
     let project = ENVIRONMENT_WORDS.replace_all(environment, " ");
     // Render puts the branch first, as in "fix-cart - shop PR #7".
     let project =
@@ -118,7 +121,7 @@ pub fn of_deployment(deployment: &Value, status: &Value) -> Announcement {
     Announcement {
         host,
         project: project.to_owned(),
-        stage: stage(field(status, "/state"), field(status, "/description"), address),
+        stage: stage(host, field(status, "/state"), field(status, "/description"), address),
         is_pinned: !matches!(host, Some("Render" | "Netlify" | "Amplify")),
         is_production: ENVIRONMENT_WORDS.captures_iter(environment).any(|word| word.name("live").is_some()),
     }
@@ -136,34 +139,38 @@ pub fn of_status(status: &Value, repository: &str) -> Option<Announcement> {
     Some(Announcement::new(
         host,
         project,
-        stage(field(status, "/state"), field(status, "/description"), address),
+        stage(Some(host), field(status, "/state"), field(status, "/description"), address),
     ))
 }
 
-pub fn of_check_run(run: &Value, repository: &str) -> Option<Announcement> {
+/// Firebase's check has a name that any job may have, ours too.
+pub fn of_check_run(run: &Value, repository: &str, uses_firebase: bool) -> Option<Announcement> {
     let name = field(run, "/name");
     let (kind, project) = name.split_once(':').unwrap_or((name, ""));
     let host = match kind {
         "Cloudflare Pages" | "Workers Builds" => "Cloudflare",
         "AWS Amplify Console Web Preview" => "Amplify",
-        "Deploy Preview" => "Firebase",
+        "Deploy Preview" if !field(run, "/details_url").contains("/actions/runs/") => "Firebase",
         _ => return None,
     };
     let texts = ["/output/summary", "/output/text", "/details_url"].map(|at| field(run, at));
     let address = texts.into_iter().find_map(|text| addresses::first_in(text, repository));
-    Some(Announcement::new(
-        host,
-        project,
-        stage(field(run, "/conclusion"), field(run, "/output/title"), address),
-    ))
+    let stage = stage(Some(host), field(run, "/conclusion"), field(run, "/output/title"), address);
+    let is_the_hosts = host != "Firebase" || uses_firebase || matches!(stage, DeploymentStage::Ready(_));
+    is_the_hosts.then(|| Announcement::new(host, project, stage))
 }
 
-fn stage(state: &str, description: &str, address: Option<String>) -> DeploymentStage {
+fn stage(host: Option<&str>, state: &str, description: &str, address: Option<String>) -> DeploymentStage {
     static DECLINED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\b(cancell?ed|skipped|ignored|authorization required|must have access)\b")
+        Regex::new(r"(?i)\b(cancell?ed|skipped|ignored|authorization required|must have access|blocked|rate.limit\w*|no github account)\b")
             .expect("valid pattern")
     });
+    // Vercel has many words for not building, and few for a build that fails.
+    let is_refusal = host == Some("Vercel")
+        && !description.is_empty()
+        && !["fail", "error"].iter().any(|word| description.to_lowercase().contains(word));
     match state {
+        "failure" | "error" if is_refusal => DeploymentStage::Skipped,
         "inactive" | "skipped" | "neutral" | "cancelled" | "action_required" => DeploymentStage::Skipped,
         "success" | "failure" | "error" if DECLINED.is_match(description) => DeploymentStage::Skipped,
         "success" => address.map_or(DeploymentStage::Built, DeploymentStage::Ready),

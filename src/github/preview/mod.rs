@@ -5,6 +5,7 @@ mod announcements;
 mod choice;
 mod poller;
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -17,6 +18,7 @@ use crate::config::{PreviewSettings, Settings};
 use crate::process::{self, Deadline};
 use crate::record::{LayerStatus, Progress, Record};
 use crate::repo::short;
+use crate::site::LoginWall;
 use announcements::{Announcement, DeploymentStage};
 use choice::{PreviewChoice, WantedProject};
 use poller::HostPoller;
@@ -57,6 +59,8 @@ pub struct PreviewFinder<'a> {
     settings: Settings,
     progress: Progress,
     search: OnceCell<PreviewSearch>,
+    /// Why the preview that was found is not the one that is checked.
+    passed_over: OnceLock<String>,
 }
 
 /// A `deployment_status` event also fires for a deployment that is under way, or is another project's.
@@ -75,7 +79,14 @@ pub fn nothing_to_check(job: &Job, project: Option<&str>) -> Option<String> {
 
 impl<'a> PreviewFinder<'a> {
     pub fn new(job: &'a Job, checkout: &'a Checkout, settings: &Settings, progress: Progress) -> Self {
-        Self { job, checkout, settings: settings.clone(), progress, search: OnceCell::new() }
+        Self {
+            job,
+            checkout,
+            settings: settings.clone(),
+            progress,
+            search: OnceCell::new(),
+            passed_over: OnceLock::new(),
+        }
     }
 
     pub async fn head(&self) -> &Preview {
@@ -90,13 +101,21 @@ impl<'a> PreviewFinder<'a> {
         &self.search.get_or_init(search).await.preview
     }
 
+    /// Notes that the site is built in place of a preview that we cannot open.
+    pub fn pass_over(&self, wall: &LoginWall) {
+        let LoginWall { name, remedy, .. } = wall;
+        let _ = self.passed_over.set(format!(
+            "The preview is behind {name}, so the site was built and served in the job. To check the preview itself: {remedy}"
+        ));
+    }
+
     /// The host's deployment of the base commit, where the head is hosted too.
     pub async fn base(&self) -> Option<String> {
-        let search = self.search.get()?;
+        let search = self.search.get().filter(|_| self.passed_over.get().is_none())?;
         let head = if let Preview::At(url) = &search.preview { url } else { self.settings.url.as_ref()? };
         // The headers are for the head's origin alone, so a base behind the same wall cannot be opened.
         let commit = self.checkout.merge_base().filter(|_| self.settings.given.preview_headers.is_empty())?;
-        let mut seen = HostPoller::new(self.job).at_commit(&commit).await;
+        let mut seen = HostPoller::new(self.job, &self.checkout.tree).at_commit(&commit).await;
         seen.retain(|announcement| announcement.is_pinned);
         let wanted =
             WantedProject { project: search.project.clone().or(self.wanted().project), ..self.wanted() };
@@ -111,7 +130,9 @@ impl<'a> PreviewFinder<'a> {
     pub fn notes(&self, record: &Record) -> Vec<String> {
         let had_site =
             record.layers.iter().any(|layer| layer.name.needs_site() && layer.status != LayerStatus::Skipped);
-        self.search.get().filter(|_| had_site).map(|search| search.notes.clone()).unwrap_or_default()
+        let notes =
+            self.search.get().into_iter().flat_map(|search| &search.notes).chain(self.passed_over.get());
+        notes.filter(|_| had_site).cloned().collect()
     }
 
     fn wanted(&self) -> WantedProject {
@@ -121,7 +142,7 @@ impl<'a> PreviewFinder<'a> {
     }
 
     async fn search(&self, search: &mut PreviewSearch) {
-        let mut poller = HostPoller::new(self.job);
+        let mut poller = HostPoller::new(self.job, &self.checkout.tree);
         let choice = self.wait(&mut poller).await;
         if process::interrupted() {
             return search.preview = Preview::Unusable("The run was told to stop.".to_owned());

@@ -12,11 +12,13 @@ use super::announcements::{
 use crate::github::api::ApiError;
 use crate::github::comment::IssueComment;
 use crate::github::job::Job;
+use crate::repo::Tree;
 
 /// Looks at one job's repository again and again, and remembers what it could not see.
 pub struct HostPoller<'a> {
     job: &'a Job,
     repository: String,
+    uses_firebase: bool,
     /// By the permission that the lookup needs.
     failures: BTreeMap<&'static str, ApiError>,
     met_a_host: bool,
@@ -24,9 +26,10 @@ pub struct HostPoller<'a> {
 }
 
 impl<'a> HostPoller<'a> {
-    pub fn new(job: &'a Job) -> Self {
+    pub fn new(job: &'a Job, tree: &Tree) -> Self {
         Self {
             job,
+            uses_firebase: tree.files().iter().any(|file| file.ends_with("firebase.json")),
             repository: job.runner.repository_url(),
             failures: BTreeMap::new(),
             met_a_host: false,
@@ -83,7 +86,11 @@ impl<'a> HostPoller<'a> {
         );
         let runs =
             self.list(&format!("commits/{commit}/check-runs"), Some("check_runs"), "checks: read").await;
-        seen.extend(latest(runs, "name").iter().filter_map(|run| of_check_run(run, &self.repository)));
+        seen.extend(
+            latest(runs, "name")
+                .iter()
+                .filter_map(|run| of_check_run(run, &self.repository, self.uses_firebase)),
+        );
         seen
     }
 

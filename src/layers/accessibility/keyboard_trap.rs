@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::sighting::{Grouping, Sighting};
 use super::tab_walk;
-use crate::driver::{Page, Patience, Result};
+use crate::driver::{InputPhase, Page, Patience, Result};
 use crate::layers::Rule;
 use crate::record::{Layer, Severity};
 
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 pub(super) async fn confirm(page: &Page, inside: usize) -> Result<Option<Sighting>> {
     let element = page.element(inside).await?;
     page.ask::<()>("release", json!([])).await?;
-    page.ask::<()>("beginInput", json!([null, {}])).await?;
+    page.ask::<InputPhase>("beginInput", json!([null, {}])).await?;
     page.press("Escape").await?;
     page.settle(Patience::Input).await?;
     if tab_walk::walk(page).await?.trap.is_none() {

@@ -58,22 +58,16 @@ impl Doubt {
             Dependence::Thrown(message) => Some(message.as_str()),
             Dependence::Code | Dependence::Data => None,
         };
-        if let Some(held) = requests().find(|request| request.disposition == Disposition::Held) {
-            let why = if held.refusal.is_some() {
-                "needs more than the throw-away Supabase has"
-            } else {
-                "was held back"
-            };
-            return Some(Self::Hindered(format!("{} {} {why}", held.method, shown(held))));
-        }
-        let is_held = |effect: &Effect| {
-            matches!(effect, Effect::Signal(Signal { kind: SignalKind::HeldSocket, caused: true, .. }))
-        };
-        if moment.so_far().iter().flat_map(|transition| &transition.effects).any(is_held) {
-            return Some(Self::Hindered("a WebSocket message was held back".to_owned()));
+        if let Some(clause) = (0..=moment.index).find_map(|index| held_back(moment, index, dependence)) {
+            return Some(Self::Hindered(clause));
         }
         // Data that never came explains what is missing or garbled on screen, but not a control that sends nothing.
         let needs_data = !matches!(dependence, Dependence::Code);
+        let is_needed =
+            |request: &&Request| request.kind == "Script" || (needs_data && request.kind != "Image");
+        if let Some(pointer) = requests().filter(|request| request.got_pointer).find(is_needed) {
+            return Some(Self::Hindered(format!("Git LFS has not fetched {}", shown(pointer))));
+        }
         let calls =
             || requests().filter(|request| needs_data && (request.is_for_data() || request.top_level));
         if let Some(doubt) = calls().find_map(|request| unserved(request, host)) {
@@ -85,6 +79,39 @@ impl Doubt {
             None => owning_script(moment, thrown).map(missing),
         }
     }
+}
+
+/// What was held back at an earlier step of the trace or at this one, if the fault may follow from it.
+fn held_back(moment: Moment, index: usize, dependence: &Dependence) -> Option<String> {
+    static LACKS_VALUE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(undefined|null)|not iterable").expect("valid pattern"));
+    let (then, is_this_input) = (&moment.trace.transitions[index], index >= moment.input_began().index);
+    let thrown = if let Dependence::Thrown(message) = dependence { Some(message.as_str()) } else { None };
+    let may_follow = |caused: bool| match thrown {
+        Some(message) if message.contains("Failed to fetch") || message.contains("Network Error") => true,
+        Some(message) if message.starts_with("ReferenceError") => false,
+        // What a timer sends in the background feeds neither the page nor the input.
+        _ if !caused && !then.is_load() && !then.loaded_document() => false,
+        _ if is_this_input => true,
+        Some(message) => LACKS_VALUE.is_match(message) && moment.now().reaction.missing.is_empty(),
+        None => matches!(dependence, Dependence::Data),
+    };
+    then.effects.iter().find_map(|effect| match effect {
+        Effect::Request(held)
+            if held.disposition == Disposition::Held && held.kind != "Ping" && may_follow(held.caused) =>
+        {
+            let why = if held.refusal.is_some() {
+                "needs more than the throw-away Supabase has"
+            } else {
+                "was held back"
+            };
+            Some(format!("{} {} {why}", held.method, shown(held)))
+        }
+        Effect::Signal(Signal { kind: SignalKind::HeldSocket, caused, .. }) if may_follow(*caused) => {
+            Some("a WebSocket message was held back".to_owned())
+        }
+        _ => None,
+    })
 }
 
 /// Our own server of files answers no write, and nothing that the project's backend would.
@@ -154,8 +181,9 @@ fn stem(request: &Request) -> &str {
         .trim_end_matches(['-', '.', '@'])
 }
 
+/// What the site's own policy forbids is missing for every visitor, and excuses nothing.
 fn did_not_load(request: &Request) -> bool {
-    request.disposition == Disposition::Refused || request.failed()
+    !request.is_forbidden && (request.disposition == Disposition::Refused || request.failed())
 }
 
 fn shown(request: &Request) -> String {

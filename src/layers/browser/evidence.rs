@@ -1,5 +1,7 @@
 //! The finding for a script that has just failed: its place, its picture and its explanation.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::rule::{Blame, Certainty};
@@ -7,6 +9,7 @@ use super::script::ScriptResult;
 use super::suspect::Suspect;
 use super::{BrowserRun, explain};
 use crate::driver::CodePosition;
+use crate::driver::observation::SignalKind;
 use crate::record::{Finding, Location, finding_id};
 
 /// Nothing, if its code clears it.
@@ -33,6 +36,11 @@ pub(super) async fn evidenced(
         .script(suspect.script.clone())
         .severity(fault.severity.unwrap_or(rule.severity));
     finding.evidence.observed = result.run.observed.iter().chain(&fault.observed).cloned().collect();
+    let forbidden = result.trace.transitions.iter().flat_map(|step| step.signals(SignalKind::Forbidden));
+    finding.evidence.observed.extend(forbidden.collect::<BTreeSet<_>>().into_iter().take(3).map(|script| {
+        let script = script.parse().map_or(script.to_owned(), |url| run.browser.path_of(&url));
+        format!("The site's Content-Security-Policy stopped a script from running ({script}).")
+    }));
     if suspect.control.is_some() && at != markup {
         finding.evidence.trace.push(explain::clue(run, &markup, "The control's markup."));
     }

@@ -3,6 +3,7 @@
 use super::BrowserRun;
 use super::rules::failed_journey;
 use super::script::{InputRoute, ScriptResult, Shortfall};
+use crate::driver::Licence;
 use crate::process::{in_parallel, lock};
 use crate::record::{GapKind, Location, Script, ScriptOutcome, ScriptRun};
 use crate::text;
@@ -12,18 +13,41 @@ pub(super) async fn check(run: &BrowserRun<'_>, sign_in: Option<&ScriptRun>) {
     let is_sign_in = |journey: &Script| settings.sign_in_script() == Some(journey);
     // Every shard would otherwise run, and report, them all.
     let is_ours = settings.given.shard.is_none_or(|shard| shard.index == 1);
-    let journeys =
-        settings.journeys.iter().enumerate().filter(|(_, journey)| is_ours && !is_sign_in(journey));
+    let journeys = Vec::from_iter(
+        settings.journeys.iter().enumerate().filter(|(_, journey)| is_ours && !is_sign_in(journey)),
+    );
+    if journeys.is_empty() {
+        return;
+    }
+    if sign_in.is_some() {
+        // The hints come once conformance has finished with the session, which a journey may end.
+        run.hints.clone().await;
+    }
     let signed_out = sign_in.is_some_and(|run| run.outcome != ScriptOutcome::Held);
-    let followed =
-        in_parallel(journeys.map(|(index, journey)| follow(run, journey, index, signed_out))).await;
-    lock(&run.covered)
-        .extend((!followed.is_empty()).then(|| format!("Ran {}.", text::count(followed.len(), "journey"))));
+    let follow = async |(index, journey)| {
+        let performance = run.browser.perform_under(Licence::Journey, journey, InputRoute::Faithful).await;
+        if performance.signs_out() {
+            return Some((index, journey));
+        }
+        judge(run, journey, index, signed_out, performance).await;
+        None
+    };
+    // Those that sign out are run again, each alone.
+    for (index, journey) in in_parallel(journeys.iter().map(|one| follow(*one))).await.into_iter().flatten() {
+        judge(run, journey, index, signed_out, run.browser.perform(journey, InputRoute::Faithful).await)
+            .await;
+    }
+    lock(&run.covered).push(format!("Ran {}.", text::count(journeys.len(), "journey")));
 }
 
-async fn follow(run: &BrowserRun<'_>, journey: &Script, index: usize, signed_out: bool) {
+async fn judge(
+    run: &BrowserRun<'_>,
+    journey: &Script,
+    index: usize,
+    signed_out: bool,
+    performance: ScriptResult,
+) {
     let name = journey.name.clone().unwrap_or_else(|| format!("number {}", index + 1));
-    let performance = run.browser.perform(journey, InputRoute::Faithful).await;
     let ScriptRun { outcome, step, reason, observed } = performance.run.clone();
     let step = step.map_or(1, |index| index + 1);
     let stopped = format!("The journey \"{name}\" could not run past step {step}. {reason}");

@@ -9,8 +9,8 @@ use super::doubt::Doubt;
 use super::rule::{Certainty, Fault};
 use super::rules::RULES;
 use crate::driver::observation::{Halt, Moment, Snapshot, Trace};
-use crate::driver::{Browser, CodePosition, Element, Interpreter, Page, PageOptions, Subject};
-use crate::record::script::{Expectation, Step};
+use crate::driver::{Browser, CodePosition, Element, Interpreter, Licence, Page, PageOptions, Subject};
+use crate::record::script::{Expectation, Persona, Step};
 use crate::record::{Script, ScriptOutcome, ScriptRun};
 use crate::{redact, text};
 
@@ -53,12 +53,29 @@ impl Browser {
         self.perform(script, InputRoute::Fast).await.run
     }
 
+    /// A journey may sign out, and the user is then signed in anew: run none beside another script.
     pub async fn perform(&self, script: &Script, route: InputRoute) -> ScriptResult {
-        self.perform_with(
-            script,
-            PageOptions { faithful: route == InputRoute::Faithful, ..options_for(script) },
-        )
-        .await
+        let policy = self.policy();
+        let licence = if policy.journeys.contains(script) { Licence::SigningOut } else { Licence::None };
+        let result = self.perform_under(licence, script, route).await;
+        let has_signed_out = licence == Licence::SigningOut && result.signs_out();
+        if let Some(sign_in) = policy.sign_in.as_ref().filter(|_| has_signed_out) {
+            let (run, _) = self.acting_as(Persona::FirstUser).sign_in(sign_in).await;
+            if run.outcome != ScriptOutcome::Held {
+                let _ = policy.accounts.lost.set(run.reason);
+            }
+        }
+        result
+    }
+
+    pub(super) async fn perform_under(
+        &self,
+        licence: Licence,
+        script: &Script,
+        route: InputRoute,
+    ) -> ScriptResult {
+        let faithful = route == InputRoute::Faithful;
+        self.perform_with(script, PageOptions { faithful, licence, ..options_for(script) }).await
     }
 
     /// Runs the sign-in, whose writes are sent. If it holds, every later page starts signed in.
@@ -243,6 +260,10 @@ impl ScriptResult {
             Some(Shortfall::Unreached(_)) => ScriptRun { outcome: ScriptOutcome::Failed, ..self.run },
             _ => self.run,
         }
+    }
+
+    pub(super) fn signs_out(&self) -> bool {
+        self.page.as_ref().is_some_and(Page::signs_out)
     }
 
     /// Makes an element that the probe has numbered the one to name and to mark.

@@ -152,14 +152,16 @@ impl<'a> LinkAudit<'a> {
             not_covered
                 .push(format!("Links that scripts may add on {pages} that the browser did not render"));
         }
-        let is_spared = |url: &Url| crate::driver::RequestPolicy::is_irreversible(url);
-        let spared = graph
-            .targets
-            .iter()
-            .filter(|target| matches!(target.answer, Answer::NotAsked) && is_spared(&target.url));
-        let spared: Vec<_> = spared.map(|target| address::shown(&target.url)).collect();
+        let spared = graph.spared.iter().map(|id| &graph.targets[*id]);
+        let spared = spared.filter(|target| matches!(target.answer, Answer::NotAsked));
+        // A query may hold the token itself.
+        let spared =
+            Vec::from_iter(spared.map(|target| address::decoded(target.url.path())).collect::<BTreeSet<_>>());
         if !spared.is_empty() {
-            not_covered.push(format!("Links that may sign out or delete: {}", text::list(&spared, 3)));
+            not_covered.push(format!(
+                "Links that were left alone, as they may change data or sign out: {}",
+                text::list(&spared, 8)
+            ));
         }
         Outcome { covered, not_covered, incomplete: survey.incomplete.clone(), ..Outcome::default() }
     }

@@ -19,16 +19,29 @@ pub const RULE: Rule = Rule {
 
 pub async fn check(context: &Context, live: Live<'_>) -> Outcome {
     let Some(supabase) = &live.site.supabase else { return Outcome::default() };
-    let of_base = async { live.base?.supabase.as_ref()?.access().await.ok() };
-    let (head, base) = match tokio::join!(supabase.access(), of_base) {
-        (Ok(head), base) => (head, base),
-        (Err(why), _) => {
+    let of_base = async { Some(live.base?.supabase.as_ref()?.access().await) };
+    let (head, base) = tokio::join!(supabase.access(), of_base);
+    let unchecked = |what: &str, why: &String| Gap::new(GapKind::AccessRules, format!("{what} ({why})"));
+    let head = match head {
+        Ok(head) => head,
+        Err(why) => {
+            let touches_sql = context
+                .change
+                .iter()
+                .flat_map(|change| &change.files)
+                .any(|file| file.path.ends_with(".sql"));
             return Outcome {
-                gaps: vec![Gap::new(GapKind::StandIn, format!("access rules ({why})"))],
+                gaps: vec![unchecked("every table", &why).changed(touches_sql)],
                 ..Outcome::default()
             };
         }
     };
+    let gaps = Vec::from_iter(
+        base.iter()
+            .filter_map(|base| base.as_ref().err())
+            .map(|why| unchecked("what the base kept private", why)),
+    );
+    let base = base.and_then(Result::ok);
     let mut findings = Vec::<Finding>::new();
     // What can be changed is told rather than what can be read.
     for opening in head.openings.iter().rev() {
@@ -42,7 +55,7 @@ pub async fn check(context: &Context, live: Live<'_>) -> Outcome {
     let tables = text::count(head.tried.len(), "table");
     let covered =
         (!head.tried.is_empty()).then(|| format!("{tables} tried as another user and as a visitor"));
-    Outcome { findings, covered: Vec::from_iter(covered), ..Outcome::default() }
+    Outcome { findings, gaps, covered: Vec::from_iter(covered), ..Outcome::default() }
 }
 
 /// Whether the change adds a line of app code that names the table in quotes.

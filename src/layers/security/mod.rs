@@ -7,6 +7,7 @@ mod html_injection;
 mod open_firebase_rules;
 mod open_login;
 mod open_table;
+mod personal_columns;
 mod routes;
 mod secrets;
 mod side;

@@ -1,19 +1,22 @@
 use std::collections::BTreeMap;
 
+use super::personal_columns;
 use crate::layers::Rule;
 use crate::layers::syntax::{Authorship, Project, pattern};
 use crate::record::{Finding, Layer, Location, Severity};
+use crate::text;
 
 pub const RULE: Rule = Rule {
     id: "open-table",
     layer: Layer::Security,
     severity: Severity::Error,
-    summary: "A Supabase table has no row-level security.",
+    summary: "A Supabase table is open to every visitor.",
     explanation: "Supabase serves every table of the `public` schema to whoever holds the anon key, which \
         is every visitor. The migrations are read in order; a table is reported if they leave its row-level \
-        security off, or leave a policy that lets anyone update or delete every row.\n\nOther schemas, \
-        tables whose grants are revoked, public reading and public inserts stay quiet. Enable row-level \
-        security and write policies that name who may do what.",
+        security off, or leave a policy that lets anyone update or delete every row, or read every row of a table \
+        with personal columns: e-mail addresses, people's phone numbers and addresses, passwords and tokens.\n\n\
+        Other schemas, revoked grants, public inserts and public reading of other tables stay quiet. Enable \
+        row-level security and write policies that name who may do what.",
 };
 
 #[derive(Default)]
@@ -22,6 +25,10 @@ struct DatabaseSchema {
     open: BTreeMap<String, Location>,
     /// The policies that let anyone write, by table and name.
     policies: BTreeMap<(String, String), Location>,
+    /// Those that let anyone read.
+    readers: BTreeMap<(String, String), Location>,
+    /// What a visitor may select, by table.
+    columns: BTreeMap<String, Vec<String>>,
     /// A migration may secure a table in a file that sorts before the one that creates it.
     secured: Vec<String>,
 }
@@ -84,6 +91,8 @@ impl DatabaseSchema {
         let switch = pattern!(r"\b(en|dis)able\s+row\s+level\s+security").captures(statement);
         let enables = switch.as_ref().map(|switch| &switch[1] == "en");
         let revokes = pattern!(r"^\s*revoke\s+all\b[^;]*\banon\b").is_match(statement);
+        self.note_grant(statement);
+        named.iter().for_each(|table| self.note_columns(statement, table));
         // A loop that secures tables by computed names may secure any of them.
         if (enables == Some(true) && statement.contains("execute"))
             || (revokes && statement.contains("all tables"))
@@ -101,6 +110,7 @@ impl DatabaseSchema {
             let Some(table) = public_table(&policy[3]) else { return };
             let key = (table, policy[2].trim_matches('"').to_owned());
             self.policies.remove(&key);
+            self.note_reader(key.clone(), &policy[4].replace('"', ""), &at);
             let lets_anyone_write = pattern!(
                 r"^\s*(?:as\s+permissive\s+)?(?:for\s+(?:all|update|delete)\s+)?",
                 r"(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)"
@@ -113,6 +123,60 @@ impl DatabaseSchema {
         }
     }
 
+    /// `terms` follow the table's name in a statement that makes, alters or drops the policy.
+    fn note_reader(&mut self, policy: (String, String), terms: &str, at: &Location) {
+        let was_reader = self.readers.remove(&policy).is_some();
+        let lets_anyone = pattern!(
+            r"^\s*(?:as\s+permissive\s+)?(for\s+select\s+)?",
+            r"(?:to\s+[\w, ]*(?:anon|public)[\w, ]*?\s+)?using\s*\(\s*true\s*\)"
+        );
+        if lets_anyone.captures(terms).is_some_and(|found| found.get(1).is_some() || was_reader) {
+            self.readers.insert(policy, at.clone());
+        } else if pattern!(r"^\s*as\s+restrictive\s+(?:for\s+(?:select|all)|to|using)\b").is_match(terms) {
+            self.columns.remove(&policy.0);
+        }
+    }
+
+    fn note_grant(&mut self, statement: &str) {
+        let grant = pattern!(
+            r"(?s)^\s*(grant|revoke)\s+(?:select|all)\b[^(]*?(?:\(([^)]*)\))?\s*",
+            r#"on\s+(?:table\s+)?([\w."]+)\s.*\b(?:anon|public)\b"#
+        );
+        let Some(grant) = grant.captures(statement) else { return };
+        let Some(columns) = public_table(&grant[3]).map(|table| self.columns.entry(table).or_default())
+        else {
+            return;
+        };
+        match (&grant[1], grant.get(2)) {
+            ("revoke", None) => columns.clear(),
+            ("grant", Some(listed)) => {
+                columns.extend(listed.as_str().split(',').map(|name| name.trim().replace('"', "")))
+            }
+            _ => {}
+        }
+    }
+
+    fn note_columns(&mut self, statement: &str, table: &str) {
+        let columns = self.columns.entry(table.to_owned()).or_default();
+        if pattern!(r"\bcreate\s+table\b").is_match(statement) {
+            let definitions = statement.split_once('(').map_or("", |(_, rest)| rest).split(',');
+            return columns.extend(definitions.filter_map(personal_columns::defined).map(str::to_owned));
+        }
+        let clause = pattern!(
+            r"\b(add|drop|rename)\s+(?:column\s+)?(?:if\s+(?:not\s+)?exists\s+)?",
+            r#"("?(\w+)"?(?:\s+to\s+"?(\w+))?[^,]*)"#
+        );
+        for clause in clause.captures_iter(statement) {
+            columns.retain(|column| *column != clause[3]);
+            let added = if &clause[1] == "add" {
+                personal_columns::defined(&clause[2])
+            } else {
+                clause.get(4).map(|name| name.as_str())
+            };
+            columns.extend(added.map(str::to_owned));
+        }
+    }
+
     fn alter(&mut self, statement: &str, table: String, enables: Option<bool>, at: Location) {
         if enables == Some(true) {
             self.open.remove(&table);
@@ -120,6 +184,8 @@ impl DatabaseSchema {
         } else if pattern!(r"\bdrop\s+table\b|\bset\s+schema\b").is_match(statement) {
             self.open.remove(&table);
             self.policies.retain(|(owner, _), _| *owner != table);
+            self.readers.retain(|(owner, _), _| *owner != table);
+            self.columns.remove(&table);
             self.secured.retain(|secured| *secured != table);
         } else if let Some(renamed) = pattern!(r#"\brename\s+to\s+"?(\w+)"#).captures(statement) {
             let place = self.open.remove(&table);
@@ -134,7 +200,12 @@ impl DatabaseSchema {
     fn findings(&self) -> Vec<Finding> {
         let policies = self.policies.iter().filter(|((table, _), _)| !self.open.contains_key(table));
         let policies = policies.map(|((table, _), at)| open_policy(table, at));
-        policies.chain(self.open.iter().map(|(table, at)| open_table(table, at))).collect()
+        let is_told = |table: &String| {
+            self.open.contains_key(table) || self.policies.keys().any(|(open, _)| open == table)
+        };
+        let readers = self.readers.iter().filter(|((table, _), _)| !is_told(table));
+        let readers = readers.filter_map(|((table, _), at)| readable(table, self.columns.get(table)?, at));
+        policies.chain(readers).chain(self.open.iter().map(|(table, at)| open_table(table, at))).collect()
     }
 }
 
@@ -144,6 +215,18 @@ fn open_policy(table: &str, at: &Location) -> Finding {
     );
     let finding = RULE.finding(table, at.clone(), failure);
     finding.suggest("Limit the policy to the rows' owner, as in `using (auth.uid() = user_id)`.")
+}
+
+fn readable(table: &str, columns: &[String], at: &Location) -> Option<Finding> {
+    let personal = columns.iter().filter(|column| personal_columns::is_personal(table, column));
+    let personal = Vec::from_iter(personal.map(|column| format!("`{column}`")));
+    let failure = format!(
+        "A policy on the table `{table}` is true for everyone, so any visitor can read {} of every row.",
+        text::list(&personal, 4)
+    );
+    let remedy = "Limit the policy to the rows' owner, and publish the other columns through a view.";
+    (!personal.is_empty())
+        .then(|| RULE.finding(&format!("{table} reading"), at.clone(), failure).suggest(remedy))
 }
 
 fn open_table(table: &str, at: &Location) -> Finding {

@@ -71,11 +71,16 @@ pub fn matching<'a>(project: &'a Project, sign: &Regex) -> Vec<ServerRoute<'a>> 
         code.all(Kind::Call).filter(|call| call.is_named("use Blueprint APIRouter include_router")).collect()
     });
     for route in &mut routes {
-        let own = mounts.iter().find(|call| is_mounted_by(route, **call));
-        own.into_iter().for_each(|call| mount(route, *call));
-        let shared =
-            mounts.iter().filter(|call| Some(*call) != own).flat_map(|call| middleware(route, *call));
-        let shared: Vec<_> = shared.collect();
+        // The route, the call that mounts its router, the call that mounts that one's, and so on.
+        let mut chain = vec![route.at];
+        while let Some(call) = mounts.iter().find(|call| {
+            !chain.contains(call) && chain.last().is_some_and(|inner| is_mounted_by(project, *inner, **call))
+        }) {
+            mount(route, *call);
+            chain.push(*call);
+        }
+        let others = mounts.iter().filter(|call| !chain.contains(call));
+        let shared: Vec<_> = others.flat_map(|call| middleware(route, &chain, *call)).collect();
         route.before.extend(shared);
     }
     routes
@@ -227,15 +232,24 @@ fn prefix(call: Node<'_>) -> Option<Node<'_>> {
     option.or(call.argument(0).filter(|first| first.is(Kind::String) && call.is_named("use")))
 }
 
-fn is_mounted_by<'a>(route: &ServerRoute<'a>, call: Node<'a>) -> bool {
-    let Some(router) = mounted(call).filter(|_| call.code.language == route.at.code.language) else {
+/// Whether `call` mounts or makes the router that `inner` makes or is declared on.
+fn is_mounted_by<'a>(project: &Project, inner: Node<'a>, call: Node<'a>) -> bool {
+    let Some(router) = mounted(call).filter(|_| call.code.language == inner.code.language) else {
         return false;
     };
-    if router.code.path == route.at.code.path {
-        return route.at.receiver().is_some_and(|own| own.namesakes().any(|name| name == router));
+    if router.code.path == inner.code.path {
+        let own = inner.receiver().or_else(|| inner.inside(Kind::Assign)?.left());
+        return own.is_some_and(|own| own.namesakes().any(|name| name == router));
     }
-    let source = router.origin().only_write().map_or(router, |write| write.name.statement());
-    source.descendants().any(|part| !part.is(Kind::Call) && stem(part.name()) == stem(&route.at.code.path))
+    let is_its_file = |name: Node<'_>| {
+        project.imported_files(name).iter().flatten().any(|file| file.path == inner.code.path)
+    };
+    let mut names = [router]
+        .into_iter()
+        .chain(router.descendants())
+        .filter(|part| part.is(Kind::Name) || part.is(Kind::Call));
+    names.any(is_its_file)
+        || (inner.code.language == Language::Python && router.origin().name() == stem(&inner.code.path))
 }
 
 /// Adds the prefix and the middleware with which the route's router is mounted.
@@ -252,10 +266,17 @@ fn mount<'a>(route: &mut ServerRoute<'a>, call: Node<'a>) {
 }
 
 /// What `app.use(…)` runs before the route.
-fn middleware<'a>(route: &ServerRoute<'a>, call: Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    let is_earlier = call.code.path != route.at.code.path || call.precedes(route.at);
-    let is_above =
-        prefix(call).is_none_or(|prefix| route.path.starts_with(prefix.name().trim_end_matches('*')));
+fn middleware<'a>(
+    route: &ServerRoute<'a>,
+    chain: &[Node<'a>],
+    call: Node<'a>,
+) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    let beside = chain.iter().rfind(|link| link.code.path == call.code.path);
+    let is_earlier = beside.is_none_or(|link| call.precedes(*link) || link.contains(call));
+    // A prefix starts at its own router, which may itself be mounted below one.
+    let is_above = prefix(call).map(|prefix| prefix.name().trim_end_matches('*')).is_none_or(|prefix| {
+        route.path.starts_with(prefix) || (beside.is_some() && route.path.contains(prefix))
+    });
     let applies =
         call.is_named("use") && route.at.code.language == Language::JavaScript && is_earlier && is_above;
     let is_stock = pattern!(r"(?i)^\w*rout|^(?:cors|session|express|cookie|bodyParser|helmet)");

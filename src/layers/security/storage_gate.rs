@@ -103,12 +103,7 @@ fn is_guarded(project: &Project, route: &ServerRoute<'_>) -> bool {
     );
     let has_own_guard = route.mentions(guard)
         || route.handler.text().contains("req.user")
-        || route.before.iter().any(|before| {
-            pattern!("(?i)admin").is_match(before.name())
-                || project
-                    .function(*before)
-                    .is_some_and(|check| pattern!(r"\b40[13]\b").is_match(check.text()))
-        })
+        || route.before.iter().any(|before| may_refuse(project, *before))
         || (route.at.code.language == Language::Php
             && route
                 .handler
@@ -126,6 +121,19 @@ fn is_guarded(project: &Project, route: &ServerRoute<'_>) -> bool {
         || pattern!(r"(?i)log-?(?:in|out)|sign-?(?:in|out)").is_match(&route.path)
         || route.mentions(pattern!(r"^(?:sendFile|render|render_template|send_from_directory)$"))
         || project.own_files().any(|file| guards_all(&file.path, file.text()))
+}
+
+/// Whether what runs before a route can turn a request away, wherever it is written.
+fn may_refuse(project: &Project, before: Node<'_>) -> bool {
+    let refuses = pattern!(r"\b40[13]\b|(?i:unauthori[sz]ed|forbidden)|\bredirect\(|\bnext\([^)]");
+    let parts = [before, before.value()].into_iter().flat_map(|whole| whole.descendants().chain([whole]));
+    let mut names = parts.filter(|part| part.is(Kind::Name) || part.is(Kind::Call));
+    pattern!("(?i)admin").is_match(before.name())
+        || refuses.is_match(before.value().text())
+        || names.any(|name| match project.function(name) {
+            Some(check) => refuses.is_match(check.text()),
+            None => project.imported_files(name).iter().flatten().any(|file| refuses.is_match(file.text())),
+        })
 }
 
 #[cfg(test)]

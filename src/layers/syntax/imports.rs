@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Code, Kind, Language, Node, Project, pattern};
-
-const SCRIPT_ENDINGS: &[&str] =
-    &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".json", ".vue", ".svelte", ".d.ts"];
+use crate::repo::{ImportTarget, Tree, folder_of, join};
 
 pub struct Import<'a> {
     /// The statement or call.
@@ -13,17 +11,6 @@ pub struct Import<'a> {
     /// The node that names the module.
     pub written: Node<'a>,
     pub specifier: &'a str,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ImportTarget<'a> {
-    File(&'a str),
-    /// Only a file whose name differs in letter case exists.
-    OtherCase(&'a str),
-    /// It points to this place in the project, where there is nothing.
-    Missing(String),
-    /// A package, or something that a tool resolves in a way of its own.
-    Outside,
 }
 
 pub fn imports(code: &Code) -> Vec<Import<'_>> {
@@ -55,59 +42,28 @@ fn module_of(node: Node<'_>) -> Option<Node<'_>> {
     }
 }
 
-pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// `None` if the path leaves the project.
-pub fn join(folder: &str, path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
 pub struct Resolver<'a> {
+    tree: &'a Tree,
     /// The project's files, by their paths in lower case.
     files: HashMap<String, Vec<&'a str>>,
-    aliases: Vec<Alias>,
-    /// The folders that have a package.json.
-    packages: Vec<&'a str>,
-}
-
-/// Below `scope`, an import that starts with `prefix` is looked for in `folder`.
-struct Alias {
-    scope: String,
-    prefix: String,
-    folder: String,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let packages =
-            project.tree.files().iter().filter_map(|path| path.strip_suffix("package.json")).collect();
-        let mut resolver = Self { files: HashMap::new(), aliases: Vec::new(), packages };
-        for path in project.tree.files() {
-            resolver.files.entry(path.to_lowercase()).or_default().push(path);
-            if pattern!(r"(?:^|/)(?:[tj]sconfig[\w.]*\.json|(?:svelte|vite)\.config\.\w+)$").is_match(path)
-                && let Ok(config) = project.source(path)
-            {
-                resolver.aliases.extend(aliases(path, config.text()));
-            }
-        }
-        resolver
+        let mut files = HashMap::<_, Vec<_>>::new();
+        project
+            .tree
+            .files()
+            .iter()
+            .for_each(|path| files.entry(path.to_lowercase()).or_default().push(path.as_str()));
+        Self { tree: &project.tree, files }
     }
 
     pub fn resolve(&self, import: &Import<'_>) -> ImportTarget<'a> {
         let (code, specifier) = (import.at.code, import.specifier);
         let here = folder_of(&code.path);
         match code.language {
-            Language::JavaScript => self.script(&code.path, specifier),
+            Language::JavaScript => self.tree.resolve(&code.path, specifier),
             Language::Python => self.python(here, specifier),
             Language::Php if import.written.inside(Kind::Binary).is_some() => {
                 self.first(join(here, specifier), &[""])
@@ -134,33 +90,6 @@ impl<'a> Resolver<'a> {
             ImportTarget::File(path) => Some(path),
             _ => None,
         }
-    }
-
-    fn script(&self, importer: &str, specifier: &str) -> ImportTarget<'a> {
-        let specifier = specifier.split('?').next().unwrap_or_default();
-        let places: Vec<_> = if pattern!(r"^\.\.?(?:/|$)").is_match(specifier) {
-            join(folder_of(importer), specifier).into_iter().collect()
-        } else {
-            let package = self
-                .packages
-                .iter()
-                .filter(|folder| importer.starts_with(**folder))
-                .map(|folder| folder.len())
-                .max();
-            // Another package's `@name/` is also a dependency's name.
-            let applies = |alias: &&Alias| {
-                importer.starts_with(&alias.scope)
-                    && (alias.prefix.len() <= 2 || Some(alias.scope.len()) >= package)
-            };
-            let aliases = self.aliases.iter().filter(applies);
-            aliases.filter_map(|alias| join(&alias.folder, specifier.strip_prefix(&alias.prefix)?)).collect()
-        };
-        // TypeScript writes the ending that the file will have once it is compiled.
-        let bare = places.iter().map(|place| pattern!(r"\.[cm]?jsx?$").replace(place, "").into_owned());
-        let indexes = places.iter().filter_map(|place| join(place, "index"));
-        let packages = places.iter().filter_map(|place| join(place, "package"));
-        let all = places.iter().cloned().chain(bare).chain(indexes).chain(packages);
-        self.first(all, &[&[""], SCRIPT_ENDINGS].concat())
     }
 
     fn python(&self, here: &str, module: &str) -> ImportTarget<'a> {
@@ -205,31 +134,4 @@ impl<'a> Resolver<'a> {
         }
         target
     }
-}
-
-/// Read by pattern, since these files hold comments or are code.
-fn aliases(path: &str, config: &str) -> Vec<Alias> {
-    let here = folder_of(path);
-    let scope = if here.is_empty() { String::new() } else { format!("{here}/") };
-    let alias = |prefix: &str, folder: Option<String>| {
-        Some(Alias { scope: scope.clone(), prefix: prefix.to_owned(), folder: folder? })
-    };
-    if path.contains("svelte.config") {
-        return alias("$lib/", join(here, "src/lib")).into_iter().collect();
-    }
-    if path.contains("vite.config") {
-        let entries =
-            pattern!(r#"['"]([@~]\w*)['"]:[^'"\n]*((?:['"][\w./-]+['"],?\s*)+)"#).captures_iter(config);
-        let folder = |parts: &str| join(here, &parts.replace(['\'', '"', ',', ' ', '\n', '\r'], "/"));
-        return entries.filter_map(|entry| alias(&format!("{}/", &entry[1]), folder(&entry[2]))).collect();
-    }
-    let base = pattern!(r#""baseUrl"\s*:\s*"([^"]*)""#).captures(config);
-    let base = join(here, base.as_ref().map_or("", |base| &base[1])).unwrap_or_default();
-    let mut aliases = Vec::new();
-    // An alias without a mark of its own, such as "*", falls back to packages.
-    for entry in pattern!(r#""([@~#$][^"*]*/)\*"\s*:\s*\[([^\]]*)\]"#).captures_iter(config) {
-        let folders = entry[2].split(',').map(|folder| folder.trim().trim_matches(['"', '*']));
-        aliases.extend(folders.filter_map(|folder| alias(&entry[1], join(&base, folder))));
-    }
-    aliases
 }

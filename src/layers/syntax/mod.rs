@@ -14,7 +14,7 @@ mod variables;
 
 pub use build::Code;
 pub use grammar::{Kind, Language};
-pub use imports::{Import, ImportTarget, Resolver, folder_of, imports, join};
+pub use imports::{Import, Resolver, imports};
 pub use node::Node;
 pub use project::{Authorship, Project, SourceFile, analyse, extension, stem, word_offsets};
 pub use variables::{Binding, Write};

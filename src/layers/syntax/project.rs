@@ -21,7 +21,7 @@ pub struct Project {
     pub files: Vec<SourceFile>,
     pub deadline: Deadline,
     unread: Vec<(String, Unreadable)>,
-    /// The places in `files` of the modules that each name can mean.
+    /// The places in `files` of the modules that each name in a Python import can mean.
     modules: HashMap<String, Vec<usize>>,
 }
 
@@ -187,17 +187,7 @@ impl Project {
             return Some(function);
         }
         let origin = reference.origin().of(Kind::Name)?;
-        let import = origin.only_write().map(|write| write.name.statement().text());
-        let import =
-            import.filter(|statement| pattern!(r"^(?:import|from)\b|\brequire\(").is_match(statement))?;
-        let module = pattern!(r#"['"]([^'"]+)['"]|^(?:from|import) ([\w.]+)"#).captures(import)?;
-        let module = match module.get(1) {
-            Some(path) => {
-                stem(Some(path.as_str()).filter(|path| pattern!(r"^(?:\.|[@~]/|\$lib)").is_match(path))?)
-            }
-            None => module[2].rsplit('.').next()?,
-        };
-        let files = self.modules.get(module)?.iter().map(|place| &self.files[*place]);
+        let files = self.imported_files(origin)?.into_iter();
         let functions = files.flat_map(SourceFile::code).flat_map(|code| code.all(Kind::Function));
         let is_method = reference != origin;
         let renamed =
@@ -209,6 +199,22 @@ impl Project {
                 && (is_method || function.naming().is_some_and(|name| !name.is(Kind::Property)))
         });
         functions.next().filter(|_| functions.next().is_none())
+    }
+
+    /// The project's own modules from which a name may be imported, or that a `require` call loads.
+    pub fn imported_files(&self, name: Node<'_>) -> Option<Vec<&SourceFile>> {
+        let import = if name.is(Kind::Call) { name } else { name.only_write()?.name.statement() }.text();
+        let import = Some(import).filter(|it| pattern!(r"^(?:import|from)\b|\brequire\(").is_match(it))?;
+        let module = pattern!(r#"['"]([^'"]+)['"]|^(?:from|import) ([\w.]+)"#).captures(import)?;
+        Some(match module.get(1) {
+            Some(path) => vec![self.file(self.tree.guess_module(&name.code.path, path.as_str())?)?],
+            None => self
+                .modules
+                .get(module[2].rsplit('.').next()?)?
+                .iter()
+                .map(|place| &self.files[*place])
+                .collect(),
+        })
     }
 
     fn not_covered(&self) -> Vec<String> {

@@ -93,7 +93,7 @@ impl Backend {
         if let Some(command) =
             settings.reset.as_ref().filter(|_| site.servers.is_none() && !site.policy.writable.is_empty())
         {
-            let reset = ResetCommand(Launch::shell(command).folder(tree.root()));
+            let reset = ResetCommand(Launch::shell(command, settings.given.side).folder(tree.root()));
             site.policy.data = Some(Arc::new(ServerData::new(reset)));
         }
         site.policy.is_throw_away |= site.policy.stand_in.is_some() && site.policy.static_host;
@@ -161,9 +161,5 @@ impl DataKeeper for ResetCommand {
                 .ok_or_else(|| format!("the data could not be reset: {}", text::clip(last, 200)))
         };
         run.boxed()
-    }
-
-    fn logs(&self) -> Vec<String> {
-        Vec::new()
     }
 }

@@ -54,8 +54,13 @@ pub(in crate::site) struct BuildFolder {
 }
 
 impl BuildFolder {
-    /// `folder` is that of the site's package in the tree.
-    pub(super) async fn open(tree: &Tree, folder: &str, settings: &Settings) -> Result<Self, SiteError> {
+    /// `folder` is that of the site's package in the tree. `edited` is a file of it, with the text to build in its place.
+    pub(super) async fn open(
+        tree: &Tree,
+        folder: &str,
+        settings: &Settings,
+        edited: Option<(String, String)>,
+    ) -> Result<Self, SiteError> {
         let cannot =
             |error| SiteError::Unavailable(format!("The project could not be copied for building: {error}."));
         let app = tree.root().join(folder);
@@ -75,8 +80,9 @@ impl BuildFolder {
             None => None,
         };
         let whole = outer.as_ref().unwrap_or(tree);
-        let copy = ProjectCopy::of(whole).map_err(cannot)?;
         let relative = |path: &std::path::Path| path.strip_prefix(whole.root()).unwrap_or(path).to_owned();
+        let edited = edited.map(|(file, text)| (relative(&app).join(file), text));
+        let copy = ProjectCopy::of(whole, settings.given.side, edited).await.map_err(cannot)?;
         let root_folder = relative(top.unwrap_or(&app));
         let root = Package::read(whole, &root_folder.join("").to_string_lossy());
         let needs_install = top.is_some() || root.as_ref().is_some_and(Package::needs_install);
@@ -111,7 +117,7 @@ impl BuildFolder {
 
     /// Where the copy's files are kept while its servers run.
     pub(super) fn archive(&self) -> PathBuf {
-        self.copy.root.with_file_name("data.tar")
+        self.copy.annex.join("data.tar")
     }
 
     /// Makes a virtual environment and installs into it. If that fails, the machine's own packages may still do.
@@ -124,13 +130,13 @@ impl BuildFolder {
 
     /// Fetches the package manager and the version of Node that the project wants.
     pub(super) async fn equip(&self, tree: &Tree, progress: &Progress) -> Result<(), SiteError> {
-        if self.tools.is_empty() || self.copy.tools.exists() {
+        if self.tools.is_empty() || self.copy.annex.join("tools").exists() {
             return Ok(());
         }
         let package = self.tools.join(", ");
         progress.activity(format!("Fetching {package}"));
         let line = format!(
-            "npm install --prefix ../tools --no-audit --no-fund --no-save '{}'",
+            "npm install --prefix ../annex/tools --no-audit --no-fund --no-save '{}'",
             self.tools.join("' '")
         );
         self.run(&line, self.launch(&line).folder(&self.copy.root), tree).await.map_err(|error| match error {
@@ -178,9 +184,9 @@ impl BuildFolder {
     /// A confined command in the site's package.
     pub(super) fn launch(&self, line: &str) -> Launch {
         let paths = r#"PATH="$THIRDBUTTON_TOOLS:$THIRDBUTTON_PYTHON/bin:$PWD/node_modules/.bin:$PATH""#;
-        let launch = Launch::shell(&format!("{paths}; {line}")).folder(&self.app);
-        let launch = launch.env("THIRDBUTTON_TOOLS", self.copy.tools.join("node_modules/.bin"));
-        let launch = launch.env("THIRDBUTTON_PYTHON", self.copy.root.with_file_name("python"));
+        let launch = Launch::shell(&format!("{paths}; {line}"), self.copy.side()).folder(&self.app);
+        let launch = launch.env("THIRDBUTTON_TOOLS", self.copy.annex.join("tools/node_modules/.bin"));
+        let launch = launch.env("THIRDBUTTON_PYTHON", self.copy.annex.join("python"));
         let variables = self.variables.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         QUIET.iter().copied().chain(variables).fold(launch, |launch, (name, value)| launch.env(name, value))
     }

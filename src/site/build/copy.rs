@@ -1,13 +1,14 @@
-//! The scratch copy in which a project's commands run. Copies with the same dependencies share one install.
+//! The scratch copy in which a project's commands run. One side's copies with the same dependencies share one install.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::driver::lock;
-use crate::process::isolation;
+use crate::process::{self, Actor, Launch, isolation};
 use crate::repo::Tree;
 use crate::text;
 
@@ -26,9 +27,13 @@ const MANIFESTS: &[&str] = &[
     ".yarnrc.yml",
 ];
 const INSTALLED: &[&str] = &["node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs"];
+const MOVING_LIMIT: Duration = Duration::from_secs(300);
 
-/// Copies that are done with, by the digest of their manifests. `None` while nobody would remove them.
-static SPARE: Mutex<Option<Vec<(String, TempDir)>>> = Mutex::new(None);
+/// Whose a copy is, and the digest of its manifests.
+type InstallKey = (Actor, String);
+
+/// Copies that are done with. `None` while nobody would remove them.
+static SPARE: Mutex<Option<Vec<(InstallKey, TempDir)>>> = Mutex::new(None);
 
 /// While it lives, a finished copy's installed dependencies are kept for the next.
 pub struct SpareCopies(());
@@ -47,49 +52,68 @@ impl Drop for SpareCopies {
 }
 
 pub(super) struct ProjectCopy {
+    /// It stays ours, so the project cannot put a link in place of what lies directly in it.
     folder: Option<TempDir>,
     /// Holds the files.
     pub root: PathBuf,
-    /// Holds the package manager, where we fetch one.
-    pub tools: PathBuf,
-    manifests: String,
+    /// For what the project's commands keep outside its files: tools that we fetch, and saved data.
+    pub annex: PathBuf,
+    key: InstallKey,
     pub is_installed: bool,
 }
 
 impl ProjectCopy {
-    /// A spare copy keeps its path too, since package managers write that into what they install.
-    pub fn of(tree: &Tree) -> io::Result<Self> {
-        let manifests = digest(tree);
-        let spare = lock(&SPARE).as_mut().and_then(|spare| {
-            Some(spare.swap_remove(spare.iter().position(|(key, _)| *key == manifests)?).1)
-        });
-        let is_installed = spare.is_some();
-        let folder =
-            spare.map_or_else(|| tempfile::Builder::new().prefix("thirdbutton-build-").tempdir(), Ok)?;
-        let top = folder.path().canonicalize()?;
-        let (root, tools) = (top.join("project"), top.join("tools"));
-        clear(&root)?;
-        std::fs::create_dir_all(&root)?;
+    /// `edited` is a file's path and the text that the copy has in its place.
+    /// A spare copy keeps its path, since package managers write that into what they install.
+    pub async fn of(tree: &Tree, side: Actor, edited: Option<(PathBuf, String)>) -> io::Result<Self> {
+        let key = (side, digest(tree));
+        let spare = lock(&SPARE)
+            .as_mut()
+            .and_then(|spare| Some(spare.swap_remove(spare.iter().position(|(other, _)| *other == key)?).1));
+        let is_spare = spare.is_some();
+        let folder = spare.map_or_else(|| process::temporary("build-"), Ok)?;
+        let [root, annex, earlier] = ["project", "annex", "earlier"].map(|name| folder.path().join(name));
+        if is_spare {
+            std::fs::rename(&root, &earlier)?;
+        } else {
+            std::fs::create_dir(&annex)?;
+            isolation::hand_over(&annex, side)?;
+        }
+        std::fs::create_dir(&root)?;
         for file in tree.files() {
             let to = root.join(file);
-            let is_kept = is_installed && file.split('/').any(|part| INSTALLED.contains(&part));
-            if !is_kept {
-                std::fs::create_dir_all(to.parent().unwrap_or(&root))?;
-                std::fs::copy(tree.root().join(file), to)?;
-            }
+            std::fs::create_dir_all(to.parent().unwrap_or(&root))?;
+            std::fs::copy(tree.root().join(file), to)?;
         }
+        edited.into_iter().try_for_each(|(file, text)| std::fs::write(root.join(file), text))?;
         link_folders(tree, &root)?;
-        isolation::hand_over(&top)?;
-        Ok(Self { folder: Some(folder), root, tools, manifests, is_installed })
+        isolation::hand_over(&root, side)?;
+        let is_installed = is_spare && take_installed(&earlier, &root, side).await?;
+        Ok(Self { folder: Some(folder), root, annex, key, is_installed })
+    }
+
+    pub fn side(&self) -> Actor {
+        self.key.0
     }
 }
 
 impl Drop for ProjectCopy {
     fn drop(&mut self) {
         if let (Some(spare), true) = (lock(&SPARE).as_mut(), self.is_installed) {
-            spare.extend(self.folder.take().map(|folder| (self.manifests.clone(), folder)));
+            spare.extend(self.folder.take().map(|folder| (self.key.clone(), folder)));
         }
     }
+}
+
+/// The project's own user moves it, since its code has written in `earlier`. Returns whether all was moved.
+async fn take_installed(earlier: &Path, root: &Path, side: Actor) -> io::Result<bool> {
+    let names = Vec::from_iter(INSTALLED.iter().map(|name| format!("-name {name}"))).join(" -o ");
+    let each =
+        r#"for it; do rm -rf "$COPY/$it" && mkdir -p "$COPY/${it%/*}" && mv "$it" "$COPY/$it" || exit; done"#;
+    let line = format!(r"find . \( {names} \) -prune -exec sh -c '{each}' sh {{}} +");
+    let moved = Launch::shell(&line, side).folder(earlier).env("COPY", root).run(MOVING_LIMIT).await?;
+    std::fs::remove_dir_all(earlier)?;
+    Ok(moved.success())
 }
 
 fn digest(tree: &Tree) -> String {
@@ -100,25 +124,6 @@ fn digest(tree: &Tree) -> String {
     let parts: Vec<String> =
         tree.files().iter().filter(decides).flat_map(|file| [file.clone(), content(file)]).collect();
     text::digest(&parts.iter().map(String::as_str).collect::<Vec<_>>())
-}
-
-/// Removes all but what was installed. It follows no link, since the project's code wrote here.
-fn clear(path: &Path) -> io::Result<()> {
-    match path.symlink_metadata() {
-        Err(_) => Ok(()),
-        Ok(entry) if !entry.is_dir() => std::fs::remove_file(path),
-        Ok(_) => {
-            for entry in path.read_dir()? {
-                let entry = entry?;
-                if !INSTALLED.iter().any(|name| entry.file_name() == *name) {
-                    clear(&entry.path())?;
-                }
-            }
-            // It stays if it holds installed files.
-            let _ = std::fs::remove_dir(path);
-            Ok(())
-        }
-    }
 }
 
 /// A tree lists files only, so links to its own folders are made again here.

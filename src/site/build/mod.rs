@@ -63,7 +63,8 @@ pub(super) async fn open(
             }
         },
     };
-    let mut build_folder = BuildFolder::open(tree, &package.folder, &settings).await?;
+    let with_maps = source_maps::config(tree, &package).filter(|_| settings.build.is_none());
+    let mut build_folder = BuildFolder::open(tree, &package.folder, &settings, with_maps).await?;
     build_folder.add_variables(backend.variables());
     let mut job = BuildJob { tree, settings: &settings, backend, progress, package, build_folder };
     let before = ChangeTimes::take(&job.build_folder.app);
@@ -86,13 +87,14 @@ pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) ->
         if let Some(build_folder) = site.and_then(|site| site.build_folder.as_ref()) {
             return run(build_folder).await;
         }
-        let mut build_folder = BuildFolder::open(tree, "", settings).await?;
+        let mut build_folder = BuildFolder::open(tree, "", settings, None).await?;
         build_folder.install(tree, &Progress::default()).await?;
         run(&build_folder).await
     };
     Some(result.await.map_err(|error| match error {
         SiteError::Build(failure) => [vec![failure.summary], failure.telling_lines].concat().join("\n"),
         SiteError::Absent(reason) | SiteError::Unavailable(reason) => reason,
+        SiteError::Walled(wall) => wall.to_string(),
         SiteError::Usage(error) => error.0,
     }))
 }
@@ -124,7 +126,6 @@ impl BuildJob<'_> {
     }
 
     async fn build_as_detected(&mut self) -> Result<(), SiteError> {
-        source_maps::configure(self.tree, &self.package, &self.build_folder.app);
         self.build_folder.install(self.tree, self.progress).await?;
         let manager = &self.build_folder.manager;
         let (name, line) = match (self.package.script("build"), self.package.framework(self.tree)) {

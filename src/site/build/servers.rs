@@ -15,20 +15,19 @@ use crate::repo::Tree;
 use crate::site::SiteError;
 
 const START_LIMIT: Duration = Duration::from_secs(120);
+/// For a server that was left running by a command that has ended.
+const DETACHED_LIMIT: Duration = Duration::from_secs(10);
 const RESTART_LIMIT: Duration = Duration::from_secs(30);
 
 pub(super) struct Running {
-    child: Child,
+    pub child: Child,
     launch: Launch,
     port: u16,
 }
 
 impl Running {
-    pub fn logs(&self) -> [String; 2] {
-        self.child.logs()
-    }
-
     pub async fn stop(&mut self) {
+        self.child.end_strays();
         self.child.stop().await;
     }
 
@@ -41,7 +40,7 @@ impl Running {
             .map_err(|error| error.to_string())?;
         let deadline = Deadline::after(RESTART_LIMIT);
         while !is_listening(self.port).await {
-            if self.child.has_ended() || deadline.passed() {
+            if self.child.has_failed() || deadline.passed() {
                 return Err(format!(
                     "the server did not come back on port {} after its data was restored; set `reset`",
                     self.port
@@ -50,6 +49,12 @@ impl Running {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
         Ok(())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.end_strays();
     }
 }
 
@@ -71,9 +76,14 @@ pub(super) async fn start(
     let launch = build_folder.launch(name).env("PORT", port.to_string()).env("HOST", "127.0.0.1");
     let mut child = launch.clone().spawn().map_err(cannot)?;
     let deadline = Deadline::after(START_LIMIT);
+    let mut last_call = None;
     while !deadline.passed() {
         tokio::time::sleep(Duration::from_millis(50)).await;
-        if child.has_ended() {
+        if child.has_failed()
+            || (child.has_ended()
+                && last_call.get_or_insert_with(|| Deadline::after(DETACHED_LIMIT)).passed())
+        {
+            child.end_strays();
             child.stop().await;
             return Err(build_folder.failure(name, "ends before it serves anything", &child.log(), tree));
         }

@@ -1,6 +1,5 @@
 //! Switching source maps on in the copy, where that changes nothing else.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -16,9 +15,8 @@ pub(super) fn arguments(package: &Package) -> &'static str {
     if package.script("build").is_some_and(takes_them) { "--sourcemap" } else { "" }
 }
 
-/// Adds the option to the framework's config in the copy, on the line on which its object opens.
-/// Call it before any of the project's code has run there, which could have left a link in its place.
-pub(super) fn configure(tree: &Tree, package: &Package, copy: &Path) -> Option<()> {
+/// The name of the framework's config, and its text with the option added on the line on which its object opens.
+pub(super) fn config(tree: &Tree, package: &Package) -> Option<(String, String)> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^(const nextConfig(: NextConfig)? =|module\.exports =|export default( defineConfig\()?) ?\{").expect("valid pattern")
     });
@@ -32,5 +30,5 @@ pub(super) fn configure(tree: &Tree, package: &Package, copy: &Path) -> Option<(
         names.iter().find_map(|file| Some((file, tree.read(&format!("{}{file}", package.folder)).ok()?)))?;
     let text = Some(source.text()).filter(|text| !text.contains(key))?;
     let (start, rest) = text.split_at(OPENING.find(text)?.end());
-    std::fs::write(copy.join(file), format!("{start} {key}: {value},{rest}")).ok()
+    Some((file.clone(), format!("{start} {key}: {value},{rest}")))
 }

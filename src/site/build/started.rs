@@ -86,7 +86,15 @@ impl DataKeeper for Arc<Started> {
         }
     }
 
-    fn logs(&self) -> Vec<String> {
-        lock(&self.servers).iter().flat_map(Running::logs).collect()
+    fn printed(&self) -> Vec<[usize; 2]> {
+        lock(&self.servers).iter().map(|server| server.child.printed()).collect()
+    }
+
+    fn log_since(&self, printed: &[[usize; 2]]) -> String {
+        lock(&self.servers)
+            .iter()
+            .zip(printed)
+            .map(|(server, printed)| server.child.log_since(*printed))
+            .collect()
     }
 }

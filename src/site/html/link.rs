@@ -32,6 +32,8 @@ pub struct Link {
     pub line: Option<u32>,
     /// A link's text.
     pub label: Box<str>,
+    /// Whether it asks "Are you sure?" before it is followed.
+    pub asks_first: bool,
     pub context: Option<Box<LinkContext>>,
 }
 
@@ -53,7 +55,14 @@ pub enum LinkContext {
 
 impl Link {
     pub fn new(written: &str, kind: LinkKind, line: Option<u32>) -> Self {
-        Self { written: written.trim().into(), kind, line, label: Box::default(), context: None }
+        Self {
+            written: written.trim().into(),
+            kind,
+            line,
+            label: Box::default(),
+            asks_first: false,
+            context: None,
+        }
     }
 
     pub fn within(mut self, context: LinkContext) -> Self {
@@ -90,6 +99,9 @@ pub fn links_of(tag: &Tag) -> Vec<Link> {
     }
     links.retain(|link| !link.written.is_empty());
     let cancels = ["return false", "preventDefault"].iter().any(|code| tag.value("onclick").contains(code));
+    let asks_first = tag.value("onclick").contains("confirm(")
+        || tag.attributes.iter().any(|it| it.name.ends_with("-confirm"));
+    links.iter_mut().for_each(|link| link.asks_first = asks_first);
     let is_control = tag.attributes.iter().any(|it| it.name.ends_with("toggle") || it.name == "data-method");
     if tag.name == "a" && (cancels || is_control) {
         links = links.into_iter().map(|link| link.within(LinkContext::Handled)).collect();

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::host_files::HostFiles;
+use super::host_headers::HostHeaders;
 use super::host_rules::{HostAction, HostRules};
 use super::layout;
 use crate::config::Settings;
@@ -18,6 +20,7 @@ pub struct Folder {
     /// The page that answers every address of a single-page app.
     fallback: Option<String>,
     rules: HostRules,
+    pub(super) headers: HostHeaders,
     /// Relative and sorted.
     files: Vec<String>,
 }
@@ -43,8 +46,12 @@ impl Folder {
         let root = root.canonicalize().map_err(|error| format!("{name} cannot be read: {error}."))?;
         let files = layout::files(&root);
         let entry = layout::entry(&files, name)?;
-        let rules = HostRules::read(&root, tree);
-        let mut folder = Self { root, base: "/".to_owned(), entry, fallback: None, rules, files };
+        let host_files = HostFiles::read(&root, tree);
+        let (rules, headers) = (HostRules::read(&host_files), HostHeaders::default());
+        let mut folder = Self { root, base: "/".to_owned(), entry, fallback: None, rules, headers, files };
+        let own_addresses =
+            layout::own_addresses(&folder) + settings.production_url.as_deref().unwrap_or_default();
+        folder.headers = HostHeaders::read(&host_files, |host| own_addresses.contains(host));
         folder.base = match &settings.base_path {
             Some(given) => layout::base_path(given),
             None => layout::detect_base(&folder),
@@ -55,6 +62,17 @@ impl Folder {
 
     pub fn files(&self) -> &[String] {
         &self.files
+    }
+
+    /// The paths at which it has only Git LFS's pointer to a file.
+    pub(in crate::site) fn pointers(&self) -> Vec<String> {
+        let is_pointer = |file: &&String| {
+            let small = self.file(file).filter(|path| path.metadata().is_ok_and(|entry| entry.len() < 200));
+            small
+                .and_then(|path| std::fs::read(path).ok())
+                .is_some_and(|text| text.starts_with(b"version https://git-lfs."))
+        };
+        self.files.iter().filter(is_pointer).map(|file| format!("{}{file}", self.base)).collect()
     }
 
     pub(super) fn home(&self) -> String {

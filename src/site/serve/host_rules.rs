@@ -1,13 +1,11 @@
 //! The redirects and rewrites that a project declares for its host.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 
-use crate::repo::Tree;
-use crate::text;
+use super::host_files::{HostFiles, items};
 
 const RULE_LIMIT: usize = 5000;
 
@@ -36,20 +34,12 @@ pub(super) enum HostAction {
 }
 
 impl HostRules {
-    /// Reads `_redirects`, `netlify.toml`, `vercel.json` and `firebase.json`.
-    pub fn read(root: &Path, tree: &Tree) -> Self {
-        let read = |name: &str| {
-            let beside =
-                Some(root.join(name)).filter(|path| path.symlink_metadata().is_ok_and(|file| file.is_file()));
-            let bytes = beside.and_then(|path| std::fs::read(path).ok()).or_else(|| tree.bytes(name).ok());
-            text::decode(&bytes.unwrap_or_default()).into_owned()
-        };
-        let json = |name: &str| serde_json::from_str::<Value>(&read(name)).unwrap_or_default();
+    pub fn read(files: &HostFiles) -> Self {
         let mut rules = Self::default();
-        rules.read_lines(&read("_redirects"));
-        rules.read_netlify(&read("netlify.toml"));
-        rules.read_json(&json("vercel.json"));
-        rules.read_json(&json("firebase.json")["hosting"]);
+        rules.read_lines(&files.redirects);
+        rules.read_netlify(&files.netlify);
+        rules.read_json(&files.vercel);
+        rules.read_json(&files.firebase);
         rules
     }
 
@@ -71,19 +61,13 @@ impl HostRules {
         }
     }
 
-    fn read_netlify(&mut self, toml: &str) {
-        for table in toml.split("[[redirects]]").skip(1) {
-            let pairs = table.lines().take_while(|line| !line.trim_start().starts_with('['));
-            let pairs: Vec<_> = pairs.filter_map(|line| line.split_once('=')).collect();
-            let value = |key: &str| {
-                let (_, value) = pairs.iter().find(|(name, _)| name.trim() == key)?;
-                Some(value.split_whitespace().next()?.trim_matches(['"', '\'']))
-            };
-            if let (Some(from), Some(to), None) =
-                (value("from"), value("to"), value("conditions").or(value("query")))
-            {
-                let status = value("status").and_then(|status| status.parse().ok()).unwrap_or(301);
-                self.add(from, to, status, value("force") == Some("true"));
+    fn read_netlify(&mut self, config: &Value) {
+        for rule in
+            items(&config["redirects"]).filter(|rule| rule["conditions"].is_null() && rule["query"].is_null())
+        {
+            if let (Some(from), Some(to)) = (rule["from"].as_str(), rule["to"].as_str()) {
+                let status = rule["status"].as_u64().and_then(|status| status.try_into().ok());
+                self.add(from, to, status.unwrap_or(301), rule["force"] == true);
             }
         }
     }
@@ -95,7 +79,7 @@ impl HostRules {
             ("routes", "src", "dest", 200),
         ];
         for (list, from, to, status) in lists {
-            for rule in config[list].as_array().into_iter().flatten().filter(|rule| rule["has"].is_null()) {
+            for rule in items(&config[list]).filter(|rule| rule["has"].is_null()) {
                 if let (Some(from), Some(to)) = (rule[from].as_str(), rule[to].as_str()) {
                     self.add(from, to, status, status != 200);
                 }

@@ -55,6 +55,14 @@ fn home(folder: &Folder) -> Document {
     Document::read(&folder.text("index.html").or_else(|| folder.text("index.htm")).unwrap_or_default())
 }
 
+/// The text in which the site names its own address in production.
+pub(super) fn own_addresses(folder: &Folder) -> String {
+    let head = home(folder).head;
+    let named = head.canonical.iter().chain(head.meta("og:url")).map(|meta| meta.value.clone());
+    let files = ["CNAME", "robots.txt", "sitemap.xml"].into_iter().filter_map(|file| folder.text(file));
+    named.chain(files.map(|text| text::clip(&text, 2000))).map(|text| text + " ").collect()
+}
+
 /// A site built for /docs/ asks for /docs/app.js, and its folder holds app.js.
 pub(super) fn detect_base(folder: &Folder) -> String {
     static HASHED: LazyLock<Regex> = LazyLock::new(|| {

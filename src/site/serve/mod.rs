@@ -1,6 +1,8 @@
 //! A static host on this machine.
 
 mod folder;
+mod host_files;
+mod host_headers;
 mod host_rules;
 mod layout;
 
@@ -54,6 +56,13 @@ async fn answer(State(folder): State<Arc<Folder>>, request: Request) -> Response
     if !matches!(*request.method(), Method::GET | Method::HEAD) {
         return StatusCode::METHOD_NOT_ALLOWED.into_response();
     }
+    let path = super::address::decoded(request.uri().path());
+    let mut response = find(&folder, request).await;
+    folder.headers.apply(&path, response.headers_mut());
+    response
+}
+
+async fn find(folder: &Folder, request: Request) -> Response {
     let accept = request.headers().get(header::ACCEPT).and_then(|accept| accept.to_str().ok());
     match folder.find(request.uri().path(), accept.is_some_and(|accept| accept.contains("text/html"))) {
         Served::File(path) | Served::Fallback(path) => file(&path, request).await,

@@ -12,7 +12,7 @@ use super::frontier::Frontier;
 use super::graph::{Answer, Graph, Id, MAY_LEAD_HOME, PageFacts, Reference};
 use crate::config::Settings;
 use crate::driver::not_found::{self, Appearance};
-use crate::driver::{RequestPolicy, trackers};
+use crate::driver::{Act, Lead, trackers};
 use crate::site::address::{self, Production};
 
 use crate::site::html::{self, Document, Link, LinkKind};
@@ -256,7 +256,8 @@ impl<'a> Crawl<'a> {
                 let is_page =
                     link.kind.navigates() || (link.kind == LinkKind::Social && is_meant_as_page(&url));
                 let parent = Some(from).filter(|_| link.kind != LinkKind::SitemapEntry);
-                let to = self.enter(url, if is_page { Want::Page } else { Want::Asset }, parent);
+                let lead = Lead { label: link.label.to_string(), asks_first: link.asks_first };
+                let to = self.enter_by(&lead, url, if is_page { Want::Page } else { Want::Asset }, parent);
                 self.graph.references.push(Reference { from, to, link });
             }
         }
@@ -269,6 +270,10 @@ impl<'a> Crawl<'a> {
 
     /// Gives an address its id, and queues it if it is the site's own.
     pub fn enter(&mut self, url: Url, want: Want, parent: Option<Id>) -> Id {
+        self.enter_by(&Lead::default(), url, want, parent)
+    }
+
+    fn enter_by(&mut self, lead: &Lead, url: Url, want: Want, parent: Option<Id>) -> Id {
         let mut url = self.onto_preview(url);
         if address::hash_route(&url).is_none_or(|route| route == "/") {
             url.set_fragment(None);
@@ -284,12 +289,16 @@ impl<'a> Crawl<'a> {
         if url.fragment().is_some() {
             let mut document = url.clone();
             document.set_fragment(None);
-            self.enter(document, want, parent);
+            self.enter_by(lead, document, want, parent);
         }
         let id = self.graph.intern(url.clone());
         if !self.site.client.owns(&url) {
             self.answer(id, Answer::Outside);
-        } else if self.site.folder().is_some() || !RequestPolicy::is_irreversible(&url) {
+        } else if self.site.policy.spares(&url, lead)
+            && (want == Want::Page || self.site.policy.act(&url, lead) > Some(Act::Unknown))
+        {
+            self.graph.spared.insert(id);
+        } else {
             // Without a fallback page, a folder answers only so many addresses.
             let has_an_end = |folder: &Folder| {
                 url.query().is_none()

@@ -23,6 +23,8 @@ pub struct Graph {
     pub requested: HashSet<Id>,
     /// Those of them that no page or style sheet names.
     pub(super) requested_only: HashSet<Id>,
+    /// What a link leads to that may change data. Another link may still have had it asked for.
+    pub spared: HashSet<Id>,
     pub robots: Option<Robots>,
     ids: HashMap<Url, Id>,
 }

@@ -9,54 +9,8 @@ use crate::repo::Tree;
 
 const CLOSURE_LIMIT: usize = 5000;
 
-/// Joins a relative path to the folder of `file`. `None` if it leaves the project.
-pub fn beside(file: &str, relative: &str) -> Option<String> {
-    let mut parts: Vec<&str> = file.split('/').collect();
-    parts.pop();
-    for part in relative.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            name => parts.push(name),
-        }
-    }
-    Some(parts.join("/"))
-}
-
-/// The file that `specifier` names. The usual aliases stand for a `src` folder or a package above `from`.
 pub fn resolve(tree: &Tree, from: &str, specifier: &str) -> Option<String> {
-    const ENDINGS: [&str; 12] = [
-        "",
-        ".tsx",
-        ".ts",
-        ".jsx",
-        ".js",
-        ".vue",
-        ".svelte",
-        ".astro",
-        "/index.tsx",
-        "/index.ts",
-        "/index.jsx",
-        "/index.js",
-    ];
-    let stems = match ["@/", "~/", "$lib/", "/"].iter().find_map(|alias| specifier.strip_prefix(alias)) {
-        Some(rest) => {
-            let above = from.rmatch_indices('/').map(|(at, _)| &from[..=at]).chain([""]);
-            above
-                .flat_map(|folder| ["src/", "", "src/lib/"].map(|inner| format!("{folder}{inner}{rest}")))
-                .collect()
-        }
-        None if specifier.starts_with('.') => vec![beside(from, specifier)?],
-        // Other aliases mostly name a folder below `src`, as `@utils/dates` and `components/Nav` do.
-        None if specifier.contains('/') => {
-            ["src/", ""].map(|top| format!("{top}{}", specifier.trim_start_matches(['@', '~', '#']))).to_vec()
-        }
-        None => return None,
-    };
-    stems
-        .iter()
-        .flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")))
-        .find(|file| tree.contains(file))
+    tree.guess_module(from, specifier).map(str::to_owned)
 }
 
 /// The file from which `code` imports `name`, at once or lazily.

@@ -14,6 +14,11 @@ pub fn has(state: &State, name: &str) -> bool {
     lookup.unwrap().status.success()
 }
 
+pub fn ask(state: &State, args: &[&str]) -> String {
+    String::from_utf8(Command::new("git").current_dir(&state.bare).args(args).output().unwrap().stdout)
+        .unwrap()
+}
+
 pub fn serve(
     state: &mut State,
     method: &Method,

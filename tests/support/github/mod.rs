@@ -64,6 +64,8 @@ pub struct State {
     /// Each with its commit.
     pub statuses: Vec<(String, Value)>,
     pub requests: Vec<String>,
+    /// Those that count against the rate limit, which "not modified" does not.
+    pub charged: Vec<String>,
     /// Where a request or a reply broke the rules.
     pub violations: Vec<String>,
     effects: Vec<(String, usize, Effect)>,
@@ -210,6 +212,14 @@ fn api(
     if matches!(fault, Some(Fault::LostReply)) {
         reply = rest::refusal(502, "Server Error");
     }
+    if method == Method::GET && reply.status == 200 {
+        let tag = format!("W/\"{}\"", thirdbutton::text::digest(&[&reply.body.to_string()]));
+        if headers.get("if-none-match").is_some_and(|known| *known == tag) {
+            return Response::builder().status(304).header("etag", tag).body(Body::empty()).unwrap();
+        }
+        reply = reply.with("etag", &tag);
+    }
+    state.charged.push(request);
     let response = reply
         .headers
         .iter()

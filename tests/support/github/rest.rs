@@ -32,6 +32,7 @@ fn permission(method: &str, parts: &[&str]) -> String {
         ["commits", _, "pulls"] | ["issues", _, _] | ["pulls", ..] => "pull-requests",
         ["commits", _, "status"] => "statuses",
         ["commits", _, "check-runs"] | ["check-runs", ..] => "checks",
+        ["commits" | "compare", ..] => "contents",
         _ => parts[0],
     };
     format!("{scope}: {}", if method == "GET" { "read" } else { "write" })
@@ -70,7 +71,21 @@ pub fn answer(state: &mut State, method: &str, path: &str, query: &Query, body: 
         ("GET", ["pulls"]) => {
             page(state.pulls.iter().filter(|pull| matches("head", &pull["head"]["label"])).collect(), None)
         }
-        ("GET", ["commits", _, "pulls"]) => page(state.pulls.iter().take(1).collect(), None),
+        ("GET", ["commits", commit, "pulls"]) => {
+            let is_listed = |pull: &&Value| {
+                pull["head"]["repo"]["full_name"] == super::REPOSITORY && pull["head"]["sha"] == *commit
+            };
+            page(state.pulls.iter().filter(is_listed).collect(), None)
+        }
+        ("GET", ["commits", commit, "branches-where-head"]) => {
+            let names =
+                super::git::ask(state, &["branch", "--format=%(refname:short)", "--points-at", commit]);
+            reply(200, names.lines().map(|name| json!({ "name": name })).collect())
+        }
+        ("GET", ["compare", range]) => {
+            let ahead = super::git::ask(state, &["rev-list", &range.replace("...", "..")]).lines().count();
+            reply(200, json!({ "ahead_by": ahead }))
+        }
         ("POST", ["pulls"]) => open_pull_request(state, body),
         ("PATCH", ["pulls", number]) => {
             let mut pull = state.pulls.iter_mut().find(|pull| is(&pull["number"], number));

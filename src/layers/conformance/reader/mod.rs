@@ -74,10 +74,14 @@ pub fn read(plan: &str, genre: Genre, template: &str) -> Result<Reading, Malform
         .map(|c| if c.is_whitespace() && !matches!(c, '\n' | '\t') { ' ' } else { c })
         .collect();
     let mut blocks = Vec::new();
-    let is_bare_yaml = || yaml::holds_a_script(&plan) && !plan.contains("```") && !plan.contains("~~~");
+    let is_bare_yaml = yaml::holds_a_script(&plan) && !plan.contains("```") && !plan.contains("~~~");
+    if is_bare_yaml {
+        // Read as Markdown, its scripts would be passed over.
+        yaml::check_bounds(&plan, 0)?;
+    }
     if genre == Genre::Yaml {
         yaml::append(&plan, 0, None, &mut blocks)?;
-    } else if !is_bare_yaml() || yaml::append(&plan, 0, None, &mut blocks).is_err() {
+    } else if !is_bare_yaml || yaml::append(&plan, 0, None, &mut blocks).is_err() {
         blocks = markdown::blocks(&plan)?;
     }
     check_length(&blocks)?;

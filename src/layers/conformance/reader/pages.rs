@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::items::is_page_path;
-use super::sentence::{DEFINITE, QUALITY, Sentence, SentenceRole};
+use super::sentence::{CONTINUES, DEFINITE, JOINER, QUALITY, Sentence, SentenceRole};
 use crate::layers::conformance::claim::{Claim, PageName};
 use crate::layers::conformance::language::{Name, Terms, TokenKind};
 
@@ -47,6 +47,7 @@ static LOCATED: Terms = Terms::new(
 );
 static UPON: Terms = Terms::new("on, in, at, trên, ở, tại, trong");
 static HOLDS: Terms = Terms::new("with, has, containing, showing, that, which, có, với, gồm, hiển thị");
+static DEMANDS: Terms = Terms::new("phải, cần, nên, sẽ, không, để, cho, chứa");
 static REACHABLE: Terms =
     Terms::new("load, loads, open, opens, reachable, available, live, tồn tại, mở được, truy cập được");
 
@@ -176,7 +177,9 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
     let located = LOCATED.skip(tokens, at + 1);
     let following = match sentence.kind_at(called) {
         Some(TokenKind::Quoted) if is_vietnamese || called > at + 1 => Some(called..called + 1),
-        _ => sentence.known_after(called, Name::is_page).filter(|_| is_vietnamese || called > at + 1),
+        _ => sentence
+            .known_after(called, Name::is_page)
+            .filter(|name| (is_vietnamese || called > at + 1) && ends_a_name(sentence, name.end)),
     };
     let quoted = (at > 0 && tokens[at - 1].kind == TokenKind::Quoted).then(|| at - 1..at);
     let preceding = quoted
@@ -194,6 +197,13 @@ fn mention(sentence: &Sentence, at: usize) -> Option<Mention> {
                 .then(|| by_name(name.clone(), at..name.end))
         }
     }
+}
+
+/// Nothing closes a name that follows its noun. Where other words run on from it, it was the start of a clause.
+fn ends_a_name(sentence: &Sentence, at: usize) -> bool {
+    let is_grammar = |terms: &&Terms| terms.at(sentence.tokens, at).is_some();
+    sentence.kind_at(at) != Some(TokenKind::Word)
+        || [&CONTINUES, &JOINER, &HOLDS, &LOCATED, &UPON, &REACHABLE, &DEMANDS].iter().any(is_grammar)
 }
 
 /// Adds the path in "the About page at /about" or "About page (/about)".

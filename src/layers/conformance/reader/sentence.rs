@@ -25,7 +25,8 @@ static HAVING: Terms = Terms::new(
      show, shows, feature, features, is, are, be, also, có, gồm, bao gồm, thêm, tạo, làm, cần, với, xây dựng, kèm",
 );
 static PREPOSITION: Terms = Terms::new("to, from, of, on, in, into, at, for, through, via, by, as, than");
-static CONTINUES: Terms = Terms::new("with, that, which, where, at, on, for, and, có, với, gồm, tại, ở, và");
+pub static CONTINUES: Terms =
+    Terms::new("with, that, which, where, at, on, for, and, có, với, gồm, tại, ở, và");
 
 /// Words that promise nothing in themselves.
 static FILLER: Terms = Terms::new(

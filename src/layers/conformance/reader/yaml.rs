@@ -24,6 +24,15 @@ pub fn holds_a_script(content: &str) -> bool {
     EXPECT.is_match(content)
 }
 
+pub fn check_bounds(yaml: &str, offset: u32) -> Result<(), Malformed> {
+    let refuse = |cause: &str| Err(Malformed { line: offset + 1, cause: cause.to_owned() });
+    match () {
+        () if yaml.len() > SIZE_LIMIT => refuse("the YAML is larger than 64 KiB, the limit"),
+        () if crate::config::nests_too_deeply(yaml) => refuse("the YAML nests its brackets too deeply"),
+        () => Ok(()),
+    }
+}
+
 /// Adds the blocks of a document that starts after line `offset` of its plan.
 pub fn append(
     yaml: &str,
@@ -31,13 +40,7 @@ pub fn append(
     parent: Option<usize>,
     blocks: &mut Vec<Block>,
 ) -> Result<(), Malformed> {
-    let refuse = |cause: &str| Malformed { line: offset + 1, cause: cause.to_owned() };
-    if yaml.len() > SIZE_LIMIT {
-        return Err(refuse("the YAML is larger than 64 KiB, the limit"));
-    }
-    if crate::config::nests_too_deeply(yaml) {
-        return Err(refuse("the YAML nests its brackets too deeply"));
-    }
+    check_bounds(yaml, offset)?;
     let invalid = |error: serde_yaml::Error| Malformed {
         line: offset + error.location().map_or(1, |at| at.line() as u32),
         cause: format!("the YAML is not valid: {}", without_position(&error)),

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::layers::syntax::{Code, ImportTarget, Kind, Project, Resolver, imports, pattern, stem};
+use crate::layers::syntax::{Code, Kind, Project, Resolver, imports, pattern, stem};
+use crate::repo::ImportTarget;
 
 pub struct ImportGraph<'a> {
     pub resolver: Resolver<'a>,

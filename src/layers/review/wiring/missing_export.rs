@@ -1,7 +1,8 @@
 use super::ImportGraph;
 use crate::layers::Rule;
-use crate::layers::syntax::{Code, Import, ImportTarget, Kind, Language, Node, Project, imports, pattern};
+use crate::layers::syntax::{Code, Import, Kind, Language, Node, Project, imports, pattern};
 use crate::record::{Finding, Layer, Severity};
+use crate::repo::ImportTarget;
 
 pub const RULE: Rule = Rule {
     id: "missing-export",

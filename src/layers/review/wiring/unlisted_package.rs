@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use super::ImportGraph;
 use super::unresolved_import::is_needed;
 use crate::layers::Rule;
-use crate::layers::syntax::{Import, ImportTarget, Language, Project, among, folder_of, imports, pattern};
+use crate::layers::syntax::{Import, Language, Project, among, imports, pattern};
 use crate::record::{Finding, Layer, Severity};
+use crate::repo::{ImportTarget, folder_of};
 
 pub const RULE: Rule = Rule {
     id: "unlisted-package",

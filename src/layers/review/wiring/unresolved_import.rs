@@ -1,9 +1,10 @@
 use super::ImportGraph;
 use crate::layers::Rule;
 use crate::layers::syntax::{
-    Import, ImportTarget, Kind, Language, Node, Project, extension, imports, pattern, word_offsets,
+    Import, Kind, Language, Node, Project, extension, imports, pattern, word_offsets,
 };
 use crate::record::{Finding, Layer, Severity};
+use crate::repo::ImportTarget;
 
 pub const RULE: Rule = Rule {
     id: "unresolved-import",

@@ -65,11 +65,32 @@ pub fn credentials(path: &str, source: &Source) -> Vec<Credential> {
         };
         found.extend(
             named::find(text)
-                .filter(|named| !is_shaped(named))
+                .filter(|named| !is_shaped(named) && !is_translation(named, path, text))
                 .filter_map(|named| by_name(&named, path, text)),
         );
     }
     found
+}
+
+/// Whether a value is a word for a label: it is written as words are, and its file is named after a language or
+/// what stands around it is labels too.
+fn is_translation(named: &NamedValue<'_>, path: &str, text: &str) -> bool {
+    let is_words = |value: &str| value.chars().all(|c| c.is_alphabetic() || " -'’.,:;!?…()".contains(c));
+    let is_label = |value: &&str| is_words(value) && !value.starts_with(char::is_lowercase);
+    let is_language = |name: &str| {
+        let code = pattern!(r"(?:^|[._-])([a-z]{2})(?:[_-][A-Z][A-Za-z]{1,3})?$").captures(name);
+        code.is_some_and(|code| isolang::Language::from_639_1(&code[1]).is_some())
+    };
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let nearby =
+        pattern!(r#"[:=]>?\s*(?:"([^"\n]+)"|'([^'\n]+)')"#).captures_iter(around(text, &named.range, 300));
+    let nearby = Vec::from_iter(nearby.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())));
+    let is_among_labels =
+        nearby.len() >= 4 && nearby.iter().copied().filter(is_label).count() * 5 >= nearby.len() * 4;
+    matches!(named.form, AssignmentForm::Assigned | AssignmentForm::Bare)
+        && is_words(named.value)
+        && !value::is_random(named.value)
+        && (stem.rsplit('/').take(2).any(is_language) || is_among_labels)
 }
 
 /// Tests hold keys that were made for them, but a provider's live key is a leak anywhere.
