@@ -5,7 +5,7 @@ test-model: node_modules
 	cargo build --locked
 	scripts/test-model target/debug/thirdbutton
 
-# Scores MODEL=VENDOR/NAME on the broken and clean pairs in evals/.
+# Scores MODEL=VENDOR/NAME on the pull requests and plans in evals/.
 eval-model: node_modules
 	cargo build --locked
 	node scripts/eval-model.mjs target/debug/thirdbutton

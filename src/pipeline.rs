@@ -69,8 +69,9 @@ impl Pipeline {
         let both_sites = async {
             let head = site().await?;
             let selects = |layer| self.settings().layers.contains(&layer);
-            let is_compared =
-                selects(Layer::Browser) || (selects(Layer::Security) && head.supabase.is_some());
+            let is_compared = selects(Layer::Browser)
+                || (selects(Layer::Security) && head.supabase.is_some())
+                || (selects(Layer::Review) && self.scope.model.is_some());
             if self.base.is_given() && is_compared {
                 let _ = beside.site.set(copy.beside_head(deployed()).await);
             }

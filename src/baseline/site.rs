@@ -89,13 +89,7 @@ impl<'a> BaseCopy<'a> {
     }
 
     fn needs_the_heads_port(&self) -> bool {
-        let has_port = self
-            .settings
-            .serve
-            .iter()
-            .flat_map(|servers| servers.all())
-            .any(|server| server.port().is_some());
-        has_port && self.base.url.is_none() && self.settings.url.is_none()
+        self.settings.has_fixed_port() && self.base.url.is_none() && self.settings.url.is_none()
     }
 
     /// `deployed` may find a running site of the base, for which a build stands in if it does not answer.

@@ -57,6 +57,15 @@ impl super::Settings {
         }
     }
 
+    pub fn has_fixed_port(&self) -> bool {
+        self.serve.iter().flat_map(Servers::all).any(|server| server.port().is_some())
+    }
+
+    /// Whether two copies of the site can run side by side.
+    pub fn can_run_twice(&self) -> bool {
+        !self.has_fixed_port() && !matches!(self.backend_choice(), Ok(BackendChoice::Own(_)))
+    }
+
     /// Whether opening the site may run the project's code. Beside `build`, a relative `site` is the folder that it writes.
     pub fn may_build(&self) -> bool {
         self.url.is_none()

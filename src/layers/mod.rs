@@ -111,8 +111,6 @@ pub struct Live<'a> {
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
-    /// Suggested findings that stand only if the script in their evidence fails in the browser.
-    pub proposals: Vec<Finding>,
     pub covered: Vec<String>,
     pub gaps: Vec<Gap>,
     /// Short for gaps of the kind [`GapKind::Limit`].
@@ -144,7 +142,6 @@ impl Outcome {
     /// Adds another part of the same layer's work.
     pub fn absorb(&mut self, part: Self) {
         self.findings.extend(part.findings);
-        self.proposals.extend(part.proposals);
         self.covered.extend(part.covered);
         self.gaps.extend(part.gaps);
         self.not_covered.extend(part.not_covered);

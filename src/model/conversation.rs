@@ -121,8 +121,8 @@ impl Conversation {
         loop {
             // Once lookups are over, the schema leaves a model no way but to answer.
             let schema = match rounds_left {
-                0 => Schema::of::<ModelAnswer<T>>(vendor),
-                _ => Schema::of::<AnswerOrLookups<T>>(vendor),
+                0 => Schema::of::<ModelAnswer<T>>(vendor, self.role),
+                _ => Schema::of::<AnswerOrLookups<T>>(vendor, self.role),
             };
             let text = self.send(&schema).await?;
             let fault = match schema.read::<AnswerOrLookups<T>>(&text) {

@@ -5,13 +5,16 @@ use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::config::Vendor;
+use crate::config::{Role, Vendor};
 use crate::record::script::{Expectation, Step};
 
 const KEPT: &[&str] = &["type", "description", "enum", "$ref"];
 /// Anthropic compiles at most 16 fields with alternatives, and a script has many more. There these
 /// types travel as JSON inside a string, and the prompt gives their real schema.
 const FOLDED: &[&str] = &["Step", "Expectation"];
+
+/// A reviewer's script shows one wrong result, and the whole language would be most of each request.
+const REVIEWERS_WORDS: &str = "go reload click type select press expect text no-text text-in visible count value disabled order number no-error";
 
 pub struct Schema {
     /// What the server enforces.
@@ -22,9 +25,12 @@ pub struct Schema {
 }
 
 impl Schema {
-    pub fn of<T: JsonSchema>(vendor: Vendor) -> Self {
+    pub fn of<T: JsonSchema>(vendor: Vendor, role: Role) -> Self {
         let root = SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<T>();
-        let full = strict(root.as_value());
+        let mut full = strict(root.as_value());
+        if role == Role::Reviewer {
+            shorten_scripts(&mut full);
+        }
         let mut enforced = full.clone();
         let mut folded = false;
         for name in FOLDED.iter().filter(|_| vendor == Vendor::Anthropic) {
@@ -94,6 +100,35 @@ fn strict(schema: &Value) -> Value {
         kept.remove("description");
     }
     kept.into()
+}
+
+fn shorten_scripts(schema: &mut Value) {
+    let is_kept = |choice: &Value| {
+        let names = choice["required"].as_array().or(choice["enum"].as_array()).into_iter().flatten();
+        names.filter_map(Value::as_str).all(|name| REVIEWERS_WORDS.split(' ').any(|word| word == name))
+    };
+    for name in FOLDED {
+        if let Some(Value::Array(choices)) = schema.pointer_mut(&format!("/$defs/{name}/anyOf")) {
+            choices.retain(is_kept);
+        }
+    }
+    if let Some(script) = schema.pointer_mut("/$defs/Script") {
+        script["properties"] = json!({ "steps": script["properties"]["steps"].take() });
+        script["required"] = json!(["steps"]);
+    }
+    drop_descriptions(schema);
+    drop_unused_definitions(schema);
+}
+
+fn drop_descriptions(schema: &mut Value) {
+    match schema {
+        Value::Object(fields) => {
+            fields.remove("description");
+            fields.values_mut().for_each(drop_descriptions);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_descriptions),
+        _ => {}
+    }
 }
 
 fn drop_unused_definitions(schema: &mut Value) {

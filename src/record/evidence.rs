@@ -21,6 +21,9 @@ pub struct Evidence {
     pub trace: Vec<Clue>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
+    /// A diff that takes back the part of the change without which the script holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub take_back: Option<String>,
     /// A mechanical fix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Edit>,

@@ -1,13 +1,17 @@
 //! What a model is told: the finding, its evidence, the files that matter, and what was tried.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use similar::TextDiff;
+
+use super::accounts::Accounts;
 use super::target::FailedAttempt;
 use crate::layers::review::failed_build;
-use crate::layers::syntax::{Authorship, pattern};
+use crate::layers::syntax::{Authorship, loaded_by, pattern};
 use crate::model::{Conversation, is_withheld, numbered};
 use crate::record::{Finding, Location, Promise};
-use crate::repo::Tree;
+use crate::repo::{Change, Tree};
 use crate::text;
 
 const MOST_FILES: usize = 12;
@@ -20,6 +24,8 @@ const NEARBY_LINES: u32 = 60;
 pub fn files_that_matter(findings: &[&Finding], tree: &Tree) -> Vec<String> {
     let named: Vec<_> = findings.iter().flat_map(|finding| places(finding)).map(|place| place.file).collect();
     let loaded = findings.iter().flat_map(|finding| loaded_by(&finding.file, tree));
+    // A design system's wrappers are many, and seldom at fault.
+    let loaded = loaded.filter(|path| !path.contains("components/ui/") && !path.ends_with(".html"));
     let is_build = findings.iter().any(|finding| finding.rule == failed_build::RULE.id);
     let build_config = pattern!(r"^(?:package\.json|[^/]*\.config\.\w+|tsconfig[^/]*\.json)$");
     let loaded =
@@ -34,24 +40,6 @@ fn places(finding: &Finding) -> impl Iterator<Item = Location> {
         finding.evidence.trace.iter().map(|clue| Location { file: clue.file.clone(), line: clue.line });
     let others = finding.occurrences.iter().map(|it| Location { file: it.file.clone(), line: it.line });
     std::iter::once(finding.location()).chain(traced).chain(others)
-}
-
-fn loaded_by(file: &str, tree: &Tree) -> Vec<String> {
-    let Ok(source) = tree.read(file) else { return Vec::new() };
-    let reference = pattern!(r#"["']((?:\.{1,2}|@)/[\w./-]+|[\w./-]+\.(?:m?[jt]sx?|css))["'?]"#);
-    let find = |written: &str| {
-        let spellings = [written.to_owned(), format!("./{written}"), format!("/{written}")];
-        let mut paths =
-            spellings.iter().filter_map(|specifier| tree.guess_module(file, specifier)).map(str::to_owned);
-        paths
-            .find(|path| tree.read(path).is_ok_and(|source| Authorship::of(path, &source) == Authorship::Own))
-    };
-    let written = reference.captures_iter(source.text()).take(100);
-    // A design system's wrappers are many, and seldom at fault.
-    written
-        .filter_map(|found| find(&found[1]))
-        .filter(|path| !path.contains("components/ui/") && !path.ends_with(".html"))
-        .collect()
 }
 
 pub fn show_finding(chat: &mut Conversation, finding: &Finding) {
@@ -100,6 +88,45 @@ pub fn show_files(chat: &mut Conversation, findings: &[&Finding], tree: &Tree, m
         }
     }
     chat.data("the project's files", text::list(tree.files(), MOST_LISTED_FILES));
+}
+
+pub fn show_accounts(chat: &mut Conversation, Accounts { head, base }: &Accounts) {
+    for (label, run) in [("the script on the base, before the change", base), ("the script now", head)] {
+        if let Some(run) = run {
+            chat.data(label, &run.account);
+        }
+    }
+}
+
+/// The findings' own files come first, since `room` bytes may not hold it all.
+pub fn show_change(
+    chat: &mut Conversation,
+    change: &Change,
+    findings: &[&Finding],
+    head: &Tree,
+    room: usize,
+) {
+    let is_shown = |path: &str| {
+        !is_withheld(path)
+            && Authorship::of_path(path) == Authorship::Own
+            && !pattern!(r"[.-]lock\b").is_match(path)
+    };
+    let mut files: Vec<_> = change.files.iter().filter(|file| is_shown(&file.path)).collect();
+    files.sort_by_key(|file| findings.iter().all(|finding| finding.file != file.path));
+    let mut all = String::new();
+    for file in files {
+        let now = head.read(&file.path).ok();
+        let now = now.as_ref().map_or("", |source| source.text());
+        let diff =
+            TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(file.before.as_str(), now);
+        all += &diff.unified_diff().header(&file.path, &file.path).to_string();
+        if all.len() > room {
+            break;
+        }
+    }
+    if !all.is_empty() {
+        chat.data("the change under test, against its base", text::clip(&crate::redact::text(&all), room));
+    }
 }
 
 pub fn show_plan(chat: &mut Conversation, promises: &[Promise]) {

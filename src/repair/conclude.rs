@@ -1,7 +1,7 @@
 //! Writes what repair did into the record.
 
 use super::target::{RepairTarget, TargetStatus};
-use super::{Repaired, Repairer, harm};
+use super::{Repaired, Repairer, harm, take_back};
 use crate::layers::syntax::among;
 use crate::record::{Finding, LayerRecord, LayerStatus, Record, Repair, State, Verdict};
 use crate::text;
@@ -13,6 +13,7 @@ impl Repairer<'_> {
     pub(super) async fn conclude(mut self, name: String, record: &mut Record) -> Repaired {
         self.add_notes();
         write_states(&self.targets, self.stopped().is_some(), record);
+        record.promises.clone_from(&self.setup.promises);
         let commit = self.branch.tip().map(str::to_owned);
         let verdict = if commit.is_some() { self.verdict(record) } else { record.verdict };
         let diff = self.branch.diff().await.unwrap_or_else(|error| {
@@ -95,9 +96,12 @@ pub fn without_attempts(targets: &[RepairTarget], note: Option<String>, record: 
 fn write_states(targets: &[RepairTarget], stopped: bool, record: &mut Record) {
     for finding in &mut record.findings {
         let Some(target) = targets.iter().find(|target| target.id() == finding.id) else { continue };
+        target.cause.iter().for_each(|cause| take_back::offer(cause, finding));
+        if target.was_rewritten {
+            finding.evidence.script = target.script().cloned();
+        }
         let (state, reason) = match (&target.status, target.failures.last()) {
             (TargetStatus::Fixed(proof), _) => (State::Fixed, proof.clone()),
-            (TargetStatus::FalseAlarm(reason), _) => (State::Undecided, reason.clone()),
             (TargetStatus::Left(reason), _) => (State::Open, reason.clone()),
             (TargetStatus::Pending, Some(last)) => {
                 let attempts = text::count(target.failures.len(), "attempt");

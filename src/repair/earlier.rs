@@ -59,7 +59,7 @@ async fn draft_of(git: &Git, commit: &str) -> Draft {
     draft
 }
 
-fn edits(file: &str, before: &str, after: &str) -> Vec<Edit> {
+pub(super) fn edits(file: &str, before: &str, after: &str) -> Vec<Edit> {
     let (old, new): (Vec<_>, Vec<_>) =
         (before.split_inclusive('\n').collect(), after.split_inclusive('\n').collect());
     let hunks = TextDiff::configure().timeout(Duration::from_secs(2)).diff_slices(&old, &new).grouped_ops(1);

@@ -1,4 +1,4 @@
-//! What survives the rounds is either hard or was never broken.
+//! What survives the rounds is either hard, or comes and goes.
 
 use super::Repairer;
 use super::patch::Patch;
@@ -26,12 +26,12 @@ impl Repairer<'_> {
             let label = AttemptLabel { kind: AttemptKind::Escalation, number };
             self.announce(format!("Escalation {number}: {}", self.targets[aims[0]].original.location()));
             let answer = self.ask(&model, label, &aims).await;
-            let proposal = self.receive(label, aims, answer);
+            let proposal = self.receive(&model, label, aims, answer).await;
             self.settle(label, proposal.into_iter().collect()).await;
         }
     }
 
-    /// One that passes now, with no patch of its own, came and went by itself.
+    /// One that passes now, with no patch of its own, comes and goes. It still blocks, and no patch can be proven.
     async fn check_survivors(&mut self) {
         let has_survived = |index: &usize| {
             let target = &self.targets[*index];
@@ -49,8 +49,9 @@ impl Repairer<'_> {
         self.announce("Checking again what survived the rounds");
         let Ok(checks) = self.bounded(self.check_alone(&survivors, &Patch::default())).await else { return };
         for (index, _) in checks.into_iter().filter(|(_, check)| check.proof().is_some()) {
-            let reason = "No patch changed it, and it did not fail when it was checked again, so it may be a false alarm.";
-            self.targets[index].status = TargetStatus::FalseAlarm(reason.to_owned());
+            let reason = "It comes and goes: it failed on this commit, and with no patch it did not when it was checked again.";
+            let target = &mut self.targets[index];
+            (target.status, target.reproduced) = (TargetStatus::Left(reason.to_owned()), false);
         }
     }
 }

@@ -40,6 +40,11 @@ impl Repairer<'_> {
                 format!("The site no longer {what}. {}", text::clip(&trouble, 1000)),
             );
         }
+        let checks = self.failing_scripts(aims, &trial).await?;
+        if !checks.is_empty() {
+            let (snapshot, uncovered) = Default::default();
+            return Ok(Examined::Harmless(Box::new(HarmlessPatch { snapshot, checks, uncovered })));
+        }
         let record = trial.check_all().await?;
         let difference = Difference::new(&self.best.record, &record, patch);
         let uncovers = self.mends_what_conceals(&difference);
@@ -74,6 +79,12 @@ impl Repairer<'_> {
             // It will not stay, so the rest would be wasted.
             let snapshot = VerifiedState { record, ..VerifiedState::default() };
             return Ok(Examined::Harmless(Box::new(HarmlessPatch { snapshot, checks, uncovered })));
+        }
+        if !mechanical
+            && !uncovers
+            && let Some(reason) = self.side_effect(&trial, aims).await?
+        {
+            return harmful(AttemptOutcome::Regressed, reason);
         }
         let snapshot = self.snapshot(&trial, record).await;
         drop(trial);

@@ -33,6 +33,8 @@ pub struct FixerAnswer {
     new_files: Vec<NewFile>,
     /// In place of a patch: what a person has to decide or supply.
     needs_person: Option<String>,
+    /// In place of a patch: why correct code would fail the finding's script too.
+    wrong_check: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,6 +62,10 @@ impl FixerAnswer {
             new_files: self.new_files.iter().map(file).collect(),
             mechanical: false,
         }
+    }
+
+    fn objection(&self) -> Option<String> {
+        self.wrong_check.clone().filter(|why| !why.trim().is_empty())
     }
 
     fn is_patch(&self) -> bool {
@@ -110,6 +116,12 @@ impl Repairer<'_> {
         }
         let room = settings.model_options.piece_tokens.saturating_mul(BYTES_PER_TOKEN);
         briefing::show_files(chat, &findings, &self.branch.tree, room);
+        for aim in aims {
+            briefing::show_accounts(chat, &self.targets[*aim].accounts);
+        }
+        if let Some(change) = &self.setup.scope.change {
+            briefing::show_change(chat, change, &findings, self.setup.head, room / 2);
+        }
         briefing::show_plan(chat, &self.setup.promises);
         let longest_history =
             aims.iter().map(|aim| &self.targets[*aim].failures).max_by_key(|failures| failures.len());
@@ -120,17 +132,25 @@ impl Repairer<'_> {
     }
 
     /// Turns an answer into a proposal, or records why it is none.
-    pub(super) fn receive(
+    pub(super) async fn receive(
         &mut self,
+        model: &Model,
         label: AttemptLabel,
         aims: Vec<usize>,
-        answer: Result<FixerAnswer, ModelError>,
+        mut answer: Result<FixerAnswer, ModelError>,
     ) -> Option<Proposal> {
+        // This ends, since no script is rewritten twice.
+        while let Some(objection) = answer.as_ref().ok().and_then(FixerAnswer::objection) {
+            if !self.hear_objection(label, &aims, &objection).await {
+                return None;
+            }
+            answer = self.ask(model, label, &aims).await;
+        }
         let summary = format!(
             "Mend {} in {}",
             self.targets[aims[0]].original.rule, self.targets[aims[0]].original.file
         );
-        let mut proposal = Proposal { aims, draft: Draft::default(), summary, cause: String::new() };
+        let mut proposal = Proposal { summary, ..Proposal::for_targets(aims) };
         let (outcome, reason) = match answer {
             Err(error) => (AttemptOutcome::Error, self.model_failed(&error)),
             Ok(answer) if !answer.is_patch() => {
@@ -169,7 +189,7 @@ impl Repairer<'_> {
         reason
     }
 
-    fn leave(&mut self, aims: &[usize], why: &str) -> String {
+    pub(super) fn leave(&mut self, aims: &[usize], why: &str) -> String {
         let reason = format!("Left to a person. {}", text::clip(&text::one_line(why), 400));
         for aim in aims {
             (self.targets[*aim].status, self.targets[*aim].given_up) =

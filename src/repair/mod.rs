@@ -3,6 +3,7 @@
 //! A patch is screened by [`guard`], tried on a copy of the branch's tip, and committed only after that.
 
 mod accept;
+mod accounts;
 mod branch;
 mod briefing;
 mod conclude;
@@ -19,8 +20,11 @@ mod proposal;
 mod reproduce;
 mod rounds;
 mod settle;
+mod side_effects;
+mod take_back;
 mod target;
 mod trial;
+mod wrong_check;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
@@ -35,6 +39,7 @@ use guard::paths::Protected;
 use target::RepairTarget;
 use trial::TrialSetup;
 
+use crate::layers::review;
 use crate::model::Model;
 use crate::process::{self, Deadline};
 use crate::record::{Attempt, Finding, Layer, Record, State};
@@ -112,7 +117,10 @@ pub async fn run(job: RepairJob<'_>, record: &mut Record) -> Repaired {
     }
     let mut pending = targets.iter().filter(|target| target.is_pending()).peekable();
     let note = pending.peek().map(|_| conclude::NO_MODEL.to_owned());
-    if !pending.any(|target| job.scope.model.is_some() || !target.original.evidence.edits.is_empty()) {
+    let can_patch =
+        pending.any(|target| job.scope.model.is_some() || !target.original.evidence.edits.is_empty());
+    let can_take_back = job.scope.change.is_some() && targets.iter().any(RepairTarget::may_be_taken_back);
+    if !can_patch && !can_take_back {
         return conclude::without_attempts(&targets, note, record);
     }
     let mut repairer = match Branch::start(job.tree, record.commit.as_deref()).await {
@@ -125,7 +133,7 @@ pub async fn run(job: RepairJob<'_>, record: &mut Record) -> Repaired {
             );
         }
     };
-    if AssertUnwindSafe(Box::pin(repairer.work())).catch_unwind().await.is_err() {
+    if AssertUnwindSafe(Box::pin(repairer.work(can_patch))).catch_unwind().await.is_err() {
         repairer.notes.push(CRASHED.to_owned());
     }
     repairer.conclude(job.branch, record).await
@@ -136,8 +144,18 @@ fn targets(job: &RepairJob<'_>, record: &Record) -> Vec<RepairTarget> {
     let settings = &job.scope.settings;
     let models = format!("{:?}", (&settings.model, &settings.repair.escalation_model));
     let open = record.findings.iter().filter(|finding| finding.blocks() && finding.state == State::Open);
-    let mut targets: Vec<_> =
-        open.map(|finding| RepairTarget::new(finding, job.tree, &models, &job.previous.exhausted)).collect();
+    let is_models = |finding: &Finding| {
+        let mut promises =
+            record.promises.iter().filter(|it| it.compiled && it.finding.as_ref() == Some(&finding.id));
+        finding.rule == review::MODEL_RULE.id
+            || promises.any(|it| it.script.as_ref().is_none_or(|script| !settings.journeys.contains(script)))
+    };
+    let mut targets: Vec<_> = open
+        .map(|finding| RepairTarget {
+            is_models: is_models(finding),
+            ..RepairTarget::new(finding, job.tree, &models, &job.previous.exhausted)
+        })
+        .collect();
     targets.sort_by_key(|target| {
         (!target.conceals(), ORDER.iter().position(|layer| *layer == target.original.layer))
     });
@@ -168,9 +186,19 @@ impl<'a> Repairer<'a> {
         }
     }
 
-    async fn work(&mut self) {
+    async fn work(&mut self, can_patch: bool) {
+        if can_patch {
+            self.patch().await;
+        }
+        self.find_causes().await;
+    }
+
+    async fn patch(&mut self) {
         match self.deadline.race(self.reproduce()).await {
             Some(Ok(())) => {
+                if self.model.is_some() {
+                    self.note_accounts().await;
+                }
                 self.run_rounds().await;
                 self.escalate().await;
             }

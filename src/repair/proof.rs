@@ -76,7 +76,7 @@ impl Repairer<'_> {
                     scripts.insert(target.id().to_owned(), script.clone());
                     Recheck::Unknown("Its script was not run.".to_owned())
                 }
-                _ if target.needs_judge() => self.judge(target, trial).await,
+                _ if target.needs_judge() => self.judge(target, trial, patch).await,
                 _ => by_absence(target, record),
             };
             checks.insert(index, check);
@@ -86,9 +86,23 @@ impl Repairer<'_> {
             let target = &self.targets[*index];
             if let Some(run) = runs.get(target.id()) {
                 *check = by_script(target, run);
+                if check.proof().is_some() && target.has_untested_script() {
+                    *check = self.judge(target, trial, patch).await;
+                }
             }
         }
         Ok(checks)
+    }
+
+    /// The aims' scripts that do not hold. They are quick beside the layers, so they come first.
+    pub(super) async fn failing_scripts(&self, aims: &[usize], trial: &Trial) -> Result<Rechecks> {
+        let scripts =
+            aims.iter().filter_map(|aim| Some((aim.to_string(), self.targets[*aim].script()?.clone())));
+        let runs = trial.replay(scripts.filter(|_| trial.site.is_ok()).collect()).await?;
+        let checks = aims
+            .iter()
+            .filter_map(|aim| Some((*aim, by_script(&self.targets[*aim], runs.get(&aim.to_string())?))));
+        Ok(checks.filter(|(_, check)| matches!(check, Recheck::Fails(_))).collect())
     }
 
     /// The same on a copy of its own, running no more layers than these targets need.
@@ -108,11 +122,11 @@ impl Repairer<'_> {
         self.check_each(indices, &trial, &record, patch).await
     }
 
-    async fn judge(&self, target: &RepairTarget, trial: &Trial) -> Recheck {
+    async fn judge(&self, target: &RepairTarget, trial: &Trial, patch: &Patch) -> Recheck {
         let Some(model) = &self.model else {
             return Recheck::Unknown("There is no model to judge it.".to_owned());
         };
-        match review::is_gone(model, &trial.tree, &target.original, self.deadline).await {
+        match review::is_gone(model, &trial.tree, &target.original, &patch.diff(), self.deadline).await {
             Ok(true) => {
                 Recheck::Passes("Judged, not proven: a fresh conversation finds the fault gone.".to_owned())
             }

@@ -43,6 +43,10 @@ impl DiscardedPatch {
 }
 
 impl Proposal {
+    pub fn for_targets(aims: Vec<usize>) -> Self {
+        Self { aims, draft: Draft::default(), summary: String::new(), cause: String::new() }
+    }
+
     /// From the edits that the finding's layer is certain of.
     pub fn mechanical(index: usize, finding: &Finding) -> Option<Self> {
         let edits = &finding.evidence.edits;

@@ -53,11 +53,10 @@ impl Repairer<'_> {
                 text::count(faults.len(), "finding")
             ));
             let answers = join_all(faults.iter().map(|aims| self.ask(&model, label, aims))).await;
-            let proposals = faults
-                .into_iter()
-                .zip(answers)
-                .filter_map(|(aims, answer)| self.receive(label, aims, answer));
-            let proposals = proposals.collect();
+            let mut proposals = Vec::new();
+            for (aims, answer) in faults.into_iter().zip(answers) {
+                proposals.extend(self.receive(&model, label, aims, answer).await);
+            }
             self.settle(label, proposals).await;
         }
     }

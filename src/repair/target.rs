@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::accounts::Accounts;
 use super::briefing;
+use super::patch::Patch;
 use crate::layers::review;
 use crate::model::is_withheld;
 use crate::record::script::Expectation;
-use crate::record::{AttemptOutcome, Finding, Script, State};
+use crate::record::{AttemptOutcome, Finding, Script, ScriptOutcome, State};
 use crate::repo::Tree;
 use crate::text;
 
@@ -23,6 +25,12 @@ pub struct RepairTarget {
     pub given_up: bool,
     /// Changes with the failure, with the files that matter to it, and with the model.
     pub key: String,
+    /// Whether a model made the finding or wrote its script.
+    pub is_models: bool,
+    pub was_rewritten: bool,
+    pub accounts: Accounts,
+    /// The part of the change without which its script holds.
+    pub cause: Option<Patch>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,7 +40,6 @@ pub enum TargetStatus {
     Fixed(String),
     /// It stays open, for this reason, and nothing more is tried.
     Left(String),
-    FalseAlarm(String),
 }
 
 /// An attempt that did not stay.
@@ -66,7 +73,19 @@ impl RepairTarget {
             TargetStatus::Pending
         };
         let original = finding.clone();
-        Self { original, shown: None, status, reproduced: false, failures: Vec::new(), given_up, key }
+        Self {
+            original,
+            shown: None,
+            status,
+            reproduced: false,
+            failures: Vec::new(),
+            given_up,
+            key,
+            is_models: false,
+            was_rewritten: false,
+            accounts: Accounts::default(),
+            cause: None,
+        }
     }
 
     pub fn id(&self) -> &str {
@@ -98,7 +117,23 @@ impl RepairTarget {
 
     /// A model's finding with no script, which the program cannot check.
     pub fn needs_judge(&self) -> bool {
-        self.original.rule == review::MODEL_RULE.id && self.script().is_none()
+        self.is_models && self.script().is_none()
+    }
+
+    /// A reviewer's script that holds on no base may want the wrong thing, so the judge must agree with it.
+    pub fn has_untested_script(&self) -> bool {
+        let holds_on_base = self.accounts.base.as_ref().is_some_and(|run| run.outcome == ScriptOutcome::Held);
+        self.original.rule == review::MODEL_RULE.id && self.script().is_some() && !holds_on_base
+    }
+
+    pub fn may_get_another_script(&self) -> bool {
+        self.is_models && self.script().is_some() && !self.was_rewritten
+    }
+
+    pub fn may_be_taken_back(&self) -> bool {
+        self.original.is_known_new
+            && self.script().is_some()
+            && !matches!(self.status, TargetStatus::Fixed(_))
     }
 
     /// Whether all that is known of the right behaviour is that there should be some.

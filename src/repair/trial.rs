@@ -69,6 +69,10 @@ impl TrialSetup<'_> {
 }
 
 impl Trial {
+    pub fn settings(&self) -> &Settings {
+        &self.scope.settings
+    }
+
     /// What the selected layers find, after the user's severities and dismissals.
     pub async fn check_all(&self) -> Result<Record> {
         Ok(self.check(self.scope.settings.layers.clone(), BTreeMap::new()).await?.record)

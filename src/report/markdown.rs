@@ -165,6 +165,7 @@ impl MarkdownReport<'_> {
                 .iter()
                 .map(|suggestion| format!("**To mend it:** {}", prose(suggestion, 500))),
         );
+        parts.extend(evidence.take_back.iter().map(|diff| block("diff", &text::clip(diff, 3000))));
         if evidence.script.is_some() {
             parts.push(format!("Run it again: {}", code(&wording::replay_command(finding))));
         }

@@ -64,6 +64,9 @@ fn diagnostic(finding: &Finding, group: Group, record: &Record) -> String {
     }
     finding.reason.iter().for_each(|reason| add("why", reason));
     finding.evidence.suggestion.iter().for_each(|suggestion| add("help", suggestion));
+    let taken_back = finding.evidence.take_back.iter().flat_map(|diff| diff.lines());
+    let edited = |line: &&str| line.starts_with(['-', '+']) && !line.starts_with("--- ");
+    taken_back.filter(edited).take(16).for_each(|line| add("diff", line));
     if record.changes.iter().any(|change| change.finding.as_ref() == Some(&finding.id)) {
         add(
             "if meant",

@@ -3,6 +3,7 @@
 mod accounts;
 mod beside;
 mod evidence_rule;
+mod reading;
 mod scripts;
 mod site_gaps;
 mod site_layers;
@@ -46,6 +47,8 @@ pub struct Scope {
     pub base: Option<Arc<Beside>>,
     /// States to check for accessibility besides those that a walk reveals.
     pub states: Vec<RevealedState>,
+    /// Whether the browser layer stops once it has compared the site with `base`.
+    pub only_compares: bool,
 }
 
 pub struct Verified {
@@ -93,9 +96,7 @@ pub async fn verify(
         result.outcome.absorb(timed.outcome);
         result.time += timed.time;
     }
-    for timed in results.values_mut() {
-        scripts::settle_proposals(&mut timed.outcome, venue.as_mut()).await;
-    }
+    Box::pin(reading::add(scope, &scope.context(tree), venue.as_mut(), &mut results)).await;
     let replays = scripts::replay(&scope.replays, venue.as_mut()).await;
 
     let mut record = Record { notes, ..Record::default() };

@@ -198,6 +198,7 @@ impl Venue {
             sign_in: self.sign_in.as_ref(),
             sites: both,
             hints,
+            only_compares: scope.only_compares,
         };
         let (links, served, promises, explored) = tokio::join!(
             scope.run(Layer::Links, deadline, links::run(context, live)),

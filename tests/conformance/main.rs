@@ -5,6 +5,7 @@ mod model;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod abilities;
 mod bakery;
 mod explicit;
 mod modelled;

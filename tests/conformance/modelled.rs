@@ -201,3 +201,17 @@ fn the_base_is_held_to_the_same_script_without_asking_again() {
     assert_eq!(run.assert_status(0).only("broken-promise")["state"], "preexisting");
     assert_eq!(model.requests().len(), 2);
 }
+
+#[test]
+fn the_planner_may_point_at_the_breach_and_the_judge_decides() {
+    let broken = json!({ "file": "index.html", "line": 4, "quote": "<button>Remove a loaf", "wrong_result": "Nothing is removed." });
+    for (verdict, status) in [("upheld", "1 broken Removing"), ("unsure", "1 not-checked Removing")] {
+        let model = ModelServer::start(Format::Anthropic);
+        let promise = (1, "Removing a loaf lowers the total", "Removing", "behaviour");
+        model.on("planner", [split(&[promise]), Reply::answer(json!({ "broken": broken }))]);
+        model.on("judge", [Reply::answer(json!({ "verdict": verdict }))]);
+        let run = shop("Removing a loaf lowers the total.\n").check(&model.args(&LAYER));
+        assert_table(&run, &[status]);
+        assert_eq!(run.errors() == ["broken-promise index.html:4"], verdict == "upheld", "{run}");
+    }
+}

@@ -11,6 +11,7 @@ mod guard;
 mod interruptions;
 mod mechanical;
 mod patches;
+mod regressions;
 mod rounds;
 mod story;
 
@@ -18,10 +19,10 @@ use model::{Format, ModelServer, Reply};
 use serde_json::{Value, json};
 use support::{Project, Run, text};
 
-/// A model that reviews nothing, for tests of the fixer.
+/// A model that reviews nothing and minds no side effect, for tests of the fixer.
 fn model_server() -> ModelServer {
     let model = ModelServer::start(Format::Anthropic);
-    model.quiet_reviewer();
+    model.quiet_reviewer().always("intent", Reply::answer(json!({ "announced": true, "harmful": false })));
     model
 }
 

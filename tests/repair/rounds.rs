@@ -156,7 +156,7 @@ fn a_key_moves_to_the_environment_and_is_left_to_rotate() {
 }
 
 #[test]
-fn a_review_finding_is_judged_not_proven_or_turns_out_a_false_alarm() {
+fn a_review_finding_is_judged_not_proven_and_a_recheck_never_clears_it() {
     let files = [
         ("tax.js", "export const gross = (net) => net * 0.2;\n"),
         ("ship.js", "export const fee = (kg) => kg * 3;\n"),
@@ -183,7 +183,10 @@ fn a_review_finding_is_judged_not_proven_or_turns_out_a_false_alarm() {
         of("tax.js")["state"] == "fixed" && text(&of("tax.js")["reason"]).starts_with("Judged, not proven"),
         "{run}"
     );
-    assert_eq!(of("ship.js")["state"], "undecided", "{run}");
+    assert!(
+        of("ship.js")["state"] == "open" && text(&of("ship.js")["reason"]).contains("comes and goes"),
+        "{run}"
+    );
     assert!(model.requests_of("judge").iter().all(|request| !request.text.contains("Add the tax")));
 }
 

@@ -38,7 +38,7 @@ fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
     run.assert_status(1);
     assert_story(
         &run,
-        &["round 1 unchanged", "round 2 regressed", "round 3 unchanged", "escalation 1 fixed"],
+        &["round 1 unchanged", "round 2 unchanged", "round 3 unchanged", "escalation 1 fixed"],
     );
     assert_eq!(subjects(&project, &run), ["Clear the mute flag"]);
     assert_eq!(project.git(&["diff", "--name-only", "main", branch(&run)]), "js/profile.js");
@@ -49,7 +49,7 @@ fn three_rounds_fail_and_escalation_clears_the_mute_flag() {
 
     let (rounds, escalation) = (model.requests_of("fixer"), model.requests_of("escalation"));
     assert!(rounds.iter().all(|request| request.turn == 1 && request.model == "scripted"));
-    assert!(rounds[2].text.contains("VOLUME = 0.8") && rounds[2].text.contains("It breaks something else"));
+    assert!(rounds[2].text.contains("VOLUME = 0.8") && rounds[2].text.contains("The failure is still there"));
     let trace =
         escalation[0].text.split("<data-").find(|data| data.contains("label=\"trace")).expect("a trace");
     let flag = format!("js/profile.js:{}", project.line_of("js/profile.js", "muted"));

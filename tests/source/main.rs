@@ -5,6 +5,7 @@ mod cases;
 mod model;
 mod nothing_to_read;
 mod reading;
+mod rehearsal;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cases::{LETTERS, random};
 use crate::model::{Format, ModelServer, Reply};
-use crate::support::{Project, page, text};
+use crate::support::{Project, text};
 
 const PRICES: &str = "export const net = (price) => price * 0.8;\nexport const tax = (price) => price * 0.2;\n\
     export const fee = (price) => price + '1';\nexport const tip = (price) => price / 10;\n";
@@ -90,51 +90,27 @@ fn a_large_project_is_read_in_pieces_and_a_failure_keeps_what_was_found() {
 }
 
 #[test]
-fn the_evaluation_scores_hits_and_false_alarms() {
-    let server = ModelServer::start(Format::OpenAi);
-    // One fault is found in its broken half alone, and one is claimed in both halves.
-    server.when(
-        "reviewer",
-        "$percent))",
-        [claims(&[claim("price.php", "1 - $percent", "The price is negative.")])],
-    );
-    server.when(
-        "reviewer",
-        "Clock.jsx",
-        vec![claims(&[claim("Clock.jsx", "setInterval(", "It stops at 1.")]); 2],
-    );
-    server.quiet_reviewer().always("judge", ruling("upheld"));
-    let output = std::process::Command::new("node")
-        .args([
-            concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/eval-model.mjs"),
-            env!("CARGO_BIN_EXE_thirdbutton"),
-        ])
-        .envs([("MODEL", server.name), ("MODEL_URL", &server.url), ("PAIRS", "review-(percent|stale|two)")])
-        .envs([("INPUT_PRICE", "3"), ("OUTPUT_PRICE", "15")])
-        .output()
-        .unwrap();
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        report.contains("precision 67% (2 of 3), recall 67% (2 of 3)") && report.contains("cost 0.0"),
-        "{output:?}"
-    );
-}
-
-#[test]
-fn the_browser_settles_a_claim_that_has_a_script() {
-    let body = "<button onclick=\"out.textContent = 'Savd'\">Save</button>\n<button onclick=\"out.textContent = 'Sent'\">Send</button>\n<p id=\"out\"></p>";
-    let project = Project::new(&[("index.html", &page("Notes", body))]);
-    let scripted = |quote: &str, button: &str, shown: &str| {
-        let mut claim = claim("index.html", quote, &format!("The page never says {shown}."));
-        claim["script"] =
-            json!({ "name": null, "steps": [{ "click": button }, { "expect": { "text": shown } }] });
-        claim
+fn the_evaluation_counts_only_a_finding_that_names_the_fault() {
+    let score = |wrong_result: &str| {
+        let server = ModelServer::start(Format::OpenAi);
+        server.on("reviewer", [claims(&[claim("pricing.js", "offer?.cents ?? 0", wrong_result)])]);
+        server.quiet_reviewer().always("judge", ruling("upheld"));
+        let output = std::process::Command::new("node")
+            .args([
+                concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/eval-model.mjs"),
+                env!("CARGO_BIN_EXE_thirdbutton"),
+            ])
+            .envs([("MODEL", server.name), ("MODEL_URL", &server.url), ("CASES", "tea-shop")])
+            .envs([("INPUT_PRICE", "3"), ("OUTPUT_PRICE", "15")])
+            .output()
+            .unwrap();
+        format!("{output:?}")
     };
-    let server = ModelServer::start(Format::OpenAi);
-    server
-        .on("reviewer", [claims(&[scripted("'Savd'", "Save", "Saved"), scripted("'Sent'", "Send", "Sent")])]);
-    server.always("judge", ruling("upheld"));
-    let run = project.check(&server.args(&["--layers", "review", "--site", "."]));
-    assert_eq!(run.errors(), ["reviewed-fault index.html:2"], "{run}");
-    assert_eq!(run.record["dropped"][0]["count"], 1, "{run}");
+    let named = score("The discount is stale once the basket changes.");
+    assert!(
+        ["1 of 1 faults named", "0 of 1 harmless", "cost 0.0"].iter().all(|it| named.contains(it)),
+        "{named}"
+    );
+    let other = score("The page is blank.");
+    assert!(other.contains("0 of 1 faults named, 1 blocked for another reason"), "{other}");
 }

@@ -52,6 +52,11 @@ impl<'a> ChangedCode<'a> {
         }
     }
 
+    pub fn of_line(line: Location, tracer: &'a Tracer) -> Self {
+        let (server, anchors, runs) = Default::default();
+        Self { tracer, lines: [line].into(), server, may_restyle: false, handles_dates: false, anchors, runs }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
@@ -66,7 +71,7 @@ impl<'a> ChangedCode<'a> {
     }
 
     /// Those that the page has run since it was last asked.
-    pub(super) async fn run_on(&self, page: &Page) -> BTreeSet<Location> {
+    pub async fn run_on(&self, page: &Page) -> BTreeSet<Location> {
         let mut ran = BTreeSet::new();
         let scripts =
             if page.counts_runs() { page.ranges_run().await.unwrap_or_default() } else { Vec::new() };

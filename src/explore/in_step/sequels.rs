@@ -8,18 +8,40 @@ use super::chooser::Chooser;
 use super::moves::{Act, Move, of_the_base_alone};
 use crate::compare::{Aspect, Difference, Turn};
 use crate::driver::observation::Control;
-use crate::record::script::Step;
+use crate::record::script::{Step, Target};
 
 const MOST_PAGES_TURNED: usize = 12;
 const MOST_STEPS: usize = 6;
 
-/// Those that have been made, each by its own name and the key of the move before.
 #[derive(Clone, Default)]
-pub(super) struct Sequels(HashSet<(&'static str, String)>);
+pub(super) struct Sequels {
+    /// Each by its own name and the key of the move before.
+    made: HashSet<(&'static str, String)>,
+    /// The controls, outside any row, whose press has run the change.
+    runners: Vec<Target>,
+}
 
 impl Sequels {
     pub fn absorb(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.made.extend(other.made);
+        other.runners.iter().for_each(|runner| self.note_runner(runner));
+    }
+
+    fn note_runner(&mut self, target: &Target) {
+        if !self.runners.contains(target) {
+            self.runners.push(target.clone());
+        }
+    }
+
+    /// A difference may be only a sign, and do its harm when the change next runs.
+    fn run_on_difference(&mut self, turn: &Turn) -> Option<Move> {
+        let difference = turn.fresh().next().filter(|_| !turn.head.writes() && !turn.base.writes())?;
+        let is_offered = |target: &&Target| turn.head.view.control(target).is_some_and(Control::is_usable);
+        let mut offered =
+            self.runners.iter().filter(is_offered).filter(|target| turn.head.target() != Some(target));
+        let untried = offered
+            .find(|target| self.made.insert(("runs on", format!("{target} {}", difference.subject))))?;
+        Some(Move::aside("runs on", vec![Step::Click(untried.clone())]))
     }
 
     /// `made` led to the last of the turns.
@@ -37,6 +59,9 @@ impl Sequels {
             _ => {}
         }
         let is_press = matches!(input.steps[..], [Step::Click(_)]) && !made.in_row;
+        if let Some(target) = head.target().filter(|_| is_press && !ran.is_empty()) {
+            self.note_runner(target);
+        }
         let pressed = head.target().and_then(|target| head.view.control(target));
         let again =
             is_press && head.changed_data() && pressed.is_some_and(|one| one.is_usable() && !one.current);
@@ -52,7 +77,7 @@ impl Sequels {
         }
         let is_freed = |one: &&Difference| one.aspect == Aspect::Enabled && one.fact().shown == "true";
         if let Some(freed) = turns.last()?.fresh().find(is_freed).and_then(|one| one.fact().target.clone())
-            && self.0.insert(("freed", freed.to_string()))
+            && self.made.insert(("freed", freed.to_string()))
         {
             return Some(Move::aside("freed", vec![Step::Click(freed)]));
         }
@@ -60,6 +85,9 @@ impl Sequels {
         let is_same = |one: &Move| matches!(&one.act, Act::Give(other) if other.steps == base.steps);
         if let Some(further) = of_the_base_alone(turns.last()?).into_iter().find(is_same) {
             return Some(further);
+        }
+        if let Some(runner) = self.run_on_difference(turns.last()?) {
+            return Some(runner);
         }
         let (moved, writes) = (base.before.address() != base.view.address(), base.writes() || head.writes());
         let differs = writes
@@ -77,7 +105,7 @@ impl Sequels {
         ];
         let is_due = |(name, applies, _, odds): &(&'static str, bool, Move, u8)| {
             *applies
-                && ((dice.u8(..3) > 0 && self.0.insert((name, made.key.clone()))) || dice.u8(..*odds) == 0)
+                && ((dice.u8(..3) > 0 && self.made.insert((name, made.key.clone()))) || dice.u8(..*odds) == 0)
         };
         owed.into_iter().find(is_due).map(|(_, _, one, _)| one)
     }

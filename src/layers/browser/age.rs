@@ -67,6 +67,18 @@ pub async fn translate(sites: &Sites<'_>, steps: &[Step]) -> Option<Translation>
     Some(done)
 }
 
+/// Nothing, if the base lacks an element that the script uses.
+pub async fn outcome_on_base(sites: &Sites<'_>, script: &Script) -> Option<ScriptOutcome> {
+    let base = sites.base.browser();
+    let outcome = base.run(script).await.outcome;
+    if outcome != ScriptOutcome::CouldNotRun {
+        return Some(outcome);
+    }
+    let Translation { steps, .. } =
+        translate(sites, &script.steps).await.filter(|it| it.steps.len() == script.steps.len())?;
+    Some(base.run(&Script { steps, ..script.clone() }).await.outcome)
+}
+
 pub(super) async fn age_of(sites: &Sites<'_>, suspect: &Suspect) -> Age {
     let Some(Translation { steps, is_whole, runs_change }) = translate(sites, &suspect.script.steps).await
     else {

@@ -48,7 +48,7 @@ async fn judge(
     performance: ScriptResult,
 ) {
     let name = journey.name.clone().unwrap_or_else(|| format!("number {}", index + 1));
-    let ScriptRun { outcome, step, reason, observed } = performance.run.clone();
+    let ScriptRun { outcome, step, reason, observed, .. } = performance.run.clone();
     let step = step.map_or(1, |index| index + 1);
     let stopped = format!("The journey \"{name}\" could not run past step {step}. {reason}");
     match outcome {

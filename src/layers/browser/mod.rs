@@ -15,6 +15,7 @@ mod records;
 mod rule;
 mod rules;
 mod script;
+mod script_evidence;
 mod suspect;
 
 use std::collections::{HashMap, HashSet};
@@ -25,7 +26,7 @@ use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Shared};
 use url::Url;
 
-pub use self::age::translate;
+pub use self::age::{outcome_on_base, translate};
 pub use self::doubt::missing_styles;
 pub use self::rules::rules;
 pub use self::script::{InputRoute, ScriptResult, Shortfall};
@@ -56,6 +57,8 @@ pub struct Briefing<'a> {
     pub sites: Option<Result<&'a Sites<'a>, &'a str>>,
     /// Scripts that may reach what blind play cannot, once they are known.
     pub hints: BoxFuture<'static, Vec<Script>>,
+    /// Whether only the differences from the base are wanted.
+    pub only_compares: bool,
 }
 
 /// What every part of the layer shares. Results are kept as they come, so the deadline loses none.
@@ -88,12 +91,17 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
     let walking_ends =
         |share: f64| Instant::now() + context.deadline.remaining().mul_f64(share * WALKING_SHARE);
     let work = async {
-        journeys::check(&run, briefing.sign_in).await;
+        if !briefing.only_compares {
+            journeys::check(&run, briefing.sign_in).await;
+        }
         let pages = &live.survey.rendered;
         let urls: Vec<_> = pages.iter().map(|page| page.url.clone()).collect();
         let mut sequences = Vec::new();
         if let Some(sites) = run.sites {
             sequences = Box::pin(change::compare(&run, sites, &urls, walking_ends(0.55))).await;
+        }
+        if briefing.only_compares {
+            return;
         }
         // Other users take their share after the first.
         let until = walking_ends(if run.browser.is_signed_in() { 0.7 } else { 1.0 });

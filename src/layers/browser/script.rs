@@ -112,7 +112,16 @@ impl Browser {
         let (run, shortfall) = match ending {
             Ok(()) => {
                 let reason = "Every expectation held.".to_owned();
-                (ScriptRun { outcome: ScriptOutcome::Held, step: None, reason, observed }, None)
+                (
+                    ScriptRun {
+                        outcome: ScriptOutcome::Held,
+                        step: None,
+                        reason,
+                        observed,
+                        account: String::new(),
+                    },
+                    None,
+                )
             }
             Err((step, shortfall)) => (shortfall.run(Some(step), observed), Some(shortfall)),
         };
@@ -249,7 +258,13 @@ impl Shortfall {
             Self::Doubtful(seen, doubt) => format!("{seen}, but {doubt}"),
             _ => self.seen().to_owned(),
         };
-        ScriptRun { outcome, step, reason: text::sentence(&redact::text(&reason)), observed }
+        ScriptRun {
+            outcome,
+            step,
+            reason: text::sentence(&redact::text(&reason)),
+            observed,
+            account: String::new(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::check::{Checker, ClaimVerdict};
-use super::claim::{Claim, Stated, Statement};
+use super::claim::{Ability, Claim, Stated, Statement};
 use super::language::{find_words, words};
 use super::plan::Plan;
 use super::planner::{self, Planner};
@@ -50,6 +50,9 @@ impl Audit<'_> {
         self.reuse().await;
         let asked = self.compile().await;
         for (_, statement) in self.open() {
+            if !asked && self.match_abilities(statement).await {
+                continue;
+            }
             // Most of a description is said to reviewers, and a model has had its chance to find a promise in it.
             if !asked || self.plan.is_file {
                 let reason = if asked { "The model found nothing in it to check." } else { NEEDS_A_MODEL };
@@ -67,6 +70,24 @@ impl Audit<'_> {
             table::coverage(&self.plan.source, &self.outcome.promises, &self.plan.reading.set_aside);
         self.outcome.absorb(coverage);
         self.outcome
+    }
+
+    /// Says whether the statement promises any.
+    async fn match_abilities(&mut self, statement: &Statement) -> bool {
+        let is_claimed =
+            |ability| ability == Ability::Sound && statement.claims.iter().any(|it| it.claim == Claim::Sound);
+        let mut any = false;
+        for promised in statement.abilities.iter().filter(|promised| !is_claimed(promised.ability)) {
+            let verdict = self.in_time(self.checker.ability(promised)).await;
+            let doubt = "a description may speak of what the site does not show";
+            let verdict = verdict.doubting((!self.plan.is_file).then(|| doubt.to_owned()));
+            let Statement { line, quote, .. } = statement;
+            let (source, claim) = (&self.plan.source, promised.ability.to_string());
+            let entry = Entry { source, line: *line, quote, cause: claim.clone(), claim, compiled: false };
+            table::add(&mut self.outcome, self.checker.context, &entry, verdict);
+            any = true;
+        }
+        any
     }
 
     async fn in_time(&self, check: impl Future<Output = ClaimVerdict>) -> ClaimVerdict {
@@ -91,7 +112,14 @@ impl Audit<'_> {
                 return played;
             }
         }
-        verdict
+        let sound = statement
+            .abilities
+            .iter()
+            .find(|it| it.ability == Ability::Sound && stated.claim == Claim::Sound);
+        match (sound, &verdict) {
+            (Some(sound), ClaimVerdict::Unchecked(_)) => self.checker.ability(sound).await,
+            _ => verdict,
+        }
     }
 
     fn add_explicit(&mut self, stated: &Stated, verdict: ClaimVerdict) {
@@ -218,17 +246,15 @@ impl Audit<'_> {
     async fn compile(&mut self) -> bool {
         let open = self.open();
         let Some(model) = self.model.filter(|_| !open.is_empty()) else { return false };
-        let planner = Planner { checker: self.checker, model };
-        let proposed = match planner
-            .split(self.plan, &open.iter().map(|(_, statement)| *statement).collect::<Vec<_>>())
-            .await
-        {
-            Ok(proposed) => proposed,
-            Err(error) => {
-                self.outcome.incomplete = Some(error.to_string());
-                return false;
-            }
-        };
+        let planner = Planner { checker: self.checker, model, plan: self.plan };
+        let proposed =
+            match planner.split(&open.iter().map(|(_, statement)| *statement).collect::<Vec<_>>()).await {
+                Ok(proposed) => proposed,
+                Err(error) => {
+                    self.outcome.incomplete = Some(error.to_string());
+                    return false;
+                }
+            };
         let mut lasting: Option<ModelError> = None;
         let mut seen = HashSet::new();
         for mut promise in proposed {

@@ -14,6 +14,45 @@ pub struct Statement {
     pub claims: Vec<Stated>,
     /// The words that no claim accounts for. With any, the statement itself is still open.
     pub unread: Vec<String>,
+    /// What the open part promises, as far as that can be told with no model.
+    pub abilities: Vec<PromisedAbility>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ability {
+    Create,
+    Edit,
+    Delete,
+    Search,
+    Sort,
+    Filter,
+    Persist,
+    SignIn,
+    Sound,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PromisedAbility {
+    pub ability: Ability,
+    /// The statement's other words, such as what can be deleted.
+    pub about: Vec<String>,
+}
+
+/// Reads on from "The plan promises".
+impl fmt::Display for Ability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Create => "a way to add entries",
+            Self::Edit => "a way to edit entries",
+            Self::Delete => "a way to delete entries",
+            Self::Search => "a search",
+            Self::Sort => "a way to sort",
+            Self::Filter => "a way to filter",
+            Self::Persist => "that entries survive a reload",
+            Self::SignIn => "a way to sign in",
+            Self::Sound => "sound",
+        })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -18,7 +18,7 @@ use self::check::Checker;
 pub use self::corroborate::corroborate;
 pub use self::plan::{Plans, plans};
 use super::{Context, Live, Outcome, Rule};
-use crate::record::{Gap, GapKind, Promise};
+use crate::record::Promise;
 
 pub const RULES: &[&Rule] = &[&broken_promise::RULE];
 
@@ -64,17 +64,14 @@ pub async fn run(context: &Context, live: Live<'_>, plans: &Plans, compiled: &[P
         outcome.absorb(Box::pin(audit.run()).await);
     }
     if outcome.promises.is_empty() {
-        outcome.skipped = Some(plan::nothing_to_check(plans));
+        outcome.absorb(plan::unchecked(context, plan::nothing_to_check(plans)));
     } else if outcome.covered.is_empty() {
-        let reason =
-            "None of the plan's promises could be checked; the table of promises says why.".to_owned();
-        if context.settings.plan.is_some() {
-            outcome.gaps.push(Gap::new(GapKind::NothingChecked, reason));
-        } else {
-            // A plan that was only found need not be about the site.
-            outcome.notes.push(reason.clone());
-            outcome.skipped = Some(reason);
-        }
+        let reason = format!(
+            "0 of {} checked; the table of promises says why. Name a `model`, or write scripts in the plan.",
+            crate::text::count(outcome.promises.len(), "promise")
+        );
+        outcome.notes.extend(context.settings.plan.is_none().then(|| reason.clone()));
+        outcome.absorb(plan::unchecked(context, reason));
     }
     let lost =
         checker.browser.is_gone().then(|| "The browser ended before every promise was checked.".to_owned());

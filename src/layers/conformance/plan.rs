@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::claim::Statement;
 use super::reader::{self, Genre, Malformed, Reading};
 use crate::layers::{Context, Outcome};
+use crate::record::{Gap, GapKind};
 use crate::repo::Tree;
 use crate::text;
 
@@ -63,11 +64,22 @@ pub fn plans(context: &Context) -> Result<Plans, Box<Outcome>> {
     if plans.all.iter().any(is_checkable) {
         return Ok(plans);
     }
-    let skipped = nothing_to_check(&plans);
-    Err(Box::new(Outcome { incomplete: plans.unreadable, notes: plans.notes, ..Outcome::skipped(skipped) }))
+    let mut outcome = match plans.unreadable {
+        Some(_) => Outcome::default(),
+        None => unchecked(context, nothing_to_check(&plans)),
+    };
+    (outcome.incomplete, outcome.notes) = (plans.unreadable, plans.notes);
+    Err(Box::new(outcome))
 }
 
-/// Why the layer is skipped.
+/// A plan that was only found need not be about the site. One that was named must not pass unchecked.
+pub fn unchecked(context: &Context, reason: String) -> Outcome {
+    match context.settings.plan {
+        Some(_) => Outcome { gaps: vec![Gap::new(GapKind::NothingChecked, reason)], ..Outcome::default() },
+        None => Outcome::skipped(reason),
+    }
+}
+
 pub fn nothing_to_check(plans: &Plans) -> String {
     let sources: Vec<_> = plans.all.iter().map(|plan| plan.source.as_str()).collect();
     match sources.as_slice() {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::check::{Checker, ClaimVerdict, SitePage};
+use super::check::{Breach, Checker, ClaimVerdict, SitePage};
 use super::claim::Statement;
 use super::language::{Terms, words};
 use super::plan::Plan;
@@ -11,12 +11,14 @@ use super::vet;
 use crate::config::Role;
 use crate::driver::Page;
 use crate::layers::browser::{InputRoute, Shortfall};
+use crate::layers::review::{self, ReviewClaim};
 use crate::model::{Conversation, Model, ModelError};
 use crate::record::script::{Expectation, Step};
-use crate::record::{Script, ScriptOutcome};
+use crate::record::{Finding, Location, Script, ScriptOutcome};
 use crate::text;
 
 const REVISIONS: usize = 2;
+const MOST_LISTED_FILES: usize = 200;
 const LONGEST_PLAN: usize = 40_000;
 
 /// Whatever a model calls a promise with one of these words, looking at the page cannot keep it.
@@ -58,15 +60,29 @@ struct Compiled {
     script: Option<Script>,
     /// Why there is no script.
     reason: Option<String>,
+    /// Where the code breaks the promise, if it plainly does.
+    broken: Option<BrokenAt>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct BrokenAt {
+    file: String,
+    line: u32,
+    /// That line, copied exactly.
+    quote: String,
+    /// What a visitor gets instead, as one sentence.
+    wrong_result: String,
 }
 
 pub struct Planner<'a> {
     pub checker: &'a Checker<'a>,
     pub model: &'a Model,
+    pub plan: &'a Plan,
 }
 
 impl Planner<'_> {
-    pub async fn split(&self, plan: &Plan, open: &[&Statement]) -> Result<Vec<Proposed>, ModelError> {
+    pub async fn split(&self, open: &[&Statement]) -> Result<Vec<Proposed>, ModelError> {
+        let plan = self.plan;
         let line = |statement: &&Statement| {
             let checked: Vec<_> = statement.claims.iter().map(|stated| stated.claim.to_string()).collect();
             let checked = if checked.is_empty() {
@@ -106,10 +122,11 @@ impl Planner<'_> {
             .iter()
             .find(|sheet| Some(&sheet.path) == promise.page.as_ref())
             .unwrap_or(checker.home());
-        let mut chat = self.conversation();
+        let mut chat = self.conversation().reading(checker.context.tree.clone());
         chat.say("Write the script that checks this promise.")
             .data("promise", format!("{}\nIn the plan's words: {}", promise.claim, promise.quote))
-            .data("pages", self.pages());
+            .data("pages", self.pages())
+            .data("the project's files", text::list(checker.context.tree.files(), MOST_LISTED_FILES));
         show_arrival(&mut chat, checker, sheet).await;
 
         // The script that could not find a target, and the step at which it stopped.
@@ -120,8 +137,17 @@ impl Planner<'_> {
                 chat.data("what went wrong", &trouble)
                     .say("Revise the steps, or give no script and say why.");
             }
-            let Compiled { script, reason } = chat.ask().await?;
+            let Compiled { script, reason, broken } = chat.ask().await?;
+            let accused = broken.and_then(|BrokenAt { file, line, quote, wrong_result }| {
+                let trigger = format!("The plan promises: {}", promise.quote);
+                ReviewClaim::new(Location::line(file, line), quote, trigger, wrong_result)
+                    .check(&checker.context.tree)
+                    .ok()
+            });
             let Some(script) = script.map(vet::with_delivery) else {
+                if let Some(accused) = accused {
+                    return self.hear(accused, sheet).await;
+                }
                 let reason = text::clip(&text::one_line(&reason.unwrap_or_default()), 200);
                 return Ok(ClaimVerdict::Unchecked(
                     format!("{trouble} The model wrote no script for it. {reason}").trim().to_owned(),
@@ -148,10 +174,38 @@ impl Planner<'_> {
                 {
                     "What the script expects is so before it does anything.".clone_into(&mut trouble);
                 }
-                _ => return Ok(weigh(checker, checker.conclude(script, run).await, &promise.quote).await),
+                _ => {
+                    let mut verdict =
+                        weigh(checker, checker.conclude(script, run).await, &promise.quote).await;
+                    if let (ClaimVerdict::Broken(breach), Some(accused)) = (&mut verdict, accused) {
+                        breach.at = accused.location();
+                    }
+                    return Ok(verdict);
+                }
             }
         }
         Ok(ClaimVerdict::Unchecked(format!("The model wrote no usable script. {trouble}")))
+    }
+
+    /// With no script to show it, a breach stands only if the judge upholds it.
+    async fn hear(&self, accused: Finding, sheet: &SitePage) -> Result<ClaimVerdict, ModelError> {
+        let context = self.checker.context;
+        if !review::upheld(context, self.model, &accused).await? {
+            let reason = format!("A second reading did not uphold that {} breaks it.", accused.location());
+            return Ok(ClaimVerdict::Unchecked(reason));
+        }
+        // The base cannot be held to it, so an old breach would pass for a new one.
+        let may_be_old = context.change.as_ref().is_some_and(|change| {
+            self.plan.is_file && !change.touches(&self.plan.source) && !change.touches(&accused.file)
+        });
+        let seen = format!("two readings of the code find otherwise: {}", accused.failure);
+        let breach = Breach {
+            at: accused.location(),
+            observed: accused.evidence.observed,
+            ..self.checker.breach(sheet, seen).await
+        };
+        Ok(ClaimVerdict::from(breach)
+            .doubting(may_be_old.then(|| "this change touches neither the plan nor that file".to_owned())))
     }
 
     fn conversation(&self) -> Conversation {

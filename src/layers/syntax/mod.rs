@@ -6,6 +6,7 @@
 mod build;
 mod grammar;
 mod imports;
+mod loads;
 mod markup;
 mod node;
 mod project;
@@ -15,6 +16,7 @@ mod variables;
 pub use build::Code;
 pub use grammar::{Kind, Language};
 pub use imports::{Import, Resolver, imports};
+pub use loads::loaded_by;
 pub use node::Node;
 pub use project::{Authorship, Project, SourceFile, analyse, extension, stem, word_offsets};
 pub use variables::{Binding, Write};

@@ -90,4 +90,7 @@ pub struct ScriptRun {
     pub reason: String,
     /// What was watched and seen along the way.
     pub observed: Vec<String>,
+    /// Of a replay: all that, and what the page showed at the end.
+    #[serde(skip)]
+    pub account: String,
 }

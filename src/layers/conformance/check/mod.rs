@@ -1,5 +1,6 @@
 //! Holds the site to claims. Only a browser keeps or breaks one.
 
+mod ability;
 mod atlas;
 mod button;
 mod code;
@@ -22,6 +23,7 @@ pub use self::verdict::{Breach, ClaimVerdict};
 use super::claim::{Claim, PageName, Part};
 use super::language::{Likeness, Name};
 use super::plan::Plans;
+use crate::driver::observation::Trace;
 use crate::driver::{Browser, lock};
 use crate::layers::browser::{InputRoute, ScriptResult, Shortfall};
 use crate::layers::{Context, Live};
@@ -38,6 +40,7 @@ pub struct Checker<'a> {
     /// Each page that the plans name, by its key, with the sheet that answers to it.
     promised: HashMap<String, Option<usize>>,
     code: OnceCell<String>,
+    explored: OnceCell<Vec<Trace>>,
     proofs: Mutex<HashMap<String, ClaimVerdict>>,
 }
 
@@ -56,8 +59,8 @@ impl<'a> Checker<'a> {
         let sheets = atlas::sheets(live, browser);
         sheets.first()?;
         let promised = page::assign(plans, &sheets);
-        let (code, proofs) = Default::default();
-        Some(Self { context, live, browser, sheets, plans, promised, code, proofs })
+        let (code, explored, proofs) = Default::default();
+        Some(Self { context, live, browser, sheets, plans, promised, code, explored, proofs })
     }
 
     /// `sentence` is the statement that makes the claim.
@@ -123,7 +126,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A breach that was seen by looking, and that belongs to a page as a whole.
-    async fn breach(&self, sheet: &SitePage, seen: String) -> Breach {
+    pub async fn breach(&self, sheet: &SitePage, seen: String) -> Breach {
         let (at, url) = (self.live.tracer.page(&sheet.url).await, sheet.url.clone());
         Breach { seen, at, url, script: None, observed: Vec::new(), picture: None, doubt: None, cause: None }
     }

@@ -1,5 +1,6 @@
 //! Reads what is explicit in a plan, with no model. What it cannot read, it leaves open.
 
+mod abilities;
 mod block;
 mod boilerplate;
 mod game;
@@ -188,7 +189,13 @@ impl<'a> Reader<'a> {
                 claim: Claim::Script(script.clone()),
                 in_passing: false,
             };
-            statements.push(Statement { line, quote, claims: vec![stated], unread: Vec::new() });
+            statements.push(Statement {
+                abilities: Vec::new(),
+                line,
+                quote,
+                claims: vec![stated],
+                unread: Vec::new(),
+            });
             return outer;
         }
         let leads_in = !self.children[index].is_empty();

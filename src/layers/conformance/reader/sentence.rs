@@ -29,7 +29,7 @@ pub static CONTINUES: Terms =
     Terms::new("with, that, which, where, at, on, for, and, có, với, gồm, tại, ở, và");
 
 /// Words that promise nothing in themselves.
-static FILLER: Terms = Terms::new(
+pub static FILLER: Terms = Terms::new(
     "a, an, the, our, my, its, it, their, this, these, that, which, there, there's, we, i, i'd, we'd, you, me, us, \
      is, are, be, must, should, shall, will, would, like, please, to, of, on, in, at, for, with, and, plus, also, \
      as well as, too, has, have, having, add, adds, added, include, includes, including, contain, contains, \

@@ -3,7 +3,7 @@
 use super::block::{Block, Shape};
 use super::lists::{self, Listing};
 use super::sentence::{Found, Sentence, SentenceRole};
-use super::{game, items, pages, parts};
+use super::{abilities, game, items, pages, parts};
 use crate::layers::conformance::claim::{Claim, PageName, Stated, Statement};
 use crate::layers::conformance::language::{Name, Token, TokenKind};
 use crate::text;
@@ -117,10 +117,15 @@ pub fn of(sentence: Sentence, block: &Block, page: Option<&PageName>) -> Stateme
         found.role == SentenceRole::Mentioned && !unread.is_empty() && !is_well_known
     };
     let claims = found.into_iter().filter(|found| !is_topic(found) && !is_idle(found)).map(stated).collect();
+    let abilities = match block.shape {
+        Shape::Heading => Vec::new(),
+        _ => abilities::read(&sentence, &quote, block.shape != Shape::Paragraph),
+    };
     Statement {
         line: block.line_of(tokens.first().map_or(0, |first| first.span.start)),
         quote,
         claims,
         unread,
+        abilities,
     }
 }

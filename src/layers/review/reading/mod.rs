@@ -2,23 +2,29 @@
 
 mod judge;
 mod pieces;
+mod rehearsal;
 mod reviewed_fault;
+mod rewrite;
+mod surroundings;
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use futures_util::{StreamExt, future, stream};
 
-pub use judge::is_gone;
-pub use reviewed_fault::RULE;
+pub use judge::{is_gone, upheld};
+pub use rehearsal::Stage;
+pub use reviewed_fault::{RULE, ReviewClaim};
+pub use rewrite::rewrite_script;
 
 use crate::config::Role;
 use crate::layers::{Context, Outcome};
-use crate::model::{Model, ModelError};
-use crate::record::Finding;
+use crate::model::{Conversation, Model, ModelError};
+use crate::record::{Finding, SiteChange};
 use crate::text;
 use judge::JudgeVerdict;
 use pieces::Piece;
+use rehearsal::Rehearsal;
 use reviewed_fault::ReviewClaims;
 
 const LISTED_PATHS: usize = 200;
@@ -26,6 +32,9 @@ const LISTED_PATHS: usize = 200;
 struct Review<'a> {
     context: &'a Context,
     model: &'a Model,
+    changes: &'a [SiteChange],
+    /// Or why no script can be run.
+    stage: Result<Stage<'a>, &'a str>,
     /// The lines that already have a finding or a claim.
     taken: Mutex<HashSet<(String, Option<u32>)>>,
     /// A failure that every further request would meet too.
@@ -33,14 +42,27 @@ struct Review<'a> {
 }
 
 /// `proven` holds what analysis found, which the model need not find again.
-pub async fn review(context: &Context, model: &Model, proven: &[Finding]) -> Outcome {
+pub async fn read<'a>(
+    context: &'a Context,
+    model: &'a Model,
+    proven: &[Finding],
+    changes: &'a [SiteChange],
+    stage: Result<Stage<'a>, &'a str>,
+) -> Outcome {
     let cutting = context.clone();
     let Ok((pieces, left_out)) = tokio::task::spawn_blocking(move || pieces::cut(&cutting)).await else {
         return Outcome::incomplete("The change could not be prepared for review. Please report this.");
     };
     let taken =
         proven.iter().filter(|finding| finding.blocks()).map(|finding| (finding.file.clone(), finding.line));
-    let review = Review { context, model, taken: Mutex::new(taken.collect()), stopped: Mutex::default() };
+    let review = Review {
+        context,
+        model,
+        changes,
+        stage,
+        taken: Mutex::new(taken.collect()),
+        stopped: Mutex::default(),
+    };
     let readings: Vec<_> = pieces.iter().map(|piece| review.read(piece)).collect();
     let readings: Vec<_> =
         stream::iter(readings).buffered(context.settings.model_options.concurrency).collect().await;
@@ -75,6 +97,10 @@ impl Review<'_> {
         chat.say(if change.is_some() { "Review this change." } else { "Review these files of the project." });
         chat.data("the project's files", text::list(tree.files(), LISTED_PATHS));
         piece.show(&mut chat);
+        if change.is_some() {
+            surroundings::show_files(&mut chat, tree, piece, pieces::room(self.context) / 2);
+            surroundings::show_behaviour(&mut chat, self.changes);
+        }
         let claims: ReviewClaims = chat.ask().await.inspect_err(|error| {
             if error.is_lasting() {
                 *stopped() = Some(error.clone());
@@ -91,7 +117,42 @@ impl Review<'_> {
         }
         let trials = survivors.into_iter().map(|finding| self.try_claim(finding, piece));
         future::join_all(trials).await.into_iter().for_each(|trial| outcome.absorb(trial));
+        for finding in std::mem::take(&mut outcome.findings) {
+            self.try_script(finding, piece, &mut chat, &mut outcome).await;
+        }
         Ok(outcome)
+    }
+
+    /// A script that cannot be tested leaves its claim as the judge did.
+    async fn try_script(
+        &self,
+        mut finding: Finding,
+        piece: &Piece,
+        author: &mut Conversation,
+        outcome: &mut Outcome,
+    ) {
+        let Self { context, model, .. } = *self;
+        let settled = match (finding.evidence.script.take(), self.stage) {
+            (None, _) => Some(finding),
+            (Some(_), Err(why)) => {
+                outcome.notes.push(format!("The review ran none of the model's scripts. {why}"));
+                Some(finding)
+            }
+            (Some(script), Ok(stage)) => {
+                let rehearsal = Rehearsal { context, model, piece, stage };
+                let settling = Box::pin(rehearsal.settle(finding.clone(), script, author));
+                context.deadline.race(settling).await.unwrap_or_else(|| {
+                    outcome.incomplete = Some(context.deadline.reason());
+                    Some(finding)
+                })
+            }
+        };
+        match settled {
+            Some(finding) => outcome.findings.push(finding),
+            None => {
+                outcome.dropped.push("Its script ran the line and held, and the judge agreed.".to_owned())
+            }
+        }
     }
 
     fn is_first(&self, finding: &Finding) -> bool {
@@ -118,8 +179,7 @@ impl Review<'_> {
                 finding.undecided("The model failed before a second reading could judge it.")
             }
         };
-        if finding.evidence.script.is_some() { &mut outcome.proposals } else { &mut outcome.findings }
-            .push(finding);
+        outcome.findings.push(finding);
         outcome
     }
 }

@@ -36,6 +36,11 @@ impl Piece {
     }
 }
 
+/// How many bytes a piece may hold.
+pub fn room(context: &Context) -> usize {
+    context.settings.model_options.piece_tokens.saturating_mul(BYTES_PER_TOKEN)
+}
+
 /// The pieces, and a line for each kind of file that was left out.
 pub fn cut(context: &Context) -> (Vec<Piece>, Vec<String>) {
     let tree = &context.tree;
@@ -43,7 +48,7 @@ pub fn cut(context: &Context) -> (Vec<Piece>, Vec<String>) {
         Some(change) => change.files.iter().map(|file| (file.path.as_str(), Some(file))).collect(),
         None => tree.files().iter().map(|path| (path.as_str(), None)).collect(),
     };
-    let room = context.settings.model_options.piece_tokens.saturating_mul(BYTES_PER_TOKEN);
+    let room = room(context);
     let (mut pieces, mut left_out) = (Vec::new(), BTreeMap::<String, Vec<&str>>::new());
     for (path, changed) in files {
         match lines_of(tree, path, changed) {

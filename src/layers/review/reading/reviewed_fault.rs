@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     summary: "A model found a fault that survived every check.",
     explanation: "A model read the code without its author's claims, and named a line, a trigger and a \
         wrong result. The quoted line is in the file, and a second conversation could not refute the claim. \
-        If the claim came with a script, the script also failed in the browser.\n\nA claim that the judge \
+        If the finding has a script, that fails in the browser, and does not fail on the base.\n\nA claim that the judge \
         is unsure of is undecided. If the code is right, dismiss the finding in the config file.",
 };
 
@@ -43,6 +43,10 @@ pub struct ReviewClaim {
 }
 
 impl ReviewClaim {
+    pub fn new(at: Location, quote: String, trigger: String, wrong_result: String) -> Self {
+        Self { file: at.file, line: at.line.unwrap_or(1), quote, trigger, wrong_result, script: None }
+    }
+
     /// The finding, or why it is dropped.
     pub fn check(self, tree: &Tree) -> Result<Finding, &'static str> {
         let file = self.file.trim().trim_start_matches("./");
@@ -100,7 +104,7 @@ fn is_advice(trigger: &str, result: &str) -> bool {
 }
 
 /// A script must be able to fail, stay on the site, and leave the environment's secrets alone.
-fn is_usable(script: &Script) -> bool {
+pub(super) fn is_usable(script: &Script) -> bool {
     let is_safe = |step: &Step| match step {
         Step::Go(path) => !path.contains("//") && !path.contains([':', '\\']),
         Step::Type { env, .. } => env.is_none(),
