@@ -111,7 +111,9 @@ async function handle(request) {
   }
 }
 
-serve({ fetch: handle, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false }, ({ port }) => {
+// An idle connection that is closed just as a request is sent on it loses that request.
+const serverOptions = { keepAliveTimeout: 0 };
+serve({ fetch: handle, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false, serverOptions }, ({ port }) => {
   // The port is told first, so that the site's build can begin.
   console.log(`port ${port}`);
   ready = start();

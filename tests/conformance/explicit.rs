@@ -106,7 +106,7 @@ fn paths_counts_and_parts() {
             "6 broken The section \"pricing\"",
             "7 broken A working \"newsletter\" form",
             "8 broken A working \"booking\" form (name, email, phone, message)",
-            "9 not-checked Visitors can sort fresh bread by day.",
+            "9 not-checked A way to sort",
             "10 not-checked The contact form remembers my name.",
         ],
     );

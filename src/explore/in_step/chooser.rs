@@ -54,6 +54,8 @@ pub(super) struct Bearings {
     offered_before: HashSet<String>,
     /// Whether a list is filtered, sorted or paged just now.
     is_arranged: bool,
+    /// Whether the last input turned a list's page.
+    is_paged: bool,
     /// Whether something was set and is not stored yet.
     is_unsaved: bool,
 }
@@ -112,6 +114,7 @@ impl Chooser {
             (!at.offered_before.contains(&one.key), 3.0),
             (at.presses_on && (turns_back || !one.is_deed || one.key == "reload"), 0.05),
             (at.is_arranged && (one.in_row || tally.is_some_and(|tally| tally.arranges)), 3.0),
+            (at.is_paged && one.narrows(), 8.0),
             (at.is_unsaved && tally.is_some_and(|tally| 2 * tally.writes > tally.uses), 3.0),
             (true, 1.0 + 2.5 * (ahead - promise[screen] * 0.5).max(0.0)),
         ];
@@ -228,6 +231,7 @@ impl Bearings {
     fn note(&mut self, made: &Move, side: &Side) {
         let sets = side.changed_data() && !is_reordered(side) && !side.changed_screen;
         self.is_arranged = !side.is_load() && (self.is_arranged || arranges(made, side));
+        self.is_paged = side.turns_page().is_some();
         self.is_unsaved =
             !side.is_load() && !side.writes() && !side.changed_screen && (self.is_unsaved || sets);
         if side.is_load() {

@@ -327,8 +327,10 @@ pub(super) fn a_value_for(field: &FieldContent, dice: &mut Rng) -> Option<String
         "select" => {
             // The first option often stands for no choice.
             let skipped = usize::from(field.options.len() > 1 && (field.required || dice.u8(..4) > 0));
-            dice.choice(Vec::from_iter(field.options.iter().skip(skipped).filter(|one| !one.is_empty())))?
-                .clone()
+            let options = Vec::from_iter(field.options.iter().skip(skipped).filter(|one| !one.is_empty()));
+            // A bound that is off by one shows at the last.
+            let last = options.last().copied().filter(|_| dice.u8(..3) == 0);
+            last.or_else(|| dice.choice(options))?.clone()
         }
         "number" | "range" => {
             let (least, most) = (

@@ -1,6 +1,6 @@
 //! What a visitor could do next.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fastrand::Rng;
 
@@ -43,6 +43,12 @@ impl Move {
     /// One that is owed, and not chosen.
     pub fn aside(key: &str, steps: Vec<Step>) -> Self {
         Self { is_deed: false, ..Self::new(key, 1.0, steps) }
+    }
+
+    /// Whether it sets a field that may search or filter a list.
+    pub fn narrows(&self) -> bool {
+        let sets = matches!(&self.act, Act::Give(input) if matches!(input.steps[..], [Step::Type { .. } | Step::Select { .. }]));
+        sets && self.is_deed && !self.in_row
     }
 
     /// The same for a form however it is filled in.
@@ -235,10 +241,15 @@ fn word_of_a_row(view: &View, dice: &mut Rng) -> Option<String> {
     let rows = view.rows_of(longest);
     let row = dice.choice(&rows[usize::from(rows.len() > 1)..])?;
     let text = if dice.u8(..3) > 0 { row.title.clone() } else { row.text() };
-    let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2);
+    let words = |text: &str| {
+        Vec::from_iter(
+            text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).map(str::to_owned),
+        )
+    };
     // Accents are where searches go wrong.
-    let accented = words.clone().find(|word| !word.is_ascii()).filter(|_| dice.u8(..4) > 0);
-    let word = accented.or_else(|| dice.choice(Vec::from_iter(words)))?;
+    let accented =
+        BTreeSet::from_iter(rows.iter().flat_map(|row| words(&row.text())).filter(|word| !word.is_ascii()));
+    let word = dice.choice(accented).filter(|_| dice.bool()).or_else(|| dice.choice(words(&text)))?;
     let word: String = word.chars().take(if dice.u8(..4) == 0 { 2 } else { 20 }).collect();
     Some(if dice.bool() { word.to_lowercase() } else { word })
 }

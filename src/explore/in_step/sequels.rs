@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::chooser::Chooser;
 use super::moves::{Act, Move, of_the_base_alone};
-use crate::compare::{Aspect, Difference, Turn};
+use crate::compare::{Aspect, Difference, Row, Side, Turn, words_in};
 use crate::driver::observation::Control;
 use crate::record::script::{Step, Target};
 
@@ -89,6 +89,11 @@ impl Sequels {
         if let Some(runner) = self.run_on_difference(turns.last()?) {
             return Some(runner);
         }
+        if let Some(neighbour) = same_in_another_row(head, dice).filter(|_| made.in_row)
+            && (self.made.insert(("neighbour", made.key.clone())) || dice.u8(..4) == 0)
+        {
+            return Some(neighbour);
+        }
         let (moved, writes) = (base.before.address() != base.view.address(), base.writes() || head.writes());
         let differs = writes
             && turns
@@ -109,6 +114,22 @@ impl Sequels {
         };
         owed.into_iter().find(is_due).map(|(_, _, one, _)| one)
     }
+}
+
+/// A press that filled an editor beside the list is made for another row, whose values must then replace them.
+fn same_in_another_row(side: &Side, dice: &mut Rng) -> Option<Move> {
+    let (pressed, own, view) = (side.control()?, side.row()?, &side.view);
+    view.fields.iter().find(|field| field.shown.len() > 2 && own.holds(&field.shown) && !side.writes())?;
+    let purpose = |control: &Control, row: &Row| {
+        let words = words_in(&control.name).into_iter().filter(|word| !words_in(&row.text()).contains(word));
+        (control.shape.clone(), Vec::from_iter(words))
+    };
+    let is_alike = |control: &&Control| {
+        let row = view.row_at(&control.target).map(|row| &view.rows[row]).filter(|row| row.key != own.key);
+        control.is_usable() && row.is_some_and(|row| purpose(control, row) == purpose(pressed, own))
+    };
+    let other = dice.choice(Vec::from_iter(view.snapshot.controls.iter().filter(is_alike)))?;
+    Some(Move::aside("neighbour", vec![Step::Click(other.target.clone())]))
 }
 
 /// After a reload, the press that had opened the screen on which something was just stored.

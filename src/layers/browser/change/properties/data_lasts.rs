@@ -45,8 +45,19 @@ pub fn lost_on_reload<'a>(scene: Scene<'a>) -> Option<&'a Difference> {
     let last_seen =
         scene.turns[..reload].iter().rposition(|turn| turn.base.view.is_same_screen(&now.base.view))?;
     let differences = || scene.fresh(DATA).chain(scene.fresh(&[Aspect::Text]));
-    let keeps_more =
-        scene.fresh(DATA).any(|one| scene.is_as_in(&scene.turns[last_seen], one) == (false, true));
+    let is_as_last_seen = |one: &&Difference| scene.is_as_in(&scene.turns[last_seen], one) == (false, true);
+    let as_last_seen = scene.fresh(DATA).find(is_as_last_seen);
+    // What the base stored on another screen shows here, and the head, which did not store it, is as before.
+    let Turn { base, head, .. } = &scene.turns[stored];
+    if last_seen < stored
+        && !head.writes()
+        && base.changed_data()
+        && head.changed_data()
+        && as_last_seen.is_some()
+    {
+        return as_last_seen;
+    }
+    let keeps_more = as_last_seen.is_some();
     let sights = scene.turns[stored.min(last_seen)..reload]
         .iter()
         .filter(|turn| turn.base.view.is_same_screen(&now.base.view));
@@ -90,6 +101,20 @@ mod tests {
         };
         assert!(PROPERTY.reason(&reloaded("Motto = Ahoy; [Save]", "Motto = Hi; [Save]")).is_some());
         assert_eq!(PROPERTY.reason(&reloaded("Motto = Hi; [Save]", "Motto = Ahoy; [Save]")), None);
+    }
+
+    #[test]
+    fn what_is_stored_on_one_screen_shows_on_another() {
+        let reloaded = |stores: &str| {
+            let (home, loans) = ("# Tools; [Loans]; On loan 1", "# Loans; [Tools]; [Return]; Late 1");
+            let returned = "# Loans; [Tools]; [Return]; Late 0";
+            let story = Story::opening(home).then(click("Loans"), loans);
+            let story =
+                story.parts(click("Return"), &format!("{returned}; +stores"), &format!("{returned}{stores}"));
+            PROPERTY.reason(&story.parts(vec![Step::Reload], "# Tools; [Loans]; On loan 0", home))
+        };
+        assert!(reloaded("").is_some());
+        assert_eq!(reloaded("; +stores"), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use super::answers::took;
 use super::figures::{altered_number, moves_by_another_amount};
-use crate::compare::{Aspect, Difference, Entry, Fact, Side};
+use crate::compare::{Aspect, Difference, Entry, Fact, Side, View};
 use crate::layers::browser::change::property::{Breach, Property, Scene, about};
 
 pub const PROPERTY: Property = Property {
@@ -22,6 +22,7 @@ fn check(scene: Scene) -> Option<Breach> {
         drops_letters,
         displaced,
         missing,
+        leaves_no_trace,
         forgotten,
         altered_number,
         moves_by_another_amount,
@@ -103,6 +104,30 @@ fn missing(scene: Scene) -> Option<Breach> {
         let (_, value) = scene.marked_values().rfind(|(index, value)| is_gone(one, *index, value))?;
         Some(Breach::new(one, format!("\"{value}\" was entered and does not arrive")))
     })
+}
+
+/// Both sides store a form of choices. The base then shows one of them once more, and the head's rows stay as they were.
+fn leaves_no_trace(scene: Scene) -> Option<Breach> {
+    let now = scene.now();
+    let (base, head) = (&now.base, &now.head);
+    let cells = |view: &View| Vec::from_iter(view.rows.iter().map(|row| row.cells.clone()));
+    let is_taken = base.submits() && base.writes() && head.writes() && took(head) && !head.changed_screen;
+    // With the list's length unchanged, the entry may have gone to another of its pages.
+    let text_length = |view: &View| view.snapshot.text.len();
+    if !is_taken
+        || cells(&head.before) != cells(&head.view)
+        || text_length(&base.view) <= text_length(&head.view)
+    {
+        return None;
+    }
+    let holders = |view: &View, value: &str| view.rows.iter().filter(|row| row.holds(value)).count();
+    let mut chosen = base.entries.iter().filter(|entry| !entry.field.is_box() && entry.value.len() > 3);
+    let entry =
+        chosen.find(|entry| holders(&base.view, &entry.value) > holders(&base.before, &entry.value))?;
+    let shows_it =
+        |one: &&Difference| one.base.as_ref().is_some_and(|fact| fact.shown.contains(&entry.value));
+    let difference = scene.fresh(&[Aspect::Row, Aspect::Cell]).find(shows_it)?;
+    Some(Breach::new(difference, format!("\"{}\" was chosen and does not arrive", entry.value)))
 }
 
 /// A field that comes into view again holds what was entered on the base, and not on the head.
@@ -197,6 +222,18 @@ mod tests {
         assert!(spending("Spent so far 14; - Nails | 4").unwrap().contains("4.75 was entered"));
         assert!(spending("Spent so far 19.50; - Nails | 4.75").unwrap().contains("should move by the 4.75"));
         assert_eq!(spending("Spent so far 14,75; - Nails | 4,75 €"), None);
+    }
+
+    #[test]
+    fn a_choice_arrives_though_nothing_was_typed() {
+        let booking = |head: &str| {
+            let page = |rows: &str| format!("Who = Carmen; [Book]; - Monday | Carmen; {rows}");
+            let base = page("- Sunday; - Carmen | Early; +stores");
+            let story = Story::opening(&page("- Sunday"));
+            PROPERTY.reason(&story.parts(submit(&[], "Book"), &base, &page(head)))
+        };
+        assert!(booking("- Sunday; +stores").unwrap().contains("was chosen"));
+        assert_eq!(booking("- Carmen | Early; - Sunday; +stores"), None);
     }
 
     #[test]

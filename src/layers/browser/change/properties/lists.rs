@@ -122,7 +122,11 @@ fn hides_a_match(scene: Scene) -> Option<Breach> {
     let [entry] = &now.head.entries[..] else { return None };
     let matches = |row: &Row| {
         if entry.field.is_text() {
+            // A search may now leave some cells out, but not just the words with accents.
             text::fold(&row.title).contains(&text::fold(&entry.value))
+                || (!entry.value.is_ascii()
+                    && row.holds(&entry.value)
+                    && finds_plain_words_beyond_titles(scene))
         } else {
             row.holds(&entry.value)
         }
@@ -143,6 +147,17 @@ fn hides_a_match(scene: Scene) -> Option<Breach> {
         .find(is_hidden)
         .filter(|_| entry.value.chars().count() > 2 && !now.base.writes() || !entry.field.is_text())?;
     Some(Breach::new(lost, format!("it matches \"{}\"", entry.value)))
+}
+
+fn finds_plain_words_beyond_titles(scene: Scene) -> bool {
+    scene.walked.iter().any(|Turn { head, .. }| {
+        let [entry] = &head.entries[..] else { return false };
+        let is_found = |row: &Row| {
+            row.holds(&entry.value) && !text::fold(&row.title).contains(&text::fold(&entry.value))
+        };
+        let has_narrowed = head.view.rows.len() < head.before.rows.len();
+        entry.field.is_text() && entry.value.len() > 2 && has_narrowed && head.view.rows.iter().any(is_found)
+    })
 }
 
 fn lets_rows_back(scene: Scene) -> Option<Breach> {

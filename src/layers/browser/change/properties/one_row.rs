@@ -112,7 +112,13 @@ fn another_goes(scene: Scene, then: &Turn, opener: &Turn) -> Option<Breach> {
 }
 
 fn another_shown(scene: Scene, then: &Turn, own: &Row) -> Option<Breach> {
-    let rows = then.head.view.rows_of(own.kind());
+    // The other row may be one that a filter hides just now.
+    let mut rows = then.head.view.rows_of(own.kind());
+    for row in scene.earlier().iter().flat_map(|turn| turn.head.view.rows_of(own.kind())) {
+        if rows.iter().all(|known| known.title != row.title) {
+            rows.push(row);
+        }
+    }
     let owner = |text: &str| {
         let only_holder = |word: &String| {
             let mut holders = rows.iter().filter(|row| word.chars().count() > 2 && row.words.contains(word));
@@ -194,6 +200,17 @@ mod tests {
         let editing = |head| Story::opening(LIST).parts(click("Edit axe"), "Name = Axe; [Save]", head);
         assert!(PROPERTY.reason(&editing("Name = Saw; [Save]")).unwrap().contains("\"Saw\" is shown"));
         assert_eq!(PROPERTY.reason(&editing("Name = AXE; [Save]")), None);
+    }
+
+    #[test]
+    fn the_other_row_may_be_filtered_out() {
+        let editing = |head| {
+            let story = Story::opening(&format!("Find =; {LIST}"))
+                .then(typing("Find", "ax"), "Find = ax; - Axe | [Drop axe] | [Edit axe]");
+            PROPERTY.reason(&story.parts(click("Edit axe"), "Name = Axe; [Save]", head))
+        };
+        assert!(editing("Name = Saw; [Save]").unwrap().contains("\"Saw\" is shown"));
+        assert_eq!(editing("Name = AXE; [Save]"), None);
     }
 
     #[test]
