@@ -126,6 +126,15 @@ impl<'a> Scene<'a> {
                 > base.view.snapshot.dialogs.len().max(head.before.snapshot.dialogs.len())
     }
 
+    /// Whether the head stored an input for which the two sides had shown other words. It may rightly leave
+    /// something else behind.
+    pub fn answers_another_question(self) -> bool {
+        let shows_another =
+            |one: &Difference| one.aspect == Aspect::Text && one.base.is_some() && one.head.is_some();
+        self.now().head.writes()
+            && self.earlier().last().is_some_and(|last| last.differences.iter().any(shows_another))
+    }
+
     /// Whether the head gave a message that the change wrote, and not in the place of one that it took out.
     fn says_more(self, Turn { base, head, .. }: &Turn) -> bool {
         let added = head.messages.iter().filter(|text| self.wording.adds(text));

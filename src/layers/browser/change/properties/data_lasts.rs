@@ -40,6 +40,9 @@ pub fn lost_on_reload<'a>(scene: Scene<'a>) -> Option<&'a Difference> {
     if !scene.turns[reload..].iter().all(only_looks) || !scene.was_in_step_since(reload - 1) {
         return None;
     }
+    if (1..reload).any(|index| scene.at(index).answers_another_question()) {
+        return None;
+    }
     // It may show only on a screen that has to be opened again.
     let stored = scene.turns[..reload].iter().rposition(|turn| turn.base.writes())?;
     let last_seen =
@@ -115,6 +118,18 @@ mod tests {
         };
         assert!(reloaded("").is_some());
         assert_eq!(reloaded("; +stores"), None);
+    }
+
+    #[test]
+    fn another_question_may_leave_another_score() {
+        let reloaded = |asked: &str| {
+            let home = "# Quiz; [Start]; Known 1";
+            let story = Story::opening(home).parts(click("Start"), "Capital of Peru; [Knew it]", asked);
+            let story = story.then(click("Knew it"), "# Quiz; [Start]; Known 1; +stores");
+            PROPERTY.reason(&story.parts(vec![Step::Reload], home, "# Quiz; [Start]; Known 2"))
+        };
+        assert!(reloaded("Capital of Peru; [Knew it]").is_some());
+        assert_eq!(reloaded("Longest river; [Knew it]"), None);
     }
 
     #[test]
