@@ -188,7 +188,10 @@ impl Venue {
             _ => None,
         };
         let sites = match (browser, &base) {
-            (Ok(head), Some(Ok(base))) => Some(Ok(beside::sites(context, &tracer, head, base).await)),
+            (Ok(head), Some(Ok(base))) => {
+                let sites = beside::sites(context, &tracer, head, base).await;
+                Some(Ok(if scope.only_compares { sites.brief() } else { sites }))
+            }
             (_, Some(Err(reason))) => Some(Err(reason.as_str())),
             _ => None,
         };

@@ -58,6 +58,11 @@ impl<'a> Sites<'a> {
         Self { has_base: false, inputs: FEWER_INPUTS, ..Self::new(head, head, Wording::default(), code) }
     }
 
+    /// For a walk with fewer inputs.
+    pub fn brief(self) -> Self {
+        Self { inputs: FEWER_INPUTS, ..self }
+    }
+
     /// The same sites as another user sees them.
     pub fn on(&self, head: &'a Browser, base: &'a Browser) -> Self {
         Self { inputs: FEWER_INPUTS, ..Self::new(head, base, self.wording.clone(), self.code.clone()) }

@@ -71,6 +71,13 @@ impl<'a> Scene<'a> {
         let is_explained = move |one: &Difference| match one.aspect {
             Aspect::Row if is_windowed => true,
             Aspect::Order if is_ordered_anew => true,
+            // A field with another default falls back on it whenever its form is drawn anew.
+            Aspect::Field
+                if self.turns.len() > 1
+                    && opening.differences.iter().any(|old| old.subject == one.subject) =>
+            {
+                true
+            }
             _ => {
                 one.is_written
                     || (self.turns.len() > 1 && opening.differences.iter().any(|old| old.is_like(one)))
@@ -105,6 +112,20 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// Whether a form was sent with a value that the two sides have offered differently since the page opened.
+    pub fn has_sent_another_default(self) -> bool {
+        let defaults =
+            self.turns[0].differences.iter().filter(|one| matches!(one.aspect, Aspect::Field | Aspect::On));
+        let mut sent =
+            self.turns.iter().filter(|turn| turn.head.submits()).flat_map(|turn| &turn.head.entries);
+        sent.any(|entry| {
+            !entry.typed
+                && defaults
+                    .clone()
+                    .any(|one| one.fact().label == entry.field.name && one.fact().shown == entry.value)
+        })
+    }
+
     /// A control that only the head has, such as a new filter, may bear on all that follows until the page is loaded again.
     pub fn was_in_step(self) -> bool {
         let mut since_loading = self.turns.iter().rev().take_while(|turn| !turn.head.is_load());
@@ -124,15 +145,6 @@ impl<'a> Scene<'a> {
             || self.is_refused_again()
             || head.view.snapshot.dialogs.len()
                 > base.view.snapshot.dialogs.len().max(head.before.snapshot.dialogs.len())
-    }
-
-    /// Whether the head stored an input for which the two sides had shown other words. It may rightly leave
-    /// something else behind.
-    pub fn answers_another_question(self) -> bool {
-        let shows_another =
-            |one: &Difference| one.aspect == Aspect::Text && one.base.is_some() && one.head.is_some();
-        self.now().head.writes()
-            && self.earlier().last().is_some_and(|last| last.differences.iter().any(shows_another))
     }
 
     /// Whether the head gave a message that the change wrote, and not in the place of one that it took out.

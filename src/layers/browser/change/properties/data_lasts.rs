@@ -40,7 +40,10 @@ pub fn lost_on_reload<'a>(scene: Scene<'a>) -> Option<&'a Difference> {
     if !scene.turns[reload..].iter().all(only_looks) || !scene.was_in_step_since(reload - 1) {
         return None;
     }
-    if (1..reload).any(|index| scene.at(index).answers_another_question()) {
+    let shows_another =
+        |index: usize| scene.at(index).standing(&[Aspect::Row, Aspect::Cell, Aspect::Text]).next().is_some();
+    // The same input may rightly store something else where the two sides had shown other things.
+    if (1..reload).any(|index| scene.turns[index].base.writes() && index > 1 && shows_another(index - 1)) {
         return None;
     }
     // It may show only on a screen that has to be opened again.

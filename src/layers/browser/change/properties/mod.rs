@@ -38,6 +38,27 @@ pub const PROPERTIES: &[Property] = &[
 ];
 
 pub fn breach_at(scene: Scene) -> Option<(&'static Property, Breach)> {
-    scene.turns.last().filter(|now| !now.differences.is_empty())?;
+    scene.turns.last().filter(|now| !now.differences.is_empty() && !scene.has_sent_another_default())?;
     PROPERTIES.iter().find_map(|property| Some((property, (property.check)(scene)?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compare::testing::*;
+
+    #[test]
+    fn a_form_that_opens_with_another_value_may_be_answered_otherwise() {
+        let is_breach = |who: &str| {
+            let (base, head) = ("Who = Ida; [Book]", format!("Who = {who}; [Book]"));
+            let story = Story::reworded("", "", base, &head).parts(
+                submit(&[], "Book"),
+                "Thanks; +stores",
+                &format!("{head}; Taken already"),
+            );
+            let walked: Vec<_> = story.turns.iter().collect();
+            breach_at(Scene { turns: &story.turns, walked: &walked, wording: &story.wording }).is_some()
+        };
+        assert!(is_breach("Ida") && !is_breach("Ann"));
+    }
 }

@@ -20,7 +20,10 @@ pub fn failed_return<'a>(scene: Scene<'a>) -> Option<(usize, &'a Difference)> {
     let goes_round = !between.is_empty() && between.iter().all(|turn| is_same_control(turn, now));
     let is_astray = |index: usize| {
         let turn = &scene.turns[index];
-        scene.at(index).answers_another_question()
+        // An answer to another question may rightly leave something else behind.
+        let shows_another =
+            |one: &Difference| one.aspect == Aspect::Text && one.base.is_some() && one.head.is_some();
+        (turn.head.writes() && scene.turns[index - 1].differences.iter().any(shows_another))
             || turn.base.missed
             || turn.head.missed
             || turn.base.is_load()
