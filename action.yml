@@ -46,6 +46,8 @@ inputs:
     description: The project's folder in the repository.
   out:
     description: Where the record and the reports go. The default is thirdbutton-report.
+  cache:
+    description: A folder for actions/cache to keep. The base's install and build are stored there for the next run.
   shard:
     description: This job's share of the pages, as in 2/4. A shard posts nothing and repairs nothing.
   merge:

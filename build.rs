@@ -14,6 +14,7 @@ const FILES: [(&str, &str); 2] = [("axe.min.js", "axe.min.js"), ("locales/_templ
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=demo");
+    println!("cargo::rerun-if-changed=examples/rules");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     if let Err(why) = embed(&out) {
         println!(

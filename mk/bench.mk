@@ -1,7 +1,7 @@
 # The benchmarks of docs/benchmarks.md. Sites that no registry has are folders that you supply:
 # MANUAL (Python's HTML manual), GDS, ACT, and STEADY (sites to run twenty times). Each is skipped if not given.
 BINARY = $(CURDIR)/target/release/thirdbutton
-STEADY ?= demo
+STEADY ?= tests/sites/tea-shop
 RUNS ?= 20
 
 .PHONY: bench release bench-pulls bench-mutations bench-barriers bench-stability bench-speed bench-scale

@@ -1,4 +1,4 @@
-.PHONY: test-builds test-slow
+.PHONY: test-builds test-slow test-examples
 
 # Installs and builds a project of each stack and package manager, and uses the frameworks' widgets.
 test-builds: node_modules
@@ -10,3 +10,7 @@ test-builds: node_modules
 test-slow: node_modules backend/node_modules
 	cargo test --test backend -- --ignored
 	cargo test --test browser -- --ignored --skip widgets
+
+# Checks the example of each rule, or of those whose id holds RULE.
+test-examples: node_modules backend/node_modules
+	RULE='$(RULE)' cargo test --test cli all_examples -- --ignored

@@ -16,6 +16,9 @@ use crate::report::rules;
 use crate::site::{Site, SiteError};
 use crate::verify::{Beside, Scope, verify};
 
+const ONLY_CHANGED: &str =
+    "`--changed` keeps to the pages that the change reaches, and gives them fewer inputs than a whole check.";
+
 pub struct Pipeline {
     tree: Arc<Tree>,
     scope: Scope,
@@ -37,8 +40,10 @@ impl Pipeline {
             }
             None => None,
         };
-        let added = change.iter().flat_map(|change| &change.files).filter(|file| file.old_path.is_none());
-        settings.given.added_files = added.map(|file| file.path.clone()).collect();
+        settings.given.added_files = change.as_deref().map(Change::added_paths).unwrap_or_default();
+        if settings.given.only_changed {
+            settings.given.focus = change.as_ref().map(|change| change.paths());
+        }
         if let (None, Some(commit), Some(git)) = (&settings.given.intent, &base.commit, tree.git()) {
             let messages =
                 git.text(["log", "--reverse", "--format=%B", &format!("{commit}..HEAD"), "--"]).await;
@@ -67,8 +72,12 @@ impl Pipeline {
             Arc::<Beside>::default(),
         );
         let both_sites = async {
-            let head = site().await?;
             let selects = |layer| self.settings().layers.contains(&layer);
+            let head = match self.settings().given.only_changed && selects(Layer::Browser) {
+                // The base's build is kept, so starting it early is seldom wasted.
+                true => tokio::try_join!(site(), async { Ok(copy.beside_head(deployed()).await) })?.0,
+                false => site().await?,
+            };
             let is_compared = selects(Layer::Browser)
                 || (selects(Layer::Security) && head.supabase.is_some())
                 || (selects(Layer::Review) && self.scope.model.is_some());
@@ -92,6 +101,11 @@ impl Pipeline {
         }
         record.report_only = self.settings().report_only;
         record.shard = self.settings().given.shard.map(|shard| shard.to_string());
+        if self.settings().given.only_changed {
+            let is_empty = self.scope.change.as_ref().is_some_and(|change| change.files.is_empty());
+            record.notes.extend(is_empty.then(|| "No file differs from the base.".to_owned()));
+            record.notes.push(ONLY_CHANGED.to_owned());
+        }
         self.settings().apply_gate(record);
         record.notes.extend(
             self.settings()

@@ -156,7 +156,8 @@ impl Earlier {
             Box::pin(verify(&tree, no_site, &source_scope)),
             Box::pin(verify(&tree, site, &site_scope))
         );
-        let (Verified { record: source, .. }, Verified { record: on_site, replays }) = (source?, on_site?);
+        let (Verified { record: source, .. }, Verified { record: on_site, replays, .. }) =
+            (source?, on_site?);
 
         let gaps = on_site.layers.iter().flat_map(|layer| layer.gaps.clone()).collect();
         let layers = source.layers.into_iter().chain(on_site.layers);

@@ -142,7 +142,8 @@ fn settings_for_base(settings: &Settings, head: &Tree, base: &Tree) -> Settings 
         ..settings.clone()
     };
     settings.given.plans.clear();
-    settings.given.added_files.clear();
+    let added = std::mem::take(&mut settings.given.added_files);
+    settings.given.focus = settings.given.focus.map(|files| &files - &added);
     settings.given.preview_headers.clear();
     settings.given.shard = None;
     settings.given.side = Actor::Base;

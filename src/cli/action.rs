@@ -7,7 +7,7 @@ use crate::github::{self, ActionResult};
 
 pub async fn run() -> Result<u8> {
     let result = report().await;
-    result.inspect_err(|error| console::workflow_command(&github::error_command(error)))
+    result.inspect_err(|error| console::verbatim(&github::error_command(error)))
 }
 
 async fn report() -> Result<u8> {
@@ -20,7 +20,7 @@ async fn report() -> Result<u8> {
             if error.is_none() {
                 console::report(&record, &out);
             }
-            commands.iter().for_each(|command| console::workflow_command(command));
+            commands.iter().for_each(|command| console::verbatim(command));
             error.map_or(Ok(record.exit_status()), Err)
         }
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{console, project};
+use super::{base, console, project};
 use crate::baseline::Base;
 use crate::config::{Settings, Shard, UsageError, web_address};
 use crate::pipeline::Pipeline;
-use crate::record::{Layer, Record};
+use crate::record::{Checked, Layer, Record};
 use crate::repo::{Git, Tree};
-use crate::report;
+use crate::{process, report};
 
 #[derive(clap::Args, Default)]
 pub struct CheckArgs {
@@ -23,6 +23,9 @@ pub struct CheckArgs {
     /// Only what this running site does not show too blocks
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
+    /// Check only what the change reaches, and keep installs and builds for the next run
+    #[arg(long, conflicts_with = "shard")]
+    pub changed: bool,
     /// What was promised [default: PLAN.md]
     #[arg(long, value_name = "FILE")]
     pub plan: Option<PathBuf>,
@@ -50,6 +53,18 @@ pub struct CheckArgs {
     /// Where the record and the reports go [default: a temporary folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// What goes to standard output
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    /// A report for people and coding agents
+    #[default]
+    Text,
+    /// The record, and nothing else
+    Json,
 }
 
 pub async fn run(args: CheckArgs) -> Result<u8> {
@@ -59,8 +74,16 @@ pub async fn run(args: CheckArgs) -> Result<u8> {
 pub async fn check(args: CheckArgs) -> Result<Record> {
     let dir = &args.project.dir;
     let out = args.out.as_deref().map(|out| report::prepare_folder(out, dir)).transpose()?;
-    let settings = args.settings()?;
+    let mut settings = args.settings()?;
     let tree = Arc::new(project::open(dir).await?);
+    settings.given.cache = process::project_cache(&tree.root().to_string_lossy()).filter(|_| args.changed);
+    let checked = Checked {
+        folder: tree.root().to_owned(),
+        config: args.project.config.as_deref().map(std::path::absolute).transpose()?,
+        site: args.project.site.as_ref().and(settings.site.clone()),
+        plan: args.plan.as_ref().and(settings.plan.clone()),
+        offline: settings.offline,
+    };
     let base = args.base(&tree).await?;
     let repository = if args.fix { Some(repository_to_fix(&tree).await?) } else { None };
     let out = out.map_or_else(report::temporary_folder, Ok)?;
@@ -68,6 +91,7 @@ pub async fn check(args: CheckArgs) -> Result<Record> {
     let pipeline = Pipeline::new(tree, settings, base, &out, console::progress()).await?;
     let site = async || pipeline.open_site(pipeline.settings()).await;
     let mut record = pipeline.check(site, async || None).await?;
+    record.checked = Some(checked);
     if let Some(repository) = repository {
         // Should repair be cut short, the head's record is already safe.
         report::write(&record, &out)?;
@@ -76,8 +100,11 @@ pub async fn check(args: CheckArgs) -> Result<Record> {
     drop(pipeline);
     let written = report::write(&record, &out);
     match &written {
+        _ if args.format == Format::Json => {
+            console::verbatim(&serde_json::to_string_pretty(&report::redacted(&record)?)?)
+        }
         Ok(record) => console::report(record, &out),
-        Err(_) => console::say(&report::terminal::render(&report::redacted(&record)?)),
+        Err(_) => console::say(&report::terminal::render(&report::redacted(&record)?, None)),
     }
     written
 }
@@ -97,7 +124,7 @@ impl CheckArgs {
         settings.report_only |= self.report_only;
         settings.budget = self.budget.unwrap_or(settings.budget);
         settings.given.same_behaviour = self.same_behaviour;
-        if self.same_behaviour && self.base.is_none() && self.base_url.is_none() {
+        if self.same_behaviour && !self.changed && self.base.is_none() && self.base_url.is_none() {
             return Err(UsageError(
                 "--same-behaviour has nothing to compare with. Give --base or --base-url.".to_owned(),
             )
@@ -105,6 +132,7 @@ impl CheckArgs {
         }
         settings.given.intent.clone_from(&self.intent);
         settings.given.shard = self.shard;
+        settings.given.only_changed = self.changed;
         settings.validate()?;
         Ok(settings)
     }
@@ -112,22 +140,12 @@ impl CheckArgs {
     async fn base(&self, tree: &Tree) -> Result<Base, UsageError> {
         self.base_url.iter().try_for_each(|url| web_address("--base-url", url).map(drop))?;
         let commit = match &self.base {
-            Some(name) => Some(merge_base(tree, name).await?),
+            Some(name) => Some(base::named(tree, name).await?),
+            None if self.changed => Some(base::of_current_work(tree).await?),
             None => None,
         };
         Ok(Base { commit, url: self.base_url.clone() })
     }
-}
-
-async fn merge_base(tree: &Tree, name: &str) -> Result<String, UsageError> {
-    let git = tree.git().ok_or_else(|| {
-        UsageError("--base needs a git repository. Use --base-url to compare with a running site.".to_owned())
-    })?;
-    let commit = git.resolve(name).await.ok_or_else(|| {
-        UsageError(format!("--base names `{name}`, which is no branch or commit here. Fetch it first."))
-    })?;
-    // A shallow clone may hold both commits but not where they part.
-    Ok(git.merge_base(&commit, "HEAD").await.unwrap_or(commit))
 }
 
 async fn repository_to_fix(tree: &Tree) -> Result<Git> {

@@ -18,9 +18,9 @@ pub fn say(text: &str) {
     let _ = writeln!(anstream::stdout(), "{}", escape::log(&redact::text(text)));
 }
 
-/// The one way to print a line that the runner obeys.
-pub fn workflow_command(command: &str) {
-    let _ = writeln!(std::io::stdout(), "{command}");
+/// For what a program reads: JSON, code, or a line that the runner obeys. The caller has masked it.
+pub fn verbatim(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{text}");
 }
 
 pub fn error(error: &anyhow::Error) {
@@ -44,7 +44,7 @@ fn aside(text: &str) {
 }
 
 pub fn report(record: &Record, out: &Path) {
-    say(&terminal::render(record));
+    say(&terminal::render(record, Some(out)));
     say(&format!(
         "Report: {}\nRecord: {}",
         out.join("report.html").display(),

@@ -32,7 +32,7 @@ pub fn run(args: &ExplainArgs) -> Result<u8> {
     console::say(&format!(
         "{BOLD}{id}{BOLD:#} ({layer}, {severity})\n{}\n\n{}",
         rule.summary,
-        rule.explanation.trim()
+        rules::described(rule)
     ));
     Ok(0)
 }

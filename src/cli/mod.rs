@@ -1,6 +1,7 @@
 //! Arguments and commands.
 
 mod action;
+mod base;
 mod check;
 mod console;
 mod demo;
@@ -35,13 +36,13 @@ struct Cli {
 enum Command {
     /// Verify a project and its site
     Check(Box<check::CheckArgs>),
-    /// Run one finding's script again
+    /// Check one finding or change again, or print it as a Playwright test
     Replay(replay::ReplayArgs),
-    /// Check and repair a sample site that is broken on purpose
+    /// Check and repair a sample pull request that breaks a working shop
     Demo(demo::DemoArgs),
     /// Try the browser, sound, git, the model and the preview
     Doctor(project::ProjectArgs),
-    /// Write a workflow and a config for a project
+    /// Look at a project, and write a workflow and a config that fit it
     Init(init::InitArgs),
     /// Say what a rule means, or list them all
     Explain(explain::ExplainArgs),

@@ -124,6 +124,12 @@ pub struct Given {
     pub added_files: BTreeSet<String>,
     /// Paths of pages that go first, as changed pages do.
     pub first_pages: BTreeSet<String>,
+    /// The browser layer keeps to the pages that are made from these files.
+    pub focus: Option<BTreeSet<String>>,
+    /// Whether only what the change reaches is checked.
+    pub only_changed: bool,
+    /// Where the project's installs and builds are kept for the next run.
+    pub cache: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone)]

@@ -10,6 +10,7 @@ mod opening;
 mod second_try;
 mod walk;
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use url::Url;
@@ -29,9 +30,11 @@ const FURTHER_STEPS: usize = 500;
 const STEPS_OF_A_LOOK: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum Effort<'a> {
     Full,
     Light,
+    /// As `Light`, and the controls with these identities are left alone.
+    Sparing(&'a HashSet<String>),
 }
 
 /// Only loads each page, at desktop and at phone width.
@@ -42,7 +45,7 @@ pub async fn open_pages(browser: &Browser, pages: &[Url]) -> Vec<Trace> {
 }
 
 /// No new input is begun after `until`.
-pub async fn explore(browser: &Browser, pages: &[Url], effort: Effort, until: Instant) -> Exploration {
+pub async fn explore(browser: &Browser, pages: &[Url], effort: Effort<'_>, until: Instant) -> Exploration {
     let pool = Pool::with_options(browser, PageOptions::STEPPED);
     let openings = in_parallel(pages.iter().map(|page| Opening::of(&pool, browser, page))).await;
     let share = |steps: usize, least: usize, most: usize| (steps / pages.len().max(1)).clamp(least, most);
@@ -50,9 +53,14 @@ pub async fn explore(browser: &Browser, pages: &[Url], effort: Effort, until: In
         Effort::Full => {
             StepBudget { first: share(FIRST_STEPS, 120, 600), further: share(FURTHER_STEPS, 24, 160), until }
         }
-        Effort::Light => StepBudget { first: STEPS_OF_A_LOOK, further: STEPS_OF_A_LOOK / 4, until },
+        Effort::Light | Effort::Sparing(_) => {
+            StepBudget { first: STEPS_OF_A_LOOK, further: STEPS_OF_A_LOOK / 4, until }
+        }
     };
-    let walks = openings.iter().zip(share_out(&openings)).map(|(opening, left_to_others)| {
+    let walks = openings.iter().zip(share_out(&openings)).map(|(opening, mut left_to_others)| {
+        if let Effort::Sparing(spared) = effort {
+            left_to_others.extend(spared.iter().cloned());
+        }
         PageWalk::new(&pool, browser, opening, pages, left_to_others, budget).run()
     });
     let walked = in_parallel(walks).await;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::api::Api;
+use super::cache::CarriedCache;
 use super::checkout::Checkout;
 use super::event::WorkflowEvent;
 use super::fixes::SideBranch;
@@ -123,6 +124,13 @@ impl Job {
             settings.given.plans = plans::of(pull, &runner.repository, api, &mut notes).await;
         }
 
+        let mut cache = None;
+        if let Some(folder) = &inputs.cache {
+            let restored = CarriedCache::restore(self, folder).await;
+            cache = restored.inspect_err(|why| notes.push(format!("`cache` was not used: {why:#}."))).ok();
+        }
+        settings.given.cache = cache.as_ref().map(|cache| cache.unpacked.clone());
+
         let finder = PreviewFinder::new(self, &checkout, &settings, progress.clone());
         let base = Base { commit: checkout.merge_base(), url: inputs.base_url.clone() };
         let pipeline = Pipeline::new(checkout.tree.clone(), settings, base, &publisher.out, progress).await?;
@@ -156,6 +164,9 @@ impl Job {
             }
         };
         let mut record = pipeline.check(&site, async || finder.base().await).await?;
+        if let Some(cache) = cache {
+            notes.extend(cache.save(self).await.err().map(|why| format!("`cache` was not saved: {why:#}.")));
+        }
         notes.extend(finder.notes(&record));
         record.notes.splice(0..0, notes);
 

@@ -133,11 +133,21 @@ impl CheckRun {
     }
 }
 
-/// One for each finding that asks something of the reader, the gravest first.
+/// One for each finding that asks something of the reader and one for the edit behind it, the gravest first.
 pub fn annotations(record: &Record) -> Vec<Annotation> {
     let groups = [Group::Error, Group::Fixed, Group::Warning, Group::Undecided];
     let findings = groups.into_iter().flat_map(|group| group.findings(record));
-    findings.filter_map(|finding| Annotation::of(record, finding)).take(MOST_ANNOTATIONS).collect()
+    let both = |finding: &Finding| {
+        let at_edit = finding.evidence.changed_line.iter().filter_map(|edit| {
+            let reason = Some(format!("{} It shows at {}.", edit.says, finding.location()));
+            Annotation::of(
+                record,
+                &Finding { file: edit.file.clone(), line: edit.line, reason, ..finding.clone() },
+            )
+        });
+        Vec::from_iter(at_edit.chain(Annotation::of(record, finding)))
+    };
+    findings.flat_map(both).take(MOST_ANNOTATIONS).collect()
 }
 
 /// The annotations as workflow commands, which need no permission.
@@ -173,5 +183,24 @@ impl Annotation {
         let properties =
             [("file", self.path.as_str()), ("line", &self.start_line.to_string()), ("title", &self.title)];
         runner::command(level, &properties, &self.message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layers::review::failed_build::RULE;
+    use crate::record::{Clue, Location};
+
+    #[test]
+    fn the_edit_to_blame_is_annotated_before_the_control() {
+        let mut finding = RULE.finding("", Location::line("index.html", 3), "It does nothing.");
+        let (file, says) = ("app.js".to_owned(), "It ran.".to_owned());
+        finding.evidence.changed_line = Some(Clue { file, line: Some(9), says, code: String::new() });
+        let made = annotations(&Record { findings: vec![finding], ..Record::default() });
+        assert_eq!(
+            Vec::from_iter(made.iter().map(|it| (&*it.path, it.start_line))),
+            [("app.js", 9), ("index.html", 3)]
+        );
     }
 }

@@ -73,7 +73,7 @@ impl Comment<'_> {
         let mut memory = memory.clone();
         memory.exhausted.truncate(MOST_REMEMBERED);
         let hidden = format!("{}\n{MEMORY_START}{} -->", self.marker(), json!(memory));
-        let body = json!({ "body": format!("{hidden}\n\n{}", markdown::render(record, REPORT_LIMIT)) });
+        let body = json!({ "body": format!("{hidden}\n\n{}", markdown::comment(record, REPORT_LIMIT)) });
 
         let mut ours = self.ours().await?;
         if self.is_superseded(ours.first(), &memory).await {

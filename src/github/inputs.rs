@@ -28,6 +28,7 @@ pub const INPUTS: &[&str] = &[
     "config",
     "working-directory",
     "out",
+    "cache",
     "shard",
     "merge",
     "github-token",
@@ -62,6 +63,7 @@ pub struct Inputs {
     pub config: Option<PathBuf>,
     pub working_directory: PathBuf,
     pub out: Option<PathBuf>,
+    pub cache: Option<PathBuf>,
     pub shard: Option<Shard>,
     pub merge: Vec<PathBuf>,
     pub token: Option<Secret>,
@@ -96,6 +98,7 @@ impl Inputs {
             config: input("config").map(PathBuf::from),
             working_directory: input("working-directory").unwrap_or_default().into(),
             out: input("out").map(PathBuf::from),
+            cache: input("cache").map(PathBuf::from),
             shard: parsed("shard", Shard::from_str)?,
             merge: input("merge").unwrap_or_default().lines().map(|line| line.trim().into()).collect(),
             comment_author: input("comment-author"),
@@ -137,6 +140,10 @@ impl Inputs {
         settings.given.build_env.clone_from(&self.build_env);
         settings.given.same_behaviour = self.same_behaviour;
         settings.given.shard = self.shard;
+    }
+
+    pub fn has_build_env(&self) -> bool {
+        !self.build_env.is_empty()
     }
 
     pub fn holds_secrets(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod action;
 mod api;
+mod cache;
 mod check_run;
 mod checkout;
 mod comment;

@@ -30,7 +30,15 @@ pub enum Actor {
 
 impl Actor {
     /// Those that run the project's code.
-    pub(super) const SIDES: [Self; 2] = [Self::Head, Self::Base];
+    pub const SIDES: [Self; 2] = [Self::Head, Self::Base];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Head => "head",
+            Self::Base => "base",
+            Self::Tool => "tool",
+        }
+    }
 
     /// `nobody`, and the two ids below it, which Debian gives to no account. The Dockerfile names them.
     pub(super) fn user(self) -> u32 {
@@ -137,6 +145,11 @@ pub fn private_folder(prefix: &str, of: Actor) -> io::Result<TempDir> {
     Ok(folder)
 }
 
+/// Whether no command so far could write another actor's files.
+pub fn keeps_sides_apart() -> bool {
+    started_as_root() && state().out_of_reach.is_empty()
+}
+
 /// What was really in force, for the record.
 pub fn in_force() -> String {
     let state = state();
@@ -197,7 +210,7 @@ fn only_root_can_run(program: &OsStr) -> Option<PathBuf> {
     copies.first().filter(|_| !copies.iter().any(reachable)).cloned()
 }
 
-fn is_within_reach(path: &Path) -> bool {
+pub(super) fn is_within_reach(path: &Path) -> bool {
     let open = |entry: std::fs::Metadata| entry.mode() & 0o1 != 0 || entry.uid() == Actor::Head.user();
     path.ancestors().all(|part| part.metadata().ok().is_none_or(open))
 }

@@ -1,5 +1,6 @@
 //! The one launcher of child processes: environment, user, deadline and clean-up.
 
+mod cache;
 mod child;
 mod deadline;
 mod environment;
@@ -9,6 +10,7 @@ mod parallel;
 mod run_folder;
 mod strays;
 
+pub use cache::{cache_folder, project_cache};
 pub use child::{Child, Output};
 pub use deadline::{Deadline, interrupt, interrupted};
 pub use isolation::Actor;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Location, Script};
+use super::{Frame, Location, Script};
 
 /// Something that head and base do differently for the same input.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct SiteChange {
     pub script: Script,
     /// Paths inside the output folder: base then head, at desktop and then at phone width.
     pub pictures: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub film: Vec<Frame>,
     /// Absent with no model.
     pub judged: Option<Announcement>,
     /// The id of the finding by which it blocks.

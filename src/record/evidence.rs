@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Layer, Script};
+use super::script::Step;
+use super::{Frame, Layer, Script};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,6 +14,17 @@ pub struct Evidence {
     /// The steps that show the failure in a browser.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub script: Option<Script>,
+    /// What was seen in place of what the script expects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub got: Option<String>,
+    /// With no script: the steps to the state of the page in which it shows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub route: Vec<Step>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub film: Vec<Frame>,
+    /// The edit to blame, where the finding stands elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_line: Option<Clue>,
     /// A path inside the output folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<String>,

@@ -3,6 +3,7 @@
 mod change;
 mod compare;
 mod evidence;
+mod film;
 mod finding;
 mod gap;
 mod layer;
@@ -16,6 +17,7 @@ mod usage;
 pub use change::*;
 pub use compare::*;
 pub use evidence::*;
+pub use film::*;
 pub use finding::*;
 pub use gap::*;
 pub use layer::*;

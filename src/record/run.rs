@@ -1,8 +1,10 @@
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Dropped, Finding, Gap, GapKind, Layer, LayerRecord, LayerStatus, ModelUsage, Promise, Reach, Repair,
-    SiteChange,
+    Dropped, Finding, Frame, Gap, GapKind, Layer, LayerRecord, LayerStatus, ModelUsage, Promise, Reach,
+    Repair, SiteChange,
 };
 
 /// The version of `record.json`. Fields may be added under it, never changed or removed.
@@ -50,6 +52,20 @@ pub struct Record {
     pub shard: Option<String>,
     #[serde(default)]
     pub links: Option<Links>,
+    /// Absent where the action made the record.
+    #[serde(default)]
+    pub checked: Option<Checked>,
+}
+
+/// How `check` was called, so that `replay` can open the same site from any folder.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checked {
+    pub folder: PathBuf,
+    pub config: Option<PathBuf>,
+    pub site: Option<PathBuf>,
+    pub plan: Option<PathBuf>,
+    pub offline: bool,
 }
 
 /// Where the checked project lives on GitHub, so that reports can point there.
@@ -127,7 +143,11 @@ impl Record {
         let (blocking, others): (Vec<_>, Vec<_>) = self.findings.iter().partition(|finding| finding.blocks());
         let screenshots =
             blocking.into_iter().chain(others).filter_map(|finding| finding.evidence.screenshot.as_ref());
-        screenshots.chain(self.changes.iter().flat_map(|change| &change.pictures))
+        let films =
+            self.findings.iter().map(|it| &it.evidence.film).chain(self.changes.iter().map(|it| &it.film));
+        screenshots
+            .chain(self.changes.iter().flat_map(|change| &change.pictures))
+            .chain(films.flatten().flat_map(Frame::pictures))
     }
 
     pub fn is_complete(&self) -> bool {
@@ -184,6 +204,7 @@ impl Default for Record {
             report_only: false,
             shard: None,
             links: None,
+            checked: None,
         }
     }
 }

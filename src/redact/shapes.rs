@@ -154,7 +154,12 @@ fn match_at(index: usize, text: &str, start: usize) -> Option<ProviderKey> {
         KeyKind::PrivateKey => base64_runs(text, part),
         KeyKind::Address if value::is_reference(value) || value.contains(['{', '}']) => Vec::new(),
         KeyKind::Address => vec![part],
-        _ if what == "a bearer token" && (!value::is_random(value) || value.starts_with("eyJ")) => Vec::new(),
+        // A provider's key after the word is found by its own shape, which says more.
+        _ if what == "a bearer token"
+            && (!value::is_random(value) || value.starts_with("eyJ") || !find(value).is_empty()) =>
+        {
+            Vec::new()
+        }
         _ if is_made_up(value) => Vec::new(),
         _ => vec![part],
     };
@@ -195,4 +200,15 @@ pub fn key_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn claims(token: &str) -> Option<Value> {
     let payload = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?;
     serde_json::from_slice(&payload).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_providers_key_keeps_its_name_in_a_bearer_header() {
+        let key = ["sk-ant-api03-", &"q7Zk2Lw9Xv4Nb8Rt1Yc6".repeat(5)].concat();
+        let [alone, in_header] =
+            [key.clone(), format!("'Bearer {key}'")].map(|text| super::find(&text)[0].what);
+        assert_eq!(in_header, alone);
+    }
 }

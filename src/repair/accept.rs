@@ -30,6 +30,7 @@ impl Repairer<'_> {
                 return batch.iter().for_each(|it| self.fail(label, it, AttemptOutcome::Error, &reason));
             }
         };
+        self.accepted.push((label, batch.iter().map(|it| it.proposal.clone()).collect()));
         for ((Candidate { proposal, patch }, mended), commit) in batch.into_iter().zip(credits).zip(commits) {
             let proof = mended.first().map_or("", |(_, proof)| proof);
             self.attempts.push(Attempt {

@@ -83,6 +83,13 @@ impl Branch {
         Ok((commits, Tree::open(self.tree.root()).await?))
     }
 
+    pub async fn take_all_back(&mut self) -> Result<()> {
+        self.git.text(["reset", "--quiet", "--hard", &self.head]).await?;
+        self.tree = Arc::new(Tree::open(self.tree.root()).await?);
+        self.tip.clone_from(&self.head);
+        Ok(())
+    }
+
     /// All of the fixes, as `git apply` takes them.
     pub async fn diff(&self) -> Result<String> {
         let plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"];

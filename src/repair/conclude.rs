@@ -64,7 +64,7 @@ impl Repairer<'_> {
         };
         if head.findings.iter().any(is_left) || self.uncovered.iter().any(Finding::blocks) {
             Verdict::Fail
-        } else if head.layers.iter().any(is_unchecked) {
+        } else if self.best.is_partial || head.layers.iter().any(is_unchecked) {
             Verdict::Incomplete
         } else {
             Verdict::Pass

@@ -45,7 +45,7 @@ impl Repairer<'_> {
             let (snapshot, uncovered) = Default::default();
             return Ok(Examined::Harmless(Box::new(HarmlessPatch { snapshot, checks, uncovered })));
         }
-        let record = trial.check_all().await?;
+        let (record, is_partial) = self.check_reach(&trial, patch, aims).await?;
         let difference = Difference::new(&self.best.record, &record, patch);
         let uncovers = self.mends_what_conceals(&difference);
         let was_concealed = |new: &&Finding| {
@@ -86,7 +86,7 @@ impl Repairer<'_> {
         {
             return harmful(AttemptOutcome::Regressed, reason);
         }
-        let snapshot = self.snapshot(&trial, record).await;
+        let snapshot = VerifiedState { is_partial, ..self.snapshot(&trial, record).await };
         drop(trial);
         if let (Some(Ok(())), Some(Err(log))) = (&self.best.tests, &snapshot.tests) {
             return harmful(
@@ -111,7 +111,8 @@ impl Repairer<'_> {
             Ok(site) => ContentCounts::take(site, pages).await,
             Err(_) => ContentCounts::default(),
         };
-        VerifiedState { record, content_counts, has_site: trial.site.is_ok(), tests: trial.run_tests().await }
+        let (has_site, tests) = (trial.site.is_ok(), trial.run_tests().await);
+        VerifiedState { record, is_partial: false, content_counts, has_site, tests }
     }
 
     /// The judge costs tokens, so it is asked only about what the patch may have changed.

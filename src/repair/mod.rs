@@ -24,6 +24,7 @@ mod side_effects;
 mod take_back;
 mod target;
 mod trial;
+mod whole;
 mod wrong_check;
 
 use std::collections::HashMap;
@@ -36,6 +37,7 @@ use futures_util::FutureExt;
 use branch::Branch;
 use content_counts::ContentCounts;
 use guard::paths::Protected;
+use proposal::{AttemptLabel, Proposal};
 use target::RepairTarget;
 use trial::TrialSetup;
 
@@ -93,6 +95,10 @@ struct Repairer<'a> {
     /// The fingerprint of each patch that was tried and did not stay, with the targets that it did mend.
     tried: HashMap<String, Vec<usize>>,
     attempts: Vec<Attempt>,
+    /// The proposals of each batch that stayed.
+    accepted: Vec<(AttemptLabel, Vec<Proposal>)>,
+    /// Whether each patch is checked on the whole site, and not only where it reaches.
+    checks_whole: bool,
     /// What the layers could see only once a failed build or a blank page was mended.
     uncovered: Vec<Finding>,
     notes: Vec<String>,
@@ -104,6 +110,8 @@ struct Repairer<'a> {
 #[derive(Default)]
 struct VerifiedState {
     record: Record,
+    /// Whether some pages were not used again, and keep the findings that they had.
+    is_partial: bool,
     has_site: bool,
     tests: Option<Result<(), String>>,
     content_counts: ContentCounts,
@@ -180,6 +188,8 @@ impl<'a> Repairer<'a> {
             targets,
             tried: HashMap::new(),
             attempts: Vec::new(),
+            accepted: Vec::new(),
+            checks_whole: false,
             uncovered: Vec::new(),
             notes: Vec::new(),
             model_trouble: None,
@@ -201,6 +211,7 @@ impl<'a> Repairer<'a> {
                 }
                 self.run_rounds().await;
                 self.escalate().await;
+                self.check_whole().await;
             }
             Some(Err(error)) => self.notes.push(format!("Repair could not start: {error:#}.")),
             None => {}

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Repairer;
 use super::patch::Patch;
 use super::trial::Trial;
 use crate::config::Settings;
-use crate::record::{Announcement, ChangeKind, Layer, Record};
+use crate::record::{Announcement, ChangeKind, GapKind, Layer, Record};
 use crate::repo::Change;
 use crate::verify::{Beside, Scope, verify};
 
@@ -21,11 +21,13 @@ impl Repairer<'_> {
             return Ok(None);
         }
         let unpatched = self.setup.start(&self.branch, &Patch::default()).await?;
-        let Ok(site) = unpatched.site.clone() else { return Ok(None) };
+        let site = unpatched.site.clone().ok().context("the unpatched copy did not start again")?;
+        let change = Change::since(&patched.tree, "HEAD").await?;
         let failures: Vec<_> =
             self.findings_of(aims).iter().map(|finding| finding.failure.as_str()).collect();
         let mut settings = Settings { layers: vec![Layer::Browser], ..given.clone() };
         settings.given.same_behaviour = false;
+        settings.given.focus = Some(change.paths());
         settings.given.intent = Some(format!(
             "Fix these failures, wherever they show, and change nothing else:\n{}",
             failures.join("\n")
@@ -34,14 +36,18 @@ impl Repairer<'_> {
         let _ = beside.site.set(Ok((site, unpatched.tree.clone())));
         let scope = Scope {
             settings: Arc::new(settings),
-            change: Some(Arc::new(Change::since(&patched.tree, "HEAD").await?)),
+            change: Some(Arc::new(change)),
             model: self.model.clone(),
             base: Some(Arc::new(beside)),
             only_compares: true,
             ..Scope::default()
         };
-        let Record { changes, .. } =
+        let Record { changes, layers, .. } =
             Box::pin(verify(&patched.tree, async { patched.site.clone() }, &scope)).await?.record;
+        let mut gaps = layers.iter().flat_map(|layer| &layer.gaps);
+        if let Some(gap) = gaps.find(|gap| matches!(gap.kind, GapKind::Unfinished | GapKind::NotCompared)) {
+            anyhow::bail!("what else it changes could not be compared: {}", gap.what.trim_end_matches('.'));
+        }
         anyhow::ensure!(
             changes.iter().all(|change| change.judged.is_some() || change.kind == ChangeKind::Look),
             "the model did not judge what else it changes"

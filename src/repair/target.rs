@@ -98,7 +98,14 @@ impl RepairTarget {
     }
 
     pub fn script(&self) -> Option<&Script> {
-        self.finding().evidence.script.as_ref().or(self.original.evidence.script.as_ref())
+        // One that was tried on the base is known to be able to hold.
+        let tried = self
+            .original
+            .evidence
+            .script
+            .as_ref()
+            .filter(|_| self.original.is_known_new && !self.was_rewritten);
+        tried.or(self.finding().evidence.script.as_ref()).or(self.original.evidence.script.as_ref())
     }
 
     pub fn is_pending(&self) -> bool {

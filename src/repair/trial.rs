@@ -1,6 +1,6 @@
 //! Building, serving and checking one patched copy of the project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -64,6 +64,8 @@ impl TrialSetup<'_> {
             ..given.clone()
         };
         settings.given.preview_headers.clear();
+        // A fix must harm no page, whichever the change itself reaches.
+        (settings.given.focus, settings.given.only_changed) = (None, false);
         settings
     }
 }
@@ -86,7 +88,17 @@ impl Trial {
     }
 
     pub async fn check(&self, layers: Vec<Layer>, replays: BTreeMap<String, Script>) -> Result<Verified> {
-        let mut settings = Settings { layers, ..Settings::clone(&self.scope.settings) };
+        self.verify(Settings { layers, ..self.settings().clone() }, replays).await
+    }
+
+    /// As [`Trial::check_all`], but the browser uses only the pages that are made from these files.
+    pub async fn check_pages_of(&self, files: BTreeSet<String>) -> Result<Verified> {
+        let mut settings = self.settings().clone();
+        settings.given.focus = Some(files);
+        self.verify(settings, BTreeMap::new()).await
+    }
+
+    async fn verify(&self, mut settings: Settings, replays: BTreeMap<String, Script>) -> Result<Verified> {
         // With source layers alone, `verify` looks at what a site serves only if the settings name one.
         settings.site = settings.site.or_else(|| self.site.is_ok().then(|| self.tree.root().to_owned()));
         let scope = Scope { settings: Arc::new(settings), replays, ..self.scope.clone() };

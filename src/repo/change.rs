@@ -64,6 +64,14 @@ impl Change {
         self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok().map(|index| &self.files[index])
     }
 
+    pub fn paths(&self) -> BTreeSet<String> {
+        self.files.iter().map(|file| file.path.clone()).collect()
+    }
+
+    pub fn added_paths(&self) -> BTreeSet<String> {
+        self.files.iter().filter(|file| file.old_path.is_none()).map(|file| file.path.clone()).collect()
+    }
+
     pub fn touches(&self, path: &str) -> bool {
         self.file(path).is_some()
     }

@@ -30,7 +30,7 @@ pub fn write(record: &Record, out: &Path) -> Result<Record> {
     let record = redacted(record)?;
     save(out, RECORD, &(serde_json::to_string_pretty(&record)? + "\n"))?;
     save(out, "junit.xml", &junit::render(&record)?)?;
-    save(out, "report.md", &markdown::render(&record, MARKDOWN_LIMIT))?;
+    save(out, "report.md", &markdown::comment(&record, MARKDOWN_LIMIT))?;
     save(out, "results.sarif", &(serde_json::to_string_pretty(&sarif::render(&record))? + "\n"))?;
     save(out, "report.html", &html::render(&record, &pictures(&record, out))?)?;
     if let Some(journeys) = journeys::render(&record) {

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::escape::printable;
 use super::wording::{self, Group};
-use crate::record::{Finding, Record, SiteChange};
+use crate::record::{Finding, Frame, Record, Shot, SiteChange};
 
 /// How many findings of a group the page shows.
 const SHOWN: usize = 300;
@@ -14,8 +14,9 @@ const SHOWN: usize = 300;
 /// `pictures` holds a `data:` address for each screenshot that the record names.
 pub fn render(record: &Record, pictures: &HashMap<String, String>) -> askama::Result<String> {
     let groups = Group::ALL.into_iter().map(|group| (group, group.findings(record)));
-    let groups = groups.filter(|(_, findings)| !findings.is_empty()).collect();
-    HtmlReport { record, pictures, groups }.render().map(|page| printable(&page))
+    let groups = groups.filter(|(_, findings)| !findings.is_empty());
+    let (urgent, others) = groups.partition(|(group, _)| *group <= Group::Fixed);
+    HtmlReport { record, pictures, urgent, others }.render().map(|page| printable(&page))
 }
 
 #[derive(Template)]
@@ -23,7 +24,8 @@ pub fn render(record: &Record, pictures: &HashMap<String, String>) -> askama::Re
 struct HtmlReport<'a> {
     record: &'a Record,
     pictures: &'a HashMap<String, String>,
-    groups: Vec<(Group, Vec<&'a Finding>)>,
+    urgent: Vec<(Group, Vec<&'a Finding>)>,
+    others: Vec<(Group, Vec<&'a Finding>)>,
 }
 
 impl HtmlReport<'_> {
@@ -35,6 +37,18 @@ impl HtmlReport<'_> {
 
     fn picture(&self, finding: &Finding) -> Option<&String> {
         self.pictures.get(finding.evidence.screenshot.as_ref()?)
+    }
+
+    fn picture_of(&self, shot: &Shot) -> Option<&String> {
+        self.pictures.get(shot.picture.as_ref()?)
+    }
+}
+
+/// The base beside the head, or the head alone in a film that has no base.
+fn sides<'f>(film: &[Frame], frame: &'f Frame) -> Vec<(&'static str, Option<&'f Shot>)> {
+    match film.iter().any(|frame| frame.base.is_some()) {
+        true => vec![("Base", frame.base.as_ref()), ("This change", frame.head.as_ref())],
+        false => vec![("The site", frame.head.as_ref())],
     }
 }
 

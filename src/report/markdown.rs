@@ -2,43 +2,98 @@
 
 use super::escape::{block, code, markdown, sentence, url_path};
 use super::wording::{self, Group};
-use crate::record::{Finding, LayerStatus, PromiseStatus, Record, Repair, Verdict};
+use crate::record::{Finding, LayerStatus, PromiseStatus, Record, Repair, State, Verdict};
 use crate::repo::short;
 use crate::text::{self, count};
 
 /// How many items of a list stand in the open. The rest is folded.
 const UNFOLDED: usize = 6;
 
+/// What a comment should stay within, to be read in a minute.
+const SHORT: usize = 3_700;
+const ITEMS: [usize; 8] = [500, 100, 40, 20, 10, 5, 2, 1];
+
 /// The fullest report that fits into `limit` bytes.
 pub fn render(record: &Record, limit: usize) -> String {
-    let at = |items| MarkdownReport { record, items }.render();
-    let fitting = [500, 100, 40, 20, 10, 5, 2, 1].into_iter().map(at).find(|report| report.len() <= limit);
-    fitting.unwrap_or_else(|| at(0))
+    fitting(record, Detail::Full, limit)
 }
 
+/// The report with as much detail as a short one has room for. Errors and changes stay, up to `limit` bytes.
+pub fn comment(record: &Record, limit: usize) -> String {
+    let reports =
+        [Detail::Full, Detail::Brief, Detail::Bare].into_iter().map(|detail| fitting(record, detail, limit));
+    reports.reduce(|fuller, barer| if fuller.len() <= SHORT { fuller } else { barer }).unwrap_or_default()
+}
+
+fn fitting(record: &Record, detail: Detail, limit: usize) -> String {
+    let at = |items| MarkdownReport { record, items, detail }.render();
+    ITEMS.into_iter().map(at).find(|report| report.len() <= limit).unwrap_or_else(|| at(0))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Full,
+    /// Nothing is said twice, and what asks nothing of the reader is cut to its first few items.
+    Brief,
+    /// What asks nothing of the reader is only counted.
+    Bare,
+}
+
+#[derive(Clone, Copy)]
 struct MarkdownReport<'a> {
     record: &'a Record,
     /// The most items that any list shows.
     items: usize,
+    detail: Detail,
 }
 
 impl MarkdownReport<'_> {
     fn render(&self) -> String {
-        let mut parts = vec![self.verdict(), self.layers()];
+        let mut parts = vec![self.verdict()];
         parts.extend(self.group(Group::Error));
         parts.extend(self.repair());
         parts.extend(self.changes());
         parts.extend(wording::reach(self.record).map(|reach| prose(&reach, 800)));
-        parts.extend(self.group(Group::Undecided));
-        parts.extend(self.promises());
-        parts.extend(self.gaps());
-        parts.extend(
-            [Group::Warning, Group::Preexisting, Group::Dismissed].into_iter().flat_map(|g| self.aside(g)),
-        );
-        let task = wording::task(self.record, self.items);
+        parts.extend(self.notes());
+        parts.extend(self.unfinished());
+        let (is_full, rest) = (self.detail == Detail::Full, Self { items: self.items.min(3), ..*self });
+        let rest = if is_full { self } else { &rest };
+        parts.extend(if is_full { self.group(Group::Undecided) } else { rest.aside(Group::Undecided) });
+        if self.detail == Detail::Bare {
+            parts.push(self.counts());
+        } else {
+            parts.extend(
+                [Group::Warning, Group::Preexisting, Group::Dismissed]
+                    .into_iter()
+                    .flat_map(|it| rest.aside(it)),
+            );
+            parts.extend(rest.promises());
+            parts.push(rest.coverage());
+        }
+        let task = wording::task(self.record, self.items).filter(|_| is_full);
         parts.extend(task.map(|task| folded("Paste this to your coding agent", &block("text", &task))));
         parts.extend(self.footer());
         parts.join("\n\n") + "\n"
+    }
+
+    fn counts(&self) -> String {
+        let is_aside = |it: &&Finding| Group::of(it) >= Group::Warning;
+        let promises = wording::promise_tally(self.record);
+        let promises = if promises.is_empty() { promises } else { format!("promises: {promises}") };
+        let layers =
+            self.record.layers.iter().map(|layer| format!("{} {}", layer.name, layer.status.as_str()));
+        let mut parts = vec![wording::tally(self.record.findings.iter().filter(is_aside)), promises];
+        parts.retain(|part| !part.is_empty());
+        parts.push(Vec::from_iter(layers).join(", "));
+        format!(
+            "{} The full report lists these, and what was not checked.",
+            text::sentence(&parts.join("; "))
+        )
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let notes = wording::notes(self.record);
+        notes.iter().take(self.items.max(5)).map(|note| format!("> {}", prose(note, 800))).collect()
     }
 
     fn verdict(&self) -> String {
@@ -57,13 +112,11 @@ impl MarkdownReport<'_> {
         ];
         let subject: String = subject.into_iter().flatten().collect();
         let subject = if subject.is_empty() { " this project" } else { &subject };
-        let notes = wording::notes(record);
-        let notes = notes.iter().take(self.items.max(5)).map(|note| format!("\n\n> {}", prose(note, 800)));
-        let notes: String = notes.collect();
-        format!("## {mark} {}\n\n**thirdbutton** checked{subject}.{notes}", wording::headline(record))
+        format!("## {mark} {}\n\n**thirdbutton** checked{subject}.", wording::headline(record))
     }
 
-    fn layers(&self) -> String {
+    /// The layers, and what the finished ones left out.
+    fn coverage(&self) -> String {
         let rows = self.record.layers.iter().map(|layer| {
             let mark = match layer.status {
                 LayerStatus::Passed => "✅",
@@ -75,7 +128,11 @@ impl MarkdownReport<'_> {
             let summary = markdown(&text::clip(&wording::layer_summary(layer), 110));
             format!("\n| {} | {mark}&nbsp;{status} | {tally} | {summary} |", layer.name)
         });
-        format!("| Layer | Result | Findings | Checked |\n|---|---|---|---|{}", rows.collect::<String>())
+        let table =
+            format!("| Layer | Result | Findings | Checked |\n|---|---|---|---|{}", rows.collect::<String>());
+        let gaps = self.gaps().filter(|_| self.record.is_complete());
+        let gaps = gaps.map(|items| format!("\n\nNot checked:\n\n{}", items.join("\n")));
+        folded("What was checked", &(table + &gaps.unwrap_or_default()))
     }
 
     fn group(&self, group: Group) -> Option<String> {
@@ -118,20 +175,27 @@ impl MarkdownReport<'_> {
         let times = Some(finding.occurrences.len()).filter(|times| *times > 1);
         let times = times.map(|times| format!(", {}", count(times, "time")));
         let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
+        let edit = finding.evidence.changed_line.as_ref();
+        let edit = edit.map(|edit| {
+            format!("<br>Changed at {}: {}", self.place(&edit.file, edit.line), code(&edit.code))
+        });
         let summary = format!(
-            "{}<br>{}{}{} · {}{}",
+            "{}<br>{}{}{} · {}{}{}",
             sentence(&finding.failure),
             self.place(&finding.file, finding.line),
             page.unwrap_or_default(),
             times.unwrap_or_default(),
             code(&finding.rule),
+            edit.unwrap_or_default(),
             why.unwrap_or_default()
         );
         format!("- {summary}\n{}", indented(&folded("Evidence", &self.evidence(finding))))
     }
 
     fn finding_in_short(&self, finding: &Finding) -> String {
-        let why = finding.reason.as_deref().map(|reason| format!("<br>{}", prose(reason, 400)));
+        let is_told = self.detail == Detail::Full || finding.state == State::Undecided;
+        let why =
+            finding.reason.as_deref().filter(|_| is_told).map(|reason| format!("<br>{}", prose(reason, 400)));
         format!(
             "- {}<br>{} · {} · id {}{}",
             sentence(&finding.failure),
@@ -145,35 +209,34 @@ impl MarkdownReport<'_> {
     fn evidence(&self, finding: &Finding) -> String {
         let evidence = &finding.evidence;
         let mut parts = Vec::new();
-        parts.extend(evidence.snippet.iter().map(|snippet| block("", &wording::numbered(snippet))));
+        // An annotation shows the code, so a shorter report leaves it out.
+        let (is_full, most) =
+            (self.detail == Detail::Full, |most| if self.detail == Detail::Full { most } else { 2 });
+        parts.extend(
+            evidence.snippet.iter().filter(|_| is_full).map(|snippet| block("", &wording::numbered(snippet))),
+        );
         let steps = wording::steps(finding);
         let steps = steps.iter().take(20).zip(1..).map(|(step, n)| format!("{n}. {}", prose(step, 200)));
         parts.push(steps.collect::<Vec<_>>().join("\n"));
-        let seen = evidence.observed.iter().take(8).map(|seen| prose(seen, 400));
-        let trace = evidence.trace.iter().take(6);
+        let seen = evidence.observed.iter().take(most(8)).map(|seen| prose(seen, 400));
+        let trace = evidence.trace.iter().take(most(6));
         let trace =
             trace.map(|clue| format!("{}: {}", self.place(&clue.file, clue.line), prose(&clue.says, 300)));
-        let others = finding.occurrences.iter().take(5).filter(|_| finding.occurrences.len() > 1);
+        let others = finding.occurrences.iter().take(5).filter(|_| is_full && finding.occurrences.len() > 1);
         let others =
             others.map(|other| format!("Shows at {}", code(&text::clip(&wording::occurrence(other), 300))));
         parts.push(
             seen.chain(trace).chain(others).map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n"),
         );
         parts.extend(
-            evidence
-                .suggestion
-                .iter()
-                .map(|suggestion| format!("**To mend it:** {}", prose(suggestion, 500))),
+            evidence.suggestion.iter().map(|suggestion| format!("**To fix it:** {}", prose(suggestion, 500))),
         );
         parts.extend(evidence.take_back.iter().map(|diff| block("diff", &text::clip(diff, 3000))));
-        if evidence.script.is_some() {
-            parts.push(format!("Run it again: {}", code(&wording::replay_command(finding))));
-        }
-        parts.push(format!(
-            "{}\n\n{}",
-            sentence(wording::HOW_TO_DISMISS),
-            block("yaml", &wording::dismissal(finding))
-        ));
+        let again = wording::replay_command(finding, "record.json".as_ref());
+        parts.extend(again.map(|command| format!("Check it again: {}", code(&command))));
+        let how =
+            if is_full { wording::HOW_TO_DISMISS } else { "If it is meant, add to `.thirdbutton.yml`:" };
+        parts.push(format!("{}\n\n{}", sentence(how), block("yaml", &wording::dismissal(finding))));
         parts.retain(|part| !part.is_empty());
         parts.join("\n\n")
     }
@@ -200,7 +263,7 @@ impl MarkdownReport<'_> {
         parts.extend(items.map(|items| fold_rest(&items, "\n")));
         parts.extend(self.how_to_take(repair));
         parts.extend(repair.notes.iter().take(self.items).map(|note| format!("> {}", prose(note, 600))));
-        if !repair.diff.is_empty() {
+        if !repair.diff.is_empty() && self.detail != Detail::Bare {
             parts.push(folded("The diff", &self.diff(&repair.diff)));
         }
         let attempts = self.list(&repair.attempts, |attempt| {
@@ -211,7 +274,9 @@ impl MarkdownReport<'_> {
             }
         });
         parts.extend(
-            attempts.map(|items| folded(&count(repair.attempts.len(), "attempt"), &items.join("\n"))),
+            attempts
+                .filter(|_| self.detail == Detail::Full)
+                .map(|items| folded(&count(repair.attempts.len(), "attempt"), &items.join("\n"))),
         );
         Some(parts.join("\n\n"))
     }
@@ -270,14 +335,15 @@ impl MarkdownReport<'_> {
             .then(|| folded(&format!("Promises: {}", wording::promise_tally(self.record)), &table))
     }
 
-    /// Why a layer could not finish stands in the open; what a finished one left out is folded.
-    fn gaps(&self) -> Option<String> {
-        let gaps = wording::gaps(self.record);
-        let items = self.list(&gaps, |(layers, gap)| format!("- **{layers}:** {}", prose(gap, 600)))?;
-        if !self.record.is_complete() {
-            return Some(format!("### Not checked\n\n{}", fold_rest(&items, "\n")));
-        }
-        Some(folded(&format!("Not checked ({})", gaps.len()), &items.join("\n")))
+    fn gaps(&self) -> Option<Vec<String>> {
+        self.list(&wording::gaps(self.record), |(layers, gap)| format!("- **{layers}:** {}", prose(gap, 600)))
+    }
+
+    /// Why a layer could not finish stands in the open.
+    fn unfinished(&self) -> Option<String> {
+        let items = if self.detail == Detail::Full { self.items } else { self.items.min(UNFOLDED) };
+        let gaps = Self { items, ..*self }.gaps().filter(|_| !self.record.is_complete())?;
+        Some(format!("### Not checked\n\n{}", fold_rest(&gaps, "\n")))
     }
 
     fn footer(&self) -> Option<String> {

@@ -7,6 +7,7 @@ mod journeys;
 mod junit;
 pub mod markdown;
 mod out_folder;
+pub mod playwright;
 pub mod rules;
 mod sarif;
 pub mod terminal;

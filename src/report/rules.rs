@@ -1,7 +1,22 @@
 //! The rules, for `explain`, SARIF and the manual.
 
+use include_dir::{Dir, include_dir};
+
 use crate::layers::{self, Rule};
 use crate::record::{Layer, Severity};
+
+static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/rules");
+
+/// Markdown: the files of a small project on which the rule fires. axe-core's rules have none.
+pub fn example(rule: &Rule) -> Option<&'static str> {
+    Some(EXAMPLES.get_file(format!("{}.md", rule.id))?.contents_utf8()?.trim())
+}
+
+/// Its explanation and its example.
+pub fn described(rule: &Rule) -> String {
+    let example = example(rule).map(|example| format!("\n\nIt fires on this. {example}"));
+    format!("{}{}", rule.explanation.trim(), example.unwrap_or_default())
+}
 
 /// Ours and axe-core's.
 pub fn all() -> Vec<Rule> {
@@ -39,7 +54,7 @@ pub fn manual() -> String {
             page += &format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.id, severity(rule), rule.summary);
         }
         for rule in rules {
-            page += &format!("\n### {}\n\n{}\n", rule.id, rule.explanation.trim());
+            page += &format!("\n### {}\n\n{}\n", rule.id, described(rule));
         }
     }
     page

@@ -1,5 +1,7 @@
 //! The report in a terminal. It is always styled; the stream takes the styles out where they are unwanted.
 
+use std::path::Path;
+
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
@@ -10,15 +12,17 @@ use crate::text::{self, count};
 
 /// How many findings of one group are shown in full.
 const SHOWN: usize = 30;
+const MOST_STEPS: usize = 40;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
-pub fn render(record: &Record) -> String {
+/// `out` is the folder that holds the record.
+pub fn render(record: &Record, out: Option<&Path>) -> String {
     let mut parts = Vec::new();
     // The eye lands on the end of the output, so the least urgent comes first.
     for group in [Group::Warning, Group::Undecided, Group::Fixed, Group::Error] {
         let findings = group.findings(record);
-        parts.extend(findings.iter().take(SHOWN).map(|finding| diagnostic(finding, group, record)));
+        parts.extend(findings.iter().take(SHOWN).map(|finding| diagnostic(finding, group, record, out)));
         if findings.len() > SHOWN {
             parts.push(format!("{DIM}… and {} more of these in the report.{DIM:#}", findings.len() - SHOWN));
         }
@@ -32,7 +36,7 @@ pub fn render(record: &Record) -> String {
     format!("\n{}\n", parts.join("\n\n"))
 }
 
-fn diagnostic(finding: &Finding, group: Group, record: &Record) -> String {
+fn diagnostic(finding: &Finding, group: Group, record: &Record, out: Option<&Path>) -> String {
     let level = match group {
         Group::Error => Level::ERROR,
         Group::Fixed => Level::NOTE.with_name("fixed"),
@@ -52,9 +56,17 @@ fn diagnostic(finding: &Finding, group: Group, record: &Record) -> String {
         report = report.clone().element(message);
     };
     finding.url.iter().for_each(|url| add("page", &wording::page(url)));
-    if finding.evidence.script.is_some() {
-        add("steps", &wording::steps(finding).join(" → "));
+    let steps = wording::steps(finding);
+    if steps.len() > 1 {
+        steps
+            .iter()
+            .zip(1..)
+            .take(MOST_STEPS)
+            .for_each(|(step, number)| add("step", &format!("{number}. {step}")));
     }
+    wording::expected(finding).iter().for_each(|expected| add("expected", expected));
+    finding.evidence.got.iter().for_each(|got| add("got", got));
+    finding.evidence.changed_line.iter().for_each(|edit| add("changed", &wording::clue_in_short(edit)));
     finding.evidence.observed.iter().take(8).for_each(|seen| add("seen", seen));
     finding.evidence.trace.iter().take(4).for_each(|clue| add("trace", &wording::clue_in_short(clue)));
     if finding.occurrences.len() > 1 {
@@ -68,12 +80,12 @@ fn diagnostic(finding: &Finding, group: Group, record: &Record) -> String {
     let edited = |line: &&str| line.starts_with(['-', '+']) && !line.starts_with("--- ");
     taken_back.filter(edited).take(16).for_each(|line| add("diff", line));
     if record.changes.iter().any(|change| change.finding.as_ref() == Some(&finding.id)) {
-        add(
-            "if meant",
-            &format!("add to .thirdbutton.yml: dismiss: [{{id: \"{}\", reason: Say why here.}}]", finding.id),
-        );
+        add("if meant", &format!("add to .thirdbutton.yml: {}", wording::dismissal_in_short(finding)));
     }
-    add("id", &finding.id);
+    match out.and_then(|out| wording::replay_command(finding, &out.join(super::RECORD))) {
+        Some(command) => add("check again", &command),
+        None => add("id", &finding.id),
+    }
     Renderer::styled().render(&[report])
 }
 

@@ -11,6 +11,7 @@ mod preview;
 pub mod routes;
 mod serve;
 pub mod survey;
+mod thrown;
 mod trace;
 
 use std::path::Path;
@@ -18,11 +19,12 @@ use std::sync::Arc;
 
 use url::Url;
 
-pub use build::{SpareCopies, run_tests};
+pub use build::{SpareCopies, Stack, run_tests};
 pub use login_wall::LoginWall;
 pub use serve::{Folder, Served};
 pub use survey::{PageVisitor, Survey, SurveyPlan, SurveyedPage};
-pub use trace::{Tracer, project};
+pub use thrown::Thrown;
+pub use trace::{PageReach, Tracer, project};
 
 use self::backend::Backend;
 use crate::config::{Settings, UsageError, web_address};

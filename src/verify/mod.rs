@@ -3,6 +3,7 @@
 mod accounts;
 mod beside;
 mod evidence_rule;
+mod films;
 mod reading;
 mod scripts;
 mod site_gaps;
@@ -56,6 +57,8 @@ pub struct Verified {
     pub record: Record,
     /// How each of the scope's replays ended.
     pub replays: BTreeMap<String, ScriptRun>,
+    /// The pages that the browser layer left out, since no file in focus is part of them.
+    pub out_of_focus: Vec<url::Url>,
 }
 
 /// One layer's work, and the time that it took.
@@ -99,6 +102,7 @@ pub async fn verify(
     Box::pin(reading::add(scope, &scope.context(tree), venue.as_mut(), &mut results)).await;
     let replays = scripts::replay(&scope.replays, venue.as_mut()).await;
 
+    let out_of_focus = venue.as_ref().map(|venue| venue.out_of_focus.clone()).unwrap_or_default();
     let mut record = Record { notes, ..Record::default() };
     if let Some(venue) = venue {
         record.target = Some(venue.site.target.clone());
@@ -112,7 +116,7 @@ pub async fn verify(
     evidence_rule::link_related(&mut record.findings);
     record.settle();
     record.layers.iter().for_each(|layer| scope.progress.send(Event::Finished(layer.clone())));
-    Ok(Verified { record, replays })
+    Ok(Verified { record, replays, out_of_focus })
 }
 
 fn add_layer(record: &mut Record, layer: Layer, Timed { mut outcome, time }: Timed, tree: &Tree) {

@@ -7,11 +7,11 @@ use std::time::Instant;
 use futures_util::FutureExt;
 use tokio::sync::oneshot;
 
-use super::{Scope, Timed, beside, site_gaps};
+use super::{Scope, Timed, beside, films, site_gaps};
 use crate::config::UsageError;
 use crate::driver::Browser;
 use crate::layers::accessibility::{self, Auditor};
-use crate::layers::browser::{self, Briefing, StateVisitor};
+use crate::layers::browser::{self, Briefing, Camera, StateVisitor};
 use crate::layers::conformance::{self, Plans};
 use crate::layers::{Context, Live, Outcome, links, review, security};
 use crate::process::lock;
@@ -32,6 +32,7 @@ pub(super) struct OnSite {
 pub(super) struct Venue {
     pub site: Arc<Site>,
     pub context: Context,
+    pub out_of_focus: Vec<url::Url>,
     /// Started when it is first needed.
     browser: Option<Result<Browser, String>>,
     sign_in: Option<ScriptRun>,
@@ -86,7 +87,13 @@ pub(super) async fn check(
             if !site.schema.faults.is_empty() {
                 on_site.results.push((Layer::Review, review::failed_migration::check(&site.schema).into()));
             }
-            let mut venue = Venue { site, context: scope.context(tree), browser: None, sign_in: None };
+            let mut venue = Venue {
+                site,
+                context: scope.context(tree),
+                out_of_focus: Vec::new(),
+                browser: None,
+                sign_in: None,
+            };
             if !selected.is_empty() {
                 let _ = venue.browser().await;
             }
@@ -124,7 +131,7 @@ impl Venue {
         held
     }
 
-    async fn run_layers(&self, scope: &Scope, plans: Option<Plans>) -> Vec<(Layer, Timed)> {
+    async fn run_layers(&mut self, scope: &Scope, plans: Option<Plans>) -> Vec<(Layer, Timed)> {
         let (context, deadline) = (&self.context, self.context.deadline);
         let tracer = Tracer::new(context.tree.clone(), self.site.clone());
         let browser = self
@@ -158,10 +165,13 @@ impl Venue {
             change: scope.change.as_deref(),
             browser: browser.ok(),
             visitor: (audits || scope.selects(Layer::Browser) || plans.is_some()).then_some(on_page),
+            focus: scope.settings.given.focus.as_ref().and_then(|files| tracer.reach_of(files)),
+            keeps_to_focus: (scope.settings.given.only_changed || scope.only_compares) && plans.is_none(),
             deadline,
         })
         .await;
         let surveying = started.elapsed();
+        self.out_of_focus.clone_from(&survey.out_of_focus);
 
         if let Some(browser) = browser.ok().filter(|browser| audits && browser.is_signed_in()) {
             deadline.race(Box::pin(visit_doors(browser, on_page))).await;
@@ -190,7 +200,11 @@ impl Venue {
         let sites = match (browser, &base) {
             (Ok(head), Some(Ok(base))) => {
                 let sites = beside::sites(context, &tracer, head, base).await;
-                Some(Ok(if scope.only_compares { sites.brief() } else { sites }))
+                Some(Ok(if scope.only_compares || scope.settings.given.only_changed {
+                    sites.brief()
+                } else {
+                    sites
+                }))
             }
             (_, Some(Err(reason))) => Some(Err(reason.as_str())),
             _ => None,
@@ -222,16 +236,20 @@ impl Venue {
         if let (Some(base), Some(Ok(sites))) = (&scope.base, both) {
             deadline.race(Box::pin(base.note_states(sites, &auditor))).await;
         }
-        drop(sites);
-        if let Some(Ok(base)) = base {
-            base.close().await;
-        }
         let audited = scope.run(Layer::Accessibility, deadline, accessibility::run(live, &auditor)).await;
 
         let layers =
             [Layer::Links, Layer::Security, Layer::Conformance, Layer::Browser, Layer::Accessibility];
         let results = layers.into_iter().zip([links, served, promises, explored, audited]);
         let mut results: Vec<_> = results.filter_map(|(layer, timed)| Some((layer, timed?))).collect();
+        if let Some(head) = browser.ok().filter(|_| context.out.is_some()) {
+            let camera = Camera { context, live, head, sites: both.and_then(Result::ok) };
+            Box::pin(films::add(camera, &mut results)).await;
+        }
+        drop(sites);
+        if let Some(Ok(base)) = base {
+            base.close().await;
+        }
         // Without the browser layer, the first site layer answers for pages that show nothing.
         if !scope.selects(Layer::Browser)
             && let Some((layer, timed)) = results.iter_mut().find(|(layer, _)| layer.needs_site())

@@ -191,6 +191,11 @@ impl Job<'_> {
         self
     }
 
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.env.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
     pub fn event(mut self, name: &str, payload: &Value) -> Self {
         self.files.write("temp/event.json", payload.to_string());
         self.env.insert("GITHUB_EVENT_NAME".to_owned(), name.to_owned());

@@ -8,6 +8,7 @@ mod model;
 mod support;
 
 mod base;
+mod cache;
 mod delivery;
 mod events;
 mod image;

@@ -259,30 +259,24 @@ fn a_sparse_checkout_loses_neither_files_nor_the_bases_config() {
     });
     pull.remote.git(&["config", "uploadpack.allowFilter", "true"]);
     let job = pull.job();
-    std::fs::remove_dir_all(job.workspace()).unwrap();
     let remote = format!("file://{}", pull.remote.path().display());
-    job.files.git(&[
-        "clone",
-        "-q",
-        "--filter=blob:none",
-        "--sparse",
-        "--branch=feature",
-        &remote,
-        "workspace",
-    ]);
+    let clone_anew = || {
+        std::fs::remove_dir_all(job.workspace()).unwrap();
+        job.files.git(&[
+            "clone",
+            "-q",
+            "--filter=blob:none",
+            "--sparse",
+            "--branch=feature",
+            &remote,
+            "workspace",
+        ]);
+    };
+    clone_anew();
     let local = job.files.check(&["workspace", "--layers", "links", "--base", "origin/main"]);
     assert!(!local.record["notes"].to_string().contains("lacks files"), "{local}");
 
-    std::fs::remove_dir_all(job.workspace()).unwrap();
-    job.files.git(&[
-        "clone",
-        "-q",
-        "--filter=blob:none",
-        "--sparse",
-        "--branch=feature",
-        &remote,
-        "workspace",
-    ]);
+    clone_anew();
     let ended = job.run();
     assert_eq!(ended.assert_status(1).errors(), ["dead-link index.html:3"]);
     ended.assert_note("The base branch's version applies");

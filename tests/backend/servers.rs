@@ -88,3 +88,27 @@ document.querySelector('form').onsubmit = (event) => {
         (serde_json::Value::Null, "visitor".into())
     );
 }
+
+#[test]
+fn a_page_that_answers_500_is_blamed_on_the_line_that_threw() {
+    let server = "require('http').createServer((request, response) => {
+  response.setHeader('content-type', 'text/html');
+  try { response.end(require('./pages.js')(request.url)); }
+  catch (error) { console.error(error); response.writeHead(500).end('Sorry'); }
+}).listen(process.env.PORT);";
+    let home = serde_json::json!(page("Shop", "<a href=\"/orders\">Orders</a>"));
+    let pages = format!(
+        "module.exports = (path) => {{\n  if (path === '/orders') return path.user.name;\n  return {home};\n}};"
+    );
+    let project = Project::new(&[
+        ("server.js", server),
+        ("pages.js", &pages),
+        (".thirdbutton.yml", "serve: node server.js"),
+    ]);
+    let run = project.check(&["--layers", "links"]);
+    assert_eq!(run.errors(), ["dead-link pages.js:2"], "{run}");
+    assert!(
+        run.only("dead-link")["evidence"]["observed"].to_string().contains("TypeError: Cannot read"),
+        "{run}"
+    );
+}

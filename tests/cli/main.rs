@@ -4,11 +4,14 @@
 mod support;
 
 mod baseline;
+mod changed;
 mod commands;
 mod config;
+mod examples;
 mod faults;
 mod manual;
 mod properties;
+mod replay;
 mod reports;
 mod shards;
 

@@ -37,13 +37,14 @@ fn a_version_1_record_loses_nothing() {
 #[test]
 fn markdown_leads_with_the_verdict_and_shrinks_to_any_limit() {
     let run = reports();
-    let report = read(&run, "report.md");
+    let report =
+        thirdbutton::report::markdown::render(&thirdbutton::report::read(&run.out("")).unwrap(), 60_000);
     let order = [
         "## ❌ Failed",
-        "| browser |",
         "### Found",
         "### Fixed",
         "Promises: ",
+        "| browser |",
         "Not checked",
         "coding agent",
     ];
@@ -56,6 +57,18 @@ fn markdown_leads_with_the_verdict_and_shrinks_to_any_limit() {
         (10_000..=60_000).contains(&short.len())
             && short.matches("<details>").count() == short.matches("</details>").count()
     );
+}
+
+#[test]
+fn one_fault_among_many_old_ones_makes_a_short_comment() {
+    use thirdbutton::record::State;
+
+    let mut record = thirdbutton::report::read(&reports().out("")).unwrap();
+    let fault = record.findings.iter().find(|it| it.blocks() && it.state == State::Open).unwrap().clone();
+    let old = thirdbutton::record::Finding { state: State::Preexisting, ..fault.clone() };
+    (record.findings, record.repair) = ([vec![fault.clone()], vec![old; 60]].concat(), None);
+    let comment = thirdbutton::report::markdown::comment(&record, 60_000);
+    assert!(comment.len() < 4000 && comment.contains(&fault.file) && comment.contains("60"), "{comment}");
 }
 
 #[test]

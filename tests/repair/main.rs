@@ -6,14 +6,15 @@ mod model;
 mod support;
 
 mod cheats;
-mod demo;
 mod guard;
 mod interruptions;
 mod mechanical;
 mod patches;
+mod reach;
 mod regressions;
 mod rounds;
 mod story;
+mod timing;
 
 use model::{Format, ModelServer, Reply};
 use serde_json::{Value, json};

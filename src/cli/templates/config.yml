@@ -10,7 +10,7 @@
 # A repair must not break this command.
 # test: npm test
 
-# Previews often share a real backend, so writes are held back unless they are listed.
+# Previews often share a real backend, so requests that write are blocked unless they are listed.
 # allow-writes: [/api/contact]
 
 # While you try it out: report, but never fail.

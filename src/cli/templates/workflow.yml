@@ -29,6 +29,8 @@ jobs:
       - uses: OWNER/thirdbutton@v0
         with:
           fix: branch
+          # A dependency update should change no behaviour, so there any change blocks.
+          same-behaviour: ${{ contains(fromJSON('["dependabot[bot]", "renovate[bot]"]'), github.event.pull_request.user.login) }}
           # model: anthropic/claude-sonnet-5-6
           # api-key: ${{ secrets.ANTHROPIC_API_KEY }}
       - uses: actions/upload-artifact@v7

@@ -90,7 +90,11 @@ pub(super) async fn findings(mut sightings: Vec<Sighting>, live: Live<'_>) -> Ve
                 cause_at.entry((seen.rule.clone(), at.clone())).or_insert_with(|| brief.clone()).clone()
             }
         };
-        findings.push(finding(&seen, &cause, at).on_page(page.as_str()).detail(brief));
+        let mut finding = finding(&seen, &cause, at).on_page(page.as_str()).detail(brief);
+        let opening = live.browser.ok().filter(|_| !seen.steps.first().is_some_and(Step::is_load));
+        let opening = opening.map(|browser| Step::Go(browser.path_of(page)));
+        finding.evidence.route = opening.into_iter().chain(seen.steps).collect();
+        findings.push(finding);
     }
     findings
 }

@@ -36,6 +36,7 @@ pub(super) async fn evidenced(
         .script(suspect.script.clone())
         .severity(fault.severity.unwrap_or(rule.severity));
     finding.evidence.observed = result.run.observed.iter().chain(&fault.observed).cloned().collect();
+    finding.evidence.got = Some(fault.seen.clone());
     let forbidden = result.trace.transitions.iter().flat_map(|step| step.signals(SignalKind::Forbidden));
     finding.evidence.observed.extend(forbidden.collect::<BTreeSet<_>>().into_iter().take(3).map(|script| {
         let script = script.parse().map_or(script.to_owned(), |url| run.browser.path_of(&url));
@@ -65,6 +66,12 @@ pub(super) async fn locate(
     let tracer = run.live.tracer;
     let handlers = if suspect.has_inline_handler() { &[] } else { handlers };
     let element = async || Some(tracer.element(&suspect.page, &result?.subject().await?).await);
+    let log = result.and_then(|result| result.trace.transitions.last()).map(|last| last.server_log.as_str());
+    if matches!(&suspect.fault.blame, Blame::Request(request) if request.status == Some(500))
+        && let Some(at) = run.live.site.thrown_in(log.unwrap_or_default(), &run.context.tree).at
+    {
+        return Some(at);
+    }
     match &suspect.fault.blame {
         Blame::Markup => None,
         Blame::Code(positions) => run.first_own(&[positions, handlers].concat()).await,

@@ -67,6 +67,8 @@ async fn judge(
                 .finding(&name, place(run, &performance).await, failure)
                 .script(journey.clone());
             finding.evidence.observed = observed;
+            finding.evidence.got =
+                performance.shortfall.as_ref().map(|shortfall| shortfall.seen().to_owned());
             let picture = performance.picture().await;
             finding.evidence.screenshot =
                 picture.and_then(|jpeg| run.context.save_screenshot(&finding.id, &jpeg));

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::Reported;
 use super::rules::{broken_restart, dead_control, useless_upgrade};
+use super::{Reported, change};
 use crate::record::script::Expectation;
-use crate::record::{Finding, State};
+use crate::record::{Finding, SiteChange, State};
+use crate::site::address::page_key;
 
-pub(super) fn merged(mut reported: Vec<Reported>) -> Vec<Finding> {
+pub(super) fn merged(mut reported: Vec<Reported>, changes: &mut [SiteChange]) -> Vec<Finding> {
     reported.sort_by(|a, b| (a.finding.state, &a.finding.id).cmp(&(b.finding.state, &b.finding.id)));
     let kept: Vec<_> =
         reported.iter().filter(|one| !reported.iter().any(|other| other.says_more_than(one))).collect();
@@ -24,6 +25,12 @@ pub(super) fn merged(mut reported: Vec<Reported>) -> Vec<Finding> {
                 control.wiring,
             );
             ids.entry(&finding.id).or_insert(*first_at.entry(line).or_insert(&finding.id));
+        }
+    }
+    for change in changes {
+        let own = reported.iter().find(|one| change.finding.as_ref() == Some(&one.finding.id));
+        if let Some(plainer) = own.and_then(|own| kept.iter().find(|other| other.says_more_than(own))) {
+            change.finding = Some((*ids.get(&plainer.finding.id).unwrap_or(&&plainer.finding.id)).clone());
         }
     }
     let with_shared_id = |one: &&Reported| Finding {
@@ -45,9 +52,18 @@ impl Reported {
                 one.control.is_none(),
             ))
         };
-        let is_same =
-            self.name().is_some() && self.name() == other.name() && self.finding.url == other.finding.url;
-        is_same && rank(self).is_some() && rank(self) < rank(other)
+        let is_same = self.name().is_some() && self.name() == other.name() && self.page() == other.page();
+        // A property has a control only where it broke because that did nothing.
+        let is_its_result = self.finding.rule == dead_control::RULE.rule.id
+            && self.finding.blocks()
+            && self.finding.is_known_new
+            && change::rules().any(|rule| rule.id == other.finding.rule);
+        is_same && (is_its_result || (rank(self).is_some() && rank(self) < rank(other)))
+    }
+
+    fn page(&self) -> Option<(String, Option<String>)> {
+        let url = url::Url::parse(self.finding.url.as_ref()?).ok()?;
+        Some((page_key(url.path()).to_owned(), url.fragment().map(str::to_owned)))
     }
 
     /// The name of its control, or of the upgrade that its script buys.

@@ -7,6 +7,7 @@ mod coverage;
 mod doubt;
 mod evidence;
 mod explain;
+mod film;
 mod journeys;
 mod judge;
 mod merge;
@@ -28,6 +29,7 @@ use url::Url;
 
 pub use self::age::{outcome_on_base, translate};
 pub use self::doubt::missing_styles;
+pub use self::film::{Camera, Film};
 pub use self::rules::rules;
 pub use self::script::{InputRoute, ScriptResult, Shortfall};
 use super::{Context, Live, Outcome};
@@ -94,33 +96,48 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         if !briefing.only_compares {
             journeys::check(&run, briefing.sign_in).await;
         }
-        let pages = &live.survey.rendered;
+        let is_whole = !context.settings.given.only_changed;
+        let pages = &Vec::from_iter(live.survey.rendered.iter().filter(|page| page.is_in_focus).cloned());
         let urls: Vec<_> = pages.iter().map(|page| page.url.clone()).collect();
-        let mut sequences = Vec::new();
+        let mut compared = change::Compared::default();
         if let Some(sites) = run.sites {
-            sequences = Box::pin(change::compare(&run, sites, &urls, walking_ends(0.55))).await;
+            compared = Box::pin(change::compare(&run, sites, &urls, walking_ends(0.55))).await;
         }
         if briefing.only_compares {
             return;
         }
         // Other users take their share after the first.
         let until = walking_ends(if run.browser.is_signed_in() { 0.7 } else { 1.0 });
+        let effort = if is_whole || run.sites.is_none() {
+            Effort::Full
+        } else {
+            Effort::Sparing(&compared.unaffected)
+        };
         let Exploration { mut traces, states, gaps } =
-            explore::explore(run.browser, &urls, Effort::Full, until).await;
+            explore::explore(run.browser, &urls, effort, until).await;
         run.note_openings(pages, &traces, pages.len());
         lock(&run.gaps).extend(gaps);
         let scripts = run.experiment(&mut traces).await;
         run.note_use(pages.len(), states.len(), &traces);
         let mut suspects = judge::suspects(&traces, &scripts);
-        suspects.extend(judge::crashes(&sequences, &suspects));
+        suspects.extend(judge::crashes(&compared.traces, &suspects));
+        suspects.iter_mut().for_each(|suspect| suspect.learn_way(&compared.silenced));
         confirm::confirm_all(&run, suspects).await;
-        if run.browser.policy().is_disposable() {
+        if is_whole && run.browser.policy().is_disposable() {
             records::see_one_last(&run, &traces).await;
         }
-        if run.sites.is_none() {
+        if is_whole && run.sites.is_none() {
             Box::pin(change::walk_alone(&run, &traces, walking_ends(0.3))).await;
         }
-        other_users::check(&run, walking_ends).await;
+        // A change that belongs to no page in particular may be to who may see what.
+        if is_whole || live.survey.covers_every_page() {
+            other_users::check(&run, walking_ends).await;
+        } else if run.browser.is_signed_in() {
+            run.leave_out(
+                GapKind::Limit,
+                "The site as a visitor who is signed out, and as a second user.".to_owned(),
+            );
+        }
         if let Some(visitor) = briefing.visitor {
             show_states(run.browser, &states, visitor, walking_ends(1.4)).await;
         }
@@ -163,7 +180,8 @@ pub async fn show_states(
         }
         let Ok(page) = pool.take().await else { return };
         if script::follow(&mut Interpreter::new(&page), &state.route, 0..state.route.len()).await.is_ok() {
-            visitor(&page, &state.page, &state.route).await;
+            let own = Some(state.page.clone()).filter(|url| browser.policy().owns(url));
+            visitor(&page, &own.unwrap_or_else(|| page.url()), &state.route).await;
         }
         pool.give_back(page).await;
     };
@@ -239,9 +257,9 @@ impl<'a> BrowserRun<'a> {
     }
 
     fn into_outcome(self) -> Outcome {
-        let findings = merge::merged(std::mem::take(&mut *lock(&self.reported)));
+        let mut changes = lock(&self.changes).clone();
+        let findings = merge::merged(std::mem::take(&mut *lock(&self.reported)), &mut changes);
         let (covered, gaps) = (lock(&self.covered).clone(), lock(&self.gaps).clone());
-        let changes = lock(&self.changes).clone();
         let reach = self.sites.filter(|_| self.context.change.is_some()).map(|sites| sites.code.reach());
         Outcome { findings, covered, gaps, changes, reach, ..Outcome::default() }
     }

@@ -1,5 +1,7 @@
 //! A fault that was seen once, the scripts that should show it again, and the words for it.
 
+use std::collections::HashMap;
+
 use url::Url;
 
 use super::doubt::Doubt;
@@ -59,6 +61,15 @@ impl Suspect {
             element: now.element.clone().filter(|_| fault.control.is_none()),
             fault,
         })
+    }
+
+    /// `ways` end in a press that only the base answers, by the control's identity.
+    pub fn learn_way(&mut self, ways: &HashMap<String, Vec<Step>>) {
+        let is_silent = self.fault.expectation == Expectation::SomethingHappens;
+        if let Some(way) = self.control.as_ref().filter(|_| is_silent).and_then(|it| ways.get(&it.identity()))
+        {
+            self.script.steps = [&way[..], &[Step::Expect(Expectation::SomethingHappens)]].concat();
+        }
     }
 
     /// Such a handler stands in the markup. The browser gives a wrong place for it if a script wrote that.

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::near_match::{self, KnownAddresses, NearMatch};
 use super::{LinkAudit, Rule};
-use crate::record::{Finding, Location};
+use crate::record::{Clue, Finding, Location};
 use crate::site::html::LinkKind;
 use crate::site::http::Failure;
 use crate::site::survey::graph::{Answer, Id, Reference, Resource};
-use crate::site::{Folder, Served, address};
+use crate::site::{Folder, Served, Thrown, address};
 
 /// Looking for a near match costs a pass over the whole site.
 const NEAR_MATCH_LIMIT: usize = 300;
@@ -28,6 +28,8 @@ pub(super) struct BrokenReference<'a> {
     near: Option<NearMatch>,
     /// The other lines that link to the same address.
     also_at: Vec<Location>,
+    /// For an address that answers 500.
+    thrown: Thrown,
 }
 
 /// How a reference is broken, which decides its rule.
@@ -93,6 +95,7 @@ pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
                 }
                 _ => Vec::new(),
             },
+            thrown: thrown_by(audit, end),
             near: nearest.get(&reference.to).cloned().flatten(),
             reference,
             end,
@@ -101,6 +104,22 @@ pub(super) async fn all(audit: LinkAudit<'_>) -> Vec<BrokenReference<'_>> {
         });
     }
     references
+}
+
+/// With no stack that names a line, the route's own file is nearer to the fault than a link to it is.
+fn thrown_by(audit: LinkAudit<'_>, end: &Resource) -> Thrown {
+    let Some(thrown) = audit.live.survey.thrown.get(&end.url) else { return Thrown::default() };
+    let routed = || {
+        audit
+            .live
+            .tracer
+            .routes()
+            .find(&audit.live.site.route_of(&end.url))?
+            .file
+            .as_ref()
+            .map(Location::file)
+    };
+    Thrown { at: thrown.at.clone().or_else(routed), stack: thrown.stack.clone() }
 }
 
 /// What went wrong, and why that may be no fault. `folder` is the one that we serve, if any.
@@ -146,10 +165,15 @@ pub(super) async fn place_of(audit: LinkAudit<'_>, reference: &Reference) -> Loc
 
 impl BrokenReference<'_> {
     pub fn finding(&self, rule: &Rule, failure: String) -> Finding {
-        let finding = rule
-            .finding(&self.cause, self.at.clone(), failure)
+        let Thrown { at, stack } = &self.thrown;
+        let mut finding = rule
+            .finding(&self.cause, at.as_ref().unwrap_or(&self.at).clone(), failure)
             .on_page(&self.page)
             .detail(&*self.reference.link.written);
+        finding.evidence.observed.extend((!stack.is_empty()).then(|| format!("The server printed: {stack}")));
+        let Location { file, line } = self.at.clone();
+        let says = "It is linked from here.".to_owned();
+        finding.evidence.trace.extend(at.is_some().then_some(Clue { file, line, says, code: String::new() }));
         match self.doubt {
             Some(reason) => finding.undecided(reason),
             None => finding,

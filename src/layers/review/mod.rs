@@ -24,3 +24,6 @@ pub async fn run(context: &Context) -> Outcome {
     }
     outcome
 }
+
+/// The rules that only a build can show.
+pub const RULES_OF_THE_BUILD: [&str; 2] = [failed_build::RULE.id, failed_migration::RULE.id];

@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::process::{Launch, isolation};
+use crate::process::{Launch, cache_folder};
 use crate::record::Progress;
 use crate::text;
 
@@ -21,7 +21,7 @@ pub(super) async fn packages(progress: &Progress) -> Result<PathBuf, String> {
         let lacks = format!("{VARIABLE} names {}, which holds no node_modules. Unset it", folder.display());
         return Some(folder).filter(|folder| folder.join("node_modules").is_dir()).ok_or(lacks);
     }
-    let cache = cache().ok_or("there is no cache folder to install it in. Set XDG_CACHE_HOME")?;
+    let cache = cache_folder().ok_or("there is no cache folder to install it in. Set XDG_CACHE_HOME")?;
     let folder = cache.join(format!("backend-{}", text::digest(&MANIFESTS.map(|(_, text)| text))));
     if folder.is_dir() {
         return Ok(folder);
@@ -46,12 +46,4 @@ pub(super) async fn packages(progress: &Progress) -> Result<PathBuf, String> {
         Err(error) if !folder.is_dir() => Err(cannot(error)),
         _ => Ok(folder),
     }
-}
-
-/// The unprivileged user that runs it for root cannot read root's home.
-fn cache() -> Option<PathBuf> {
-    let own = || {
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or(Some(std::env::home_dir()?.join(".cache")))
-    };
-    Some(if isolation::started_as_root() { "/var/cache".into() } else { own()? }.join("thirdbutton"))
 }

@@ -13,7 +13,7 @@ use futures_util::future::BoxFuture;
 use url::Url;
 
 use self::project::SupabaseProject;
-pub use self::supabase::{AccessReport, FailedStatement, Opening, SchemaReport, Supabase};
+pub use self::supabase::{AccessReport, FailedStatement, Opening, STAND_IN_VARIABLE, SchemaReport, Supabase};
 use super::{Site, SiteError, http};
 use crate::config::{BackendChoice, Settings};
 use crate::driver::{DataKeeper, SUPABASE_DOMAINS, ServerData, StandIn};
@@ -100,6 +100,10 @@ impl Backend {
         site.client = http::Client::new(&site.policy).map_err(SiteError::Unavailable)?;
         Ok(())
     }
+}
+
+pub fn uses_supabase(tree: &Tree) -> bool {
+    SupabaseProject::read(tree, &Settings::default()).is_some()
 }
 
 /// Starts an empty one, as `doctor` does.

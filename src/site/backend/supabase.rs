@@ -20,6 +20,7 @@ const START_LIMIT: Duration = Duration::from_secs(180);
 
 /// No project has this name, and every request for it is redirected.
 const HOSTED_URL: &str = "https://stand-in.supabase.co";
+pub const STAND_IN_VARIABLE: &str = "THIRDBUTTON_STAND_IN";
 
 pub struct Supabase {
     pub url: Url,
@@ -153,10 +154,7 @@ impl Supabase {
 /// The variables by which Node sends its requests for Supabase to `url`.
 pub(super) fn redirection(url: &Url) -> [(String, String); 2] {
     let preload = format!("--import=data:text/javascript,{}", utf8_percent_encode(PRELOAD, NON_ALPHANUMERIC));
-    [
-        ("NODE_OPTIONS".to_owned(), preload),
-        ("THIRDBUTTON_STAND_IN".to_owned(), url.origin().ascii_serialization()),
-    ]
+    [("NODE_OPTIONS".to_owned(), preload), (STAND_IN_VARIABLE.to_owned(), url.origin().ascii_serialization())]
 }
 
 fn last_error(log: &str) -> String {

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::copy::ProjectCopy;
+use super::copy::{Keeping, ProjectCopy};
 use super::log::Log;
 use super::package::{self, Package, PackageManager};
 use crate::config::Settings;
 use crate::process::{Launch, interrupted};
 use crate::record::{Location, Progress};
 use crate::repo::Tree;
+use crate::site::backend::STAND_IN_VARIABLE;
 use crate::site::{BuildFailure, SiteError};
 
 /// For each command.
@@ -37,9 +38,9 @@ const QUIET: &[(&str, &str)] = &[
 ];
 
 pub(in crate::site) struct BuildFolder {
-    copy: ProjectCopy,
+    pub(super) copy: ProjectCopy,
     /// The copy of the tree's root.
-    pub(super) project: PathBuf,
+    pub(in crate::site) project: PathBuf,
     /// The copy of the site's package.
     pub(super) app: PathBuf,
     /// Where dependencies are installed from, if there are any.
@@ -55,11 +56,13 @@ pub(in crate::site) struct BuildFolder {
 
 impl BuildFolder {
     /// `folder` is that of the site's package in the tree. `edited` is a file of it, with the text to build in its place.
+    /// `of_backend` take the place of any variables of the same name.
     pub(super) async fn open(
         tree: &Tree,
         folder: &str,
         settings: &Settings,
         edited: Option<(String, String)>,
+        of_backend: Vec<(String, String)>,
     ) -> Result<Self, SiteError> {
         let cannot =
             |error| SiteError::Unavailable(format!("The project could not be copied for building: {error}."));
@@ -82,15 +85,25 @@ impl BuildFolder {
         let whole = outer.as_ref().unwrap_or(tree);
         let relative = |path: &std::path::Path| path.strip_prefix(whole.root()).unwrap_or(path).to_owned();
         let edited = edited.map(|(file, text)| (relative(&app).join(file), text));
-        let copy = ProjectCopy::of(whole, settings.given.side, edited).await.map_err(cannot)?;
+        let version = Launch::new("node").args(["--version"]).run(TIME_LIMIT).await;
+        let version = version.map(|output| output.log()).unwrap_or_default();
+        let given =
+            settings.given.build_env.iter().map(|(name, value)| (name.clone(), value.expose().to_owned()));
+        let variables = Vec::from_iter(given.chain(of_backend));
+        // The stand-in has another port in each run, which only a running process reads.
+        let baked = Vec::from_iter(variables.iter().filter(|(name, _)| name != STAND_IN_VARIABLE));
+        let keeping = settings.given.cache.as_deref().map(|cache| Keeping {
+            cache,
+            toolchain: version.clone(),
+            recipe: format!("{:?}", (folder, &edited, baked, &settings.build, &settings.serve)),
+        });
+        let copy = ProjectCopy::of(whole, settings.given.side, edited, keeping).await.map_err(cannot)?;
         let root_folder = relative(top.unwrap_or(&app));
         let root = Package::read(whole, &root_folder.join("").to_string_lossy());
         let needs_install = top.is_some() || root.as_ref().is_some_and(Package::needs_install);
         let root = root.unwrap_or_default();
         let manager = root.manager(whole);
-        let version =
-            Launch::new("node").args(["--version"]).run(TIME_LIMIT).await.map(|output| output.log());
-        let node = root.node_other_than(whole, version.unwrap_or_default().trim());
+        let node = root.node_other_than(whole, version.trim());
         let bun = (manager.name != "bun" && root.runs_bun()).then(|| "bun@1".to_owned());
         Ok(Self {
             tools: [manager.package.clone(), node, bun].into_iter().flatten().collect(),
@@ -98,21 +111,11 @@ impl BuildFolder {
             app: copy.root.join(relative(&app)),
             install_in: needs_install.then(|| copy.root.join(root_folder)),
             manager,
-            variables: settings
-                .given
-                .build_env
-                .iter()
-                .map(|(name, value)| (name.clone(), value.expose().to_owned()))
-                .collect(),
+            variables,
             recipe: recipe(tree, folder, settings),
             notes: Vec::new(),
             copy,
         })
-    }
-
-    /// They take the place of any of the same name.
-    pub(super) fn add_variables(&mut self, variables: Vec<(String, String)>) {
-        self.variables.extend(variables);
     }
 
     /// Where the copy's files are kept while its servers run.

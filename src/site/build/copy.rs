@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use super::shelf::{KeptBuild, Keys, Shelf};
 use crate::driver::lock;
 use crate::process::{self, Actor, Launch, isolation};
 use crate::repo::Tree;
@@ -26,7 +28,7 @@ const MANIFESTS: &[&str] = &[
     ".npmrc",
     ".yarnrc.yml",
 ];
-const INSTALLED: &[&str] = &["node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs"];
+pub(super) const INSTALLED: &[&str] = &["node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs"];
 const MOVING_LIMIT: Duration = Duration::from_secs(300);
 
 /// Whose a copy is, and the digest of its manifests.
@@ -54,6 +56,8 @@ impl Drop for SpareCopies {
 pub(super) struct ProjectCopy {
     /// It stays ours, so the project cannot put a link in place of what lies directly in it.
     folder: Option<TempDir>,
+    /// In place of `folder`, for a copy that is kept.
+    shelf: Option<Shelf>,
     /// Holds the files.
     pub root: PathBuf,
     /// For what the project's commands keep outside its files: tools that we fetch, and saved data.
@@ -62,17 +66,56 @@ pub(super) struct ProjectCopy {
     pub is_installed: bool,
 }
 
+/// Where a copy is kept for the next run, and what its install and build depend on besides its files.
+pub(super) struct Keeping<'a> {
+    pub cache: &'a Path,
+    pub toolchain: String,
+    pub recipe: String,
+}
+
+impl Keeping<'_> {
+    fn claim(&self, tree: &Tree, (side, manifests): &InstallKey) -> io::Result<Shelf> {
+        let mut files = Sha256::new();
+        for file in tree.files() {
+            let mut content = std::fs::File::open(tree.root().join(file))?;
+            files.update(format!("{file}\0{}\0", content.metadata()?.len()));
+            io::copy(&mut content, &mut files)?;
+        }
+        let install = text::digest(&[env!("CARGO_PKG_VERSION"), &self.toolchain, manifests]);
+        let build = text::digest(&[&self.recipe, &format!("{:x}", files.finalize())]);
+        Shelf::claim(self.cache, *side, Keys { install, build })
+    }
+}
+
 impl ProjectCopy {
     /// `edited` is a file's path and the text that the copy has in its place.
     /// A spare copy keeps its path, since package managers write that into what they install.
-    pub async fn of(tree: &Tree, side: Actor, edited: Option<(PathBuf, String)>) -> io::Result<Self> {
+    pub async fn of(
+        tree: &Tree,
+        side: Actor,
+        edited: Option<(PathBuf, String)>,
+        keeping: Option<Keeping<'_>>,
+    ) -> io::Result<Self> {
         let key = (side, digest(tree));
+        let shelf = keeping.and_then(|keeping| keeping.claim(tree, &key).ok());
         let spare = lock(&SPARE)
             .as_mut()
+            .filter(|_| shelf.is_none())
             .and_then(|spare| Some(spare.swap_remove(spare.iter().position(|(other, _)| *other == key)?).1));
-        let is_spare = spare.is_some();
-        let folder = spare.map_or_else(|| process::temporary("build-"), Ok)?;
-        let [root, annex, earlier] = ["project", "annex", "earlier"].map(|name| folder.path().join(name));
+        let is_spare = shelf.as_ref().map_or(spare.is_some(), |shelf| shelf.contents.is_installed);
+        let (place, folder) = match &shelf {
+            Some(shelf) => (shelf.folder.clone(), None),
+            None => {
+                let folder = spare.map_or_else(|| process::temporary("build-"), Ok)?;
+                (folder.path().to_owned(), Some(folder))
+            }
+        };
+        let [root, annex, earlier] = ["project", "annex", "earlier"].map(|name| place.join(name));
+        if shelf.as_ref().is_some_and(|shelf| shelf.contents.build.is_some()) {
+            return Ok(Self { folder, shelf, root, annex, key, is_installed: is_spare });
+        }
+        let mut copy =
+            Self { folder, shelf, root: root.clone(), annex: annex.clone(), key, is_installed: false };
         if is_spare {
             std::fs::rename(&root, &earlier)?;
         } else {
@@ -88,8 +131,20 @@ impl ProjectCopy {
         edited.into_iter().try_for_each(|(file, text)| std::fs::write(root.join(file), text))?;
         link_folders(tree, &root)?;
         isolation::hand_over(&root, side)?;
-        let is_installed = is_spare && take_installed(&earlier, &root, side).await?;
-        Ok(Self { folder: Some(folder), root, annex, key, is_installed })
+        let has_packages = is_spare && take_installed(&earlier, &root, side).await?;
+        copy.is_installed = has_packages && !(copy.shelf.is_some() && install_reads_source(tree));
+        Ok(copy)
+    }
+
+    /// The build that an earlier run made of the same files.
+    pub fn kept_build(&self) -> Option<&KeptBuild> {
+        self.shelf.as_ref()?.contents.build.as_ref()
+    }
+
+    pub fn keep_build(&mut self, written: &[String], notes: &[String]) {
+        if let Some(shelf) = &mut self.shelf {
+            shelf.keep_build(written.to_vec(), notes.to_vec());
+        }
     }
 
     pub fn side(&self) -> Actor {
@@ -99,6 +154,9 @@ impl ProjectCopy {
 
 impl Drop for ProjectCopy {
     fn drop(&mut self) {
+        if let Some(shelf) = &mut self.shelf {
+            shelf.contents.is_installed = self.is_installed;
+        }
         if let (Some(spare), true) = (lock(&SPARE).as_mut(), self.is_installed) {
             spare.extend(self.folder.take().map(|folder| (self.key.clone(), folder)));
         }
@@ -114,6 +172,14 @@ async fn take_installed(earlier: &Path, root: &Path, side: Actor) -> io::Result<
     let moved = Launch::shell(&line, side).folder(earlier).env("COPY", root).run(MOVING_LIMIT).await?;
     std::fs::remove_dir_all(earlier)?;
     Ok(moved.success())
+}
+
+/// Such an install is run again over the kept packages, since it may generate code from files that have changed.
+fn install_reads_source(tree: &Tree) -> bool {
+    let manifests = tree.files().iter().filter(|file| file.ends_with("package.json"));
+    manifests.filter_map(|file| tree.read(file).ok()).any(|manifest| {
+        ["install\":", "\"prepare\":", "prisma", "\"file:"].iter().any(|sign| manifest.text().contains(sign))
+    })
 }
 
 fn digest(tree: &Tree) -> String {

@@ -22,6 +22,9 @@ static HERALD: LazyLock<Regex> = LazyLock::new(|| {
         .expect("valid pattern")
 });
 
+static PLACE_ALONE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\S+\.[a-z]+(:\d+)*$").expect("valid pattern"));
+
 pub(super) struct Log(Vec<String>);
 
 impl Log {
@@ -43,12 +46,8 @@ impl Log {
                 .replace(&format!("{folder}/"), "")
                 .replace(folder, ".");
         }
-        Self(
-            log.split(['\n', '\r'])
-                .filter(|line| !NOISE.is_match(line))
-                .map(|line| text::clip(line.trim_end(), 300))
-                .collect(),
-        )
+        let lines = without_warnings(&log).into_iter().filter(|line| !NOISE.is_match(line));
+        Self(lines.map(|line| text::clip(line.trim_end(), 300)).collect())
     }
 
     /// The line that blames the network, the disk or a missing toolchain.
@@ -65,14 +64,19 @@ impl Log {
 
     /// From the first error on, or the end of the log if it names none.
     fn tail(&self) -> &[String] {
-        static PLACE_ALONE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^\S+\.[a-z]+(:\d+)*$").expect("valid pattern"));
-        let Some(first) = self.0.iter().position(|line| is_error(line)) else {
+        static ANNOUNCES: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)^\W*(error during build|failed to (compile|type check))[.:]?$")
+                .expect("valid pattern")
+        });
+        // What a tool prints before it says that it failed did not make it fail.
+        let announced = self.0.iter().position(|line| ANNOUNCES.is_match(line.trim()));
+        let after = announced.filter(|at| self.0[at + 1..].iter().any(|line| is_error(line)));
+        let Some(first) = after.or_else(|| self.0.iter().position(|line| is_error(line))) else {
             return &self.0[self.0.len().saturating_sub(SHOWN)..];
         };
         // Compilers put the place on a line of its own above the message.
-        let place = (first.saturating_sub(4)..first).find(|above| PLACE_ALONE.is_match(&self.0[*above]));
-        &self.0[place.unwrap_or(first)..]
+        let place = (first.saturating_sub(4)..first).rfind(|above| PLACE_ALONE.is_match(&self.0[*above]));
+        &self.0[place.filter(|_| after.is_none()).unwrap_or(first)..]
     }
 
     pub fn telling_lines(&self) -> Vec<String> {
@@ -118,7 +122,56 @@ impl Log {
     }
 }
 
+/// A warning goes with the indented lines that quote its code, and with a place that heads nothing else.
+fn without_warnings(log: &str) -> Vec<&str> {
+    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)^\W*(\d+:\d+\s+|\S+:\d+:? )?(\w*warn(ing)?s?\b|\(!\))|^\(!\)")
+            .expect("valid pattern")
+    });
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let (mut kept, mut warning, mut is_only_warned) = (Vec::<&str>::new(), None, false);
+    for line in log.split(['\n', '\r']).filter(|line| !line.trim().is_empty()) {
+        if warning.is_some_and(|depth| indent(line) > depth) {
+            continue;
+        }
+        warning = WARNING.is_match(line).then(|| indent(line));
+        if warning.is_some() {
+            is_only_warned = kept.last().is_some_and(|last| PLACE_ALONE.is_match(last));
+            continue;
+        }
+        if std::mem::take(&mut is_only_warned) && !line.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        {
+            kept.pop();
+        }
+        kept.push(line);
+    }
+    kept
+}
+
 fn is_error(line: &str) -> bool {
     let lower = line.trim_start().to_ascii_lowercase();
     ERROR.is_match(line) && !lower.starts_with("> ") && !lower.starts_with("$ ") && !lower.contains("warn")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_above_the_error_is_not_blamed() {
+        let tree = Tree::in_memory(&[("src/old.tsx", ""), ("src/new.tsx", "")]);
+        for log in [
+            "▲ [WARNING] Comparison is odd\n\n    src/old.tsx:4:2:\n      4 │ if (error == NaN)\n\n\
+             ✘ [ERROR] Expected \";\"\n\n    src/new.tsx:9:1:",
+            "Failed to compile.\n\n./src/old.tsx\n4:2  Warning: An image is slow.\n\n./src/new.tsx:9:1\nType error: no id",
+            "src/old.tsx (4:2): Error when using sourcemap for reporting an error\nerror during build:\n\
+             src/new.tsx (9:1): cannot find \"id\"",
+        ] {
+            assert_eq!(
+                Log::new(log, &[]).location(&tree, ""),
+                Some(Location::line("src/new.tsx", 9)),
+                "{log}"
+            );
+        }
+    }
 }

@@ -10,7 +10,9 @@ mod output;
 mod package;
 mod python;
 mod servers;
+mod shelf;
 mod source_maps;
+mod stack;
 mod started;
 
 use std::sync::{Arc, LazyLock};
@@ -19,6 +21,7 @@ use regex::Regex;
 
 pub(super) use build_folder::BuildFolder;
 pub use copy::SpareCopies;
+pub use stack::Stack;
 pub(super) use started::Started;
 
 use self::detect::ProjectKind;
@@ -64,12 +67,11 @@ pub(super) async fn open(
         },
     };
     let with_maps = source_maps::config(tree, &package).filter(|_| settings.build.is_none());
-    let mut build_folder = BuildFolder::open(tree, &package.folder, &settings, with_maps).await?;
-    build_folder.add_variables(backend.variables());
+    let build_folder =
+        BuildFolder::open(tree, &package.folder, &settings, with_maps, backend.variables()).await?;
     let mut job = BuildJob { tree, settings: &settings, backend, progress, package, build_folder };
-    let before = ChangeTimes::take(&job.build_folder.app);
-    job.build().await?;
-    let mut site = job.serve(&before).await?;
+    let written = job.build_unless_kept().await?;
+    let mut site = job.serve(&written).await?;
     site.notes.append(&mut job.build_folder.notes);
     site.build_folder = Some(job.build_folder);
     Ok(site)
@@ -87,7 +89,9 @@ pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) ->
         if let Some(build_folder) = site.and_then(|site| site.build_folder.as_ref()) {
             return run(build_folder).await;
         }
-        let mut build_folder = BuildFolder::open(tree, "", settings, None).await?;
+        let mut settings = settings.clone();
+        settings.given.cache = None;
+        let mut build_folder = BuildFolder::open(tree, "", &settings, None, Vec::new()).await?;
         build_folder.install(tree, &Progress::default()).await?;
         run(&build_folder).await
     };
@@ -100,6 +104,21 @@ pub async fn run_tests(tree: &Tree, settings: &Settings, site: Option<&Site>) ->
 }
 
 impl BuildJob<'_> {
+    /// Returns the files that the build wrote.
+    async fn build_unless_kept(&mut self) -> Result<Vec<String>, SiteError> {
+        if let Some(kept) = self.build_folder.copy.kept_build().cloned() {
+            self.progress
+                .activity(format!("Using the kept build of the {}", self.settings.given.side.name()));
+            self.build_folder.notes = kept.notes;
+            return Ok(kept.written);
+        }
+        let before = ChangeTimes::take(&self.build_folder.app);
+        self.build().await?;
+        let written = ChangeTimes::take(&self.build_folder.app).written_since(&before);
+        self.build_folder.copy.keep_build(&written, &self.build_folder.notes);
+        Ok(written)
+    }
+
     async fn build(&mut self) -> Result<(), SiteError> {
         static INSTALLS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\b(npm|pnpm|yarn|bun) (i|ci|install)\b|\byarn\s*($|&&|--)").expect("valid pattern")
@@ -157,26 +176,27 @@ impl BuildJob<'_> {
         let run =
             async |line: &str| self.build_folder.run(name, self.build_folder.launch(line), self.tree).await;
         match run(line).await {
-    // The copy has no history, and some builds stamp their commit into the site.
-    Err(SiteError::Build(failure)) if failure.telling_lines.iter().any(|line| line.contains("not a git repository")) => {
-        run(&format!("git init -q && git -c user.name=copy -c user.email=copy@localhost commit -q --allow-empty -m copy && {line}")).await
-    }
-    result => result,
-}
+            // The copy has no history, and some builds stamp their commit into the site.
+            Err(SiteError::Build(failure))
+                if failure.telling_lines.concat().contains("not a git repository") =>
+            {
+                let author = "-c user.name=copy -c user.email=copy@localhost";
+                run(&format!("git init -q && git {author} commit -q --allow-empty -m copy && {line}")).await
+            }
+            result => result,
+        }
     }
 
-    async fn serve(&self, before: &ChangeTimes) -> Result<Site, SiteError> {
+    async fn serve(&self, written: &[String]) -> Result<Site, SiteError> {
         if let Some(servers) =
             self.settings.serve.as_ref().map(|servers| servers.all()).filter(|servers| !servers.is_empty())
         {
             return self.start(servers, self.settings).await;
         }
-        let after = ChangeTimes::take(&self.build_folder.app);
-        let written = after.written_since(before);
         let framework = self.package.framework(self.tree);
         let mut folders = match &self.settings.site {
             Some(folder) => vec![folder.to_string_lossy().into_owned()],
-            None => after.sites(&written),
+            None => ChangeTimes::take(&self.build_folder.app).sites(written),
         };
         if let Some(command) = self.own_server(framework, &folders).filter(|_| self.settings.site.is_none()) {
             let base_path = self.settings.base_path.clone().or_else(|| self.base_path_of_next());
@@ -185,7 +205,7 @@ impl BuildJob<'_> {
                 .await;
         }
         if folders.is_empty() {
-            return Err(self.nothing_written(&written, framework));
+            return Err(self.nothing_written(written, framework));
         }
         let folder = folders.remove(0);
         let path = self

@@ -90,6 +90,10 @@ impl Package {
         }
     }
 
+    pub fn renders_on_server(&self, tree: &Tree) -> bool {
+        matches!(self.framework(tree), Some(Framework::Next | Framework::OtherServer))
+    }
+
     pub fn runs_bun(&self) -> bool {
         let scripts =
             self.json["scripts"].as_object().into_iter().flatten().filter_map(|(_, line)| line.as_str());

@@ -12,7 +12,7 @@ mod seeds;
 mod sitemap;
 mod view;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::future::BoxFuture;
 use url::Url;
@@ -22,12 +22,15 @@ use self::graph::{Answer, Graph, Id};
 use self::render::Rendering;
 use super::html::LinkKind;
 use super::http::Failure;
-use super::{Site, Tracer, address};
+use super::{PageReach, Site, Thrown, Tracer, address};
 use crate::config::Settings;
 use crate::driver::{Browser, Page};
 use crate::process::Deadline;
 use crate::repo::Change;
 use crate::text;
+
+/// How many pages that answer 500 are asked for again, to learn what threw.
+const MOST_PROVOKED: usize = 10;
 
 /// Called with each distinct, real page once it has loaded and settled and its links were read.
 pub type PageVisitor<'a> = dyn for<'p> Fn(&'p Page, &'p Url) -> BoxFuture<'p, ()> + Sync + 'a;
@@ -39,6 +42,8 @@ pub struct Survey {
     pub rendered: Vec<SurveyedPage>,
     /// Real pages that were checked over HTTP only.
     pub unrendered: Vec<SurveyedPage>,
+    /// Pages that are made from none of the files in focus.
+    pub out_of_focus: Vec<Url>,
     /// Pages that lead to a sign-in that we did not pass.
     pub behind_sign_in: Vec<SurveyedPage>,
     /// The site's own scripts, linked or loaded by any page.
@@ -51,6 +56,8 @@ pub struct Survey {
     pub left_to_other_shards: Vec<SurveyedPage>,
     /// Whether the site stopped answering, so that failed requests say nothing about its links.
     pub went_down: bool,
+    /// What the server printed for each address that answers 500.
+    pub thrown: BTreeMap<Url, Thrown>,
     pub graph: Graph,
     /// The page on which a visitor arrives.
     pub home: Id,
@@ -62,6 +69,8 @@ pub struct SurveyedPage {
     pub title: String,
     /// Whether the change touches this page's source.
     pub changed: bool,
+    /// False if the run keeps to some files, and this page is made from none of them.
+    pub is_in_focus: bool,
     /// Whether it was rendered with so little text that it may be blank, an error screen or a spinner.
     pub says_little: bool,
 }
@@ -75,6 +84,10 @@ pub struct SurveyPlan<'a> {
     pub browser: Option<&'a Browser>,
     /// With a visitor every page is rendered, up to the limit; without, only those whose scripts may add links.
     pub visitor: Option<&'a PageVisitor<'a>>,
+    /// The pages that are made from the files in focus.
+    pub focus: Option<PageReach<'a>>,
+    /// Whether no layer needs the other pages rendered.
+    pub keeps_to_focus: bool,
     pub deadline: Deadline,
 }
 
@@ -93,11 +106,16 @@ impl Survey {
             plan.site.client.add_cookies(&cookies);
         }
         let mut crawl = Crawl::new(plan.site, plan.settings, plan.tracer);
-        let mut rendering = Rendering::new(&plan);
+        let (mut rendering, mut thrown) = (Rendering::new(&plan), BTreeMap::new());
         let work = async {
             crawl.cover().await;
             if let Some(browser) = plan.browser {
                 rendering.run(&mut crawl, &plan, browser).await;
+            }
+            let failing =
+                crawl.graph.targets.iter().filter(|target| matches!(target.answer, Answer::Status(500)));
+            for url in failing.map(|target| &target.url).take(MOST_PROVOKED) {
+                thrown.insert(url.clone(), plan.site.provoke(url, plan.tracer.tree()).await);
             }
             let has_lost = crawl.graph.targets.iter().any(|target| target.answer.may_mean_the_site_is_down());
             if crawl.stopped.is_none() && (has_lost || !rendering.failures.is_empty()) {
@@ -107,7 +125,8 @@ impl Survey {
         let overrun = plan.deadline.race(Box::pin(work)).await.is_none().then(|| plan.deadline.reason());
         let went_down = crawl.stopped.is_some();
         let incomplete = crawl.stopped.take().or(overrun).or_else(|| trouble(&plan, &crawl, &rendering));
-        let mut survey = Self { incomplete, went_down, home: crawl.graph.end(crawl.home), ..Self::default() };
+        let mut survey =
+            Self { incomplete, went_down, thrown, home: crawl.graph.end(crawl.home), ..Self::default() };
         survey.not_covered = crawl.not_covered.into_iter().chain(crawl.frontier.not_covered()).collect();
         survey.graph = crawl.graph;
         survey.sort_pages(&plan, &rendering);
@@ -119,6 +138,10 @@ impl Survey {
             linked.filter(|target| matches!(target.answer, Answer::File)).map(|target| target.url.clone());
         survey.scripts = linked.chain(rendering.scripts).collect();
         survey
+    }
+
+    pub fn covers_every_page(&self) -> bool {
+        self.out_of_focus.is_empty()
     }
 
     /// Each page of the site that a gateway answered for, and how.
@@ -140,11 +163,14 @@ impl Survey {
 
     fn sort_pages(&mut self, plan: &SurveyPlan, rendering: &Rendering) {
         let graph = &self.graph;
+        let visited = rendering.visited.iter().map(|id| &graph.targets[*id].url);
+        let focus = plan.focus.as_ref().filter(|focus| focus.is_shown_by(visited));
         let surveyed = |id: Id| {
             let url = graph.targets[id].url.clone();
             let title = graph.page(id).and_then(|page| page.head.title.clone()).unwrap_or_default().value;
             SurveyedPage {
                 changed: plan.changes(&url),
+                is_in_focus: focus.is_none_or(|focus| focus.includes(&url)),
                 says_little: rendering.terse.contains(&id),
                 url,
                 title,
@@ -177,6 +203,17 @@ impl Survey {
             .filter(|(id, _)| !rendering.sample.has_chosen(*id))
             .map(|(id, _)| shown(id))
             .collect();
+        let aside = self.rendered.iter().filter(|page| !page.is_in_focus).map(|page| page.url.clone());
+        let passed_over = rendering.sample.passed_over.iter().map(|id| graph.targets[*id].url.clone());
+        self.out_of_focus = aside.chain(passed_over).collect();
+        let aside = Vec::from_iter(self.out_of_focus.iter().map(address::shown));
+        if !aside.is_empty() {
+            self.not_covered.push(format!(
+                "{} that no changed file is part of, and that the browser did not use: {}",
+                text::count(aside.len(), "page"),
+                text::list(&aside, 20)
+            ));
+        }
         if rendering.sample.is_full() && !left_out.is_empty() {
             self.not_covered.push(format!(
                 "{} past `max-pages` ({}), checked over HTTP but not rendered: {}",

@@ -47,6 +47,7 @@ impl Rendering {
     pub async fn run(&mut self, crawl: &mut Crawl<'_>, plan: &SurveyPlan<'_>, browser: &Browser) {
         let judge = Judge::new(plan.site, plan.tracer, browser);
         let pool = &Pool::new(browser);
+        let mut focus = plan.focus.as_ref().filter(|_| plan.keeps_to_focus);
         while crawl.stopped.is_none() && !browser.is_gone() && self.failures.len() < AT_ONCE {
             let graph = &crawl.graph;
             let home = graph.end(crawl.home);
@@ -56,9 +57,21 @@ impl Rendering {
                 .filter(|home| has_routes && graph.page(*home).is_some() && !self.sample.has_chosen(*home));
             let urgency =
                 |id: Id| if plan.changes(&graph.targets[id].url) { 0 } else { 1 + u8::from(id != home) };
+            let is_aside =
+                |id: &Id| *id != home && focus.is_some_and(|it| !it.includes(&graph.targets[*id].url));
+            self.sample.passed_over = graph
+                .pages()
+                .map(|(id, _)| id)
+                .filter(|id| is_aside(id) && !self.sample.has_chosen(*id))
+                .collect();
             let wave = self.sample.next_wave(graph, first, urgency);
             if wave.is_empty() {
-                break;
+                // Only another page may link to one that shows a changed file, such as a product's.
+                let visited = self.visited.iter().map(|id| &graph.targets[*id].url);
+                match focus.take() {
+                    Some(focus) if !focus.is_shown_by(visited) => continue,
+                    _ => break,
+                }
             }
             let linked: HashSet<Id> =
                 graph.references.iter().map(|reference| graph.end(reference.to)).collect();

@@ -1,6 +1,6 @@
 //! Which pages the browser renders, and in which order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use url::{Position, Url};
@@ -27,6 +27,8 @@ pub(super) struct Sample {
     tried_scripts: HashSet<u64>,
     /// Sets of scripts that were seen to add links.
     pub productive: HashSet<u64>,
+    /// Pages that lie outside the run's focus.
+    pub passed_over: BTreeSet<Id>,
 }
 
 pub(super) struct Choice {
@@ -37,8 +39,18 @@ pub(super) struct Choice {
 
 impl Sample {
     pub fn new(limit: usize, shard: Option<Shard>, has_visitor: bool) -> Self {
-        let (chosen, per_template, tried_scripts, productive) = Default::default();
-        Self { limit, shard, has_visitor, chosen, spent: 0, per_template, tried_scripts, productive }
+        let (chosen, per_template, tried_scripts, productive, passed_over) = Default::default();
+        Self {
+            limit,
+            shard,
+            has_visitor,
+            chosen,
+            spent: 0,
+            per_template,
+            tried_scripts,
+            productive,
+            passed_over,
+        }
     }
 
     /// A page that turned out not to be one does not count against the limit.
@@ -68,7 +80,10 @@ impl Sample {
         let pages = graph.pages().count();
         let is_wanted = |sample: &Self, id| sample.has_visitor || sample.may_add_links(graph, id, pages);
         let open = graph.pages().filter(|(id, _)| {
-            !self.has_chosen(*id) && only.is_none_or(|only| only == *id) && is_wanted(self, *id)
+            !self.has_chosen(*id)
+                && !self.passed_over.contains(id)
+                && only.is_none_or(|only| only == *id)
+                && is_wanted(self, *id)
         });
         let mut open: Vec<(u8, u64, Id)> =
             open.map(|(id, page)| (urgency(id), template(graph, id, page.template), id)).collect();

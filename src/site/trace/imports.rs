@@ -24,8 +24,11 @@ pub fn of_name(tree: &Tree, from: &str, code: &str, name: &str) -> Option<String
 
 /// The modules that are in use: those that a page's script tag or a framework starts from, and all that they import.
 pub fn in_use(tree: &Tree, sources: &[String]) -> BTreeSet<String> {
-    static SCRIPT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?i)<script[^>]*\ssrc=["']([^"':]+)["']"#).expect("valid pattern"));
+    shell(tree, sources, &BTreeSet::new())
+}
+
+/// The modules that are in use whichever of `pages` is shown.
+pub fn shell(tree: &Tree, sources: &[String], pages: &BTreeSet<String>) -> BTreeSet<String> {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(^|/)(src/(main|index)\.[jt]sx?|app/(.*/)?(page|layout)\.\w+|\+(page|layout)\.svelte|pages/.*\.(astro|mdx)|pages/_app\.\w+)$").expect("valid pattern")
     });
@@ -33,18 +36,35 @@ pub fn in_use(tree: &Tree, sources: &[String]) -> BTreeSet<String> {
     if entries.iter().any(|entry| entry.contains("pages/_app.")) {
         entries.extend(sources.iter().filter(|file| file.contains("pages/")).cloned());
     }
-    for page in sources.iter().filter(|file| file.ends_with(".html")).take(100) {
-        let Ok(source) = tree.read(page) else { continue };
-        let named = SCRIPT.captures_iter(source.text()).map(|found| found[1].to_owned());
-        entries.extend(named.filter_map(|src| {
-            resolve(tree, page, &src).or_else(|| resolve(tree, page, &format!("./{src}")))
-        }));
-    }
-    closure(tree, entries)
+    let documents = sources.iter().filter(|file| file.ends_with(".html") && !pages.contains(*file));
+    entries.extend(documents.take(100).flat_map(|document| loaded_by(tree, document)));
+    entries.retain(|entry| !pages.contains(entry));
+    closure_short_of(tree, entries, pages)
+}
+
+/// A page's source file, and all that it loads or imports.
+pub fn of_page(tree: &Tree, page: &str) -> BTreeSet<String> {
+    closure(tree, [loaded_by(tree, page), vec![page.to_owned()]].concat())
+}
+
+/// The project's scripts and style sheets that its tags name.
+fn loaded_by(tree: &Tree, page: &str) -> Vec<String> {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)<(?:script[^>]*\ssrc|link[^>]*\shref)=["']([^"':]+)["']"#).expect("valid pattern")
+    });
+    let Ok(source) = tree.read(page) else { return Vec::new() };
+    let named = TAG.captures_iter(source.text()).map(|found| found[1].to_owned());
+    named
+        .filter_map(|src| resolve(tree, page, &src).or_else(|| resolve(tree, page, &format!("./{src}"))))
+        .collect()
 }
 
 /// `files` and all that they import, directly or not.
 pub fn closure(tree: &Tree, files: Vec<String>) -> BTreeSet<String> {
+    closure_short_of(tree, files, &BTreeSet::new())
+}
+
+fn closure_short_of(tree: &Tree, files: Vec<String>, ends: &BTreeSet<String>) -> BTreeSet<String> {
     static SPECIFIER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?:\bfrom\s*|\bimport\s*\(?\s*|\brequire\(\s*)["']([^"'\n]+)["']"#)
             .expect("valid pattern")
@@ -55,7 +75,7 @@ pub fn closure(tree: &Tree, files: Vec<String>) -> BTreeSet<String> {
         let Ok(source) = tree.read(&file) else { continue };
         let imported =
             SPECIFIER.captures_iter(source.text()).filter_map(|found| resolve(tree, &file, &found[1]));
-        waiting.extend(imported.filter(|file| reached.insert(file.clone())));
+        waiting.extend(imported.filter(|file| !ends.contains(file) && reached.insert(file.clone())));
     }
     reached
 }

@@ -7,6 +7,7 @@ mod maps;
 mod markup;
 
 pub mod project;
+mod reach;
 mod search;
 mod value;
 
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use url::Url;
 
 use self::project::ProjectFiles;
+pub use self::reach::PageReach;
 use super::http::Want;
 use super::memo::Memo;
 use super::routes::Routes;
@@ -71,6 +73,10 @@ impl Tracer {
             closures: Memo::default(),
             places: Memo::default(),
         }
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
     }
 
     /// The routes that the project's source declares.

@@ -1,6 +1,7 @@
 //! The changed lines that a difference most likely comes from.
 
 use super::Comparison;
+use super::silenced::silenced;
 use crate::compare::Turn;
 use crate::record::Location;
 use crate::record::script::Step;
@@ -16,9 +17,15 @@ impl Comparison<'_> {
         let mut lines: Vec<_> = turns.iter().flat_map(|turn| &turn.ran).cloned().collect();
         lines.sort();
         lines.dedup();
+        // A control that no longer answers was wired as the page loaded.
+        let is_unwired = turns.last().is_some_and(|last| silenced(last).is_some() && last.ran.is_empty());
         lines.sort_by_cached_key(|line| {
             let is_only_loaded = turns.iter().all(|turn| is_opening(turn) || !turn.ran.contains(line));
-            (is_only_loaded, quiet_runs(line), !turns.last().is_some_and(|last| last.ran.contains(line)))
+            (
+                is_only_loaded != is_unwired,
+                quiet_runs(line),
+                !turns.last().is_some_and(|last| last.ran.contains(line)),
+            )
         });
         if lines.is_empty() {
             lines.push(self.changed_place(turns, &["html", "css"]).await);

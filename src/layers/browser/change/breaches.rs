@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use super::expecting::{self, ScriptPair};
 use super::properties::breach_at;
 use super::property::{Breach, Property, Scene};
+use super::silenced::silenced;
 use super::{Comparison, describe};
 use crate::compare::Turn;
 use crate::explore::in_step::PairedTrace;
+use crate::layers::browser::Reported;
 use crate::layers::browser::explain::clue;
 use crate::layers::browser::script::{InputRoute, ScriptResult};
+use crate::process::lock;
 use crate::record::{Location, ScriptOutcome};
 use crate::text;
 
@@ -83,6 +86,7 @@ impl Comparison<'_> {
             .observed(format!("The base shows: {was}."))
             .observed(format!("This change shows: {is}."));
         finding.is_known_new = true;
+        finding.evidence.got = Some(is);
         finding.evidence.trace.extend(
             lines.iter().skip(1).take(3).map(|line| clue(self.run, line, "This changed line ran too.")),
         );
@@ -95,7 +99,7 @@ impl Comparison<'_> {
             finding.evidence.script.clone(),
             Some(finding.id.clone()),
         );
-        self.run.report(finding);
+        lock(&self.run.reported).push(Reported { finding, control: silenced(last).cloned() });
         lines.into_iter().next()
     }
 

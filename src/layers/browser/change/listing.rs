@@ -142,6 +142,7 @@ impl Comparison<'_> {
                     Script::new(turns.iter().flat_map(|turn| turn.head.steps.clone()).collect())
                 }),
                 pictures: Vec::new(),
+                film: Vec::new(),
                 judged: None,
                 finding,
             });

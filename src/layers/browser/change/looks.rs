@@ -25,7 +25,10 @@ impl Comparison<'_> {
         ways.sort_by_key(|turns| turns.len());
         // A page that looks otherwise as it opens speaks for its other screens.
         let mut pages = BTreeSet::new();
-        ways.retain(|turns| pages.insert(turns[0].head.view.address()));
+        ways.retain(|turns| {
+            let [first, last] = [0, turns.len() - 1].map(|index| turns[index].head.view.address());
+            !pages.contains(last) && pages.insert(first)
+        });
         let changes =
             in_parallel(ways.into_iter().take(MOST_PICTURED).map(|turns| self.picture(turns))).await;
         lock(&self.run.changes).extend(changes.into_iter().flatten());
@@ -77,6 +80,7 @@ impl Comparison<'_> {
                 .iter()
                 .filter_map(|(name, jpeg)| self.run.context.save_screenshot(&format!("{id}-{name}"), jpeg))
                 .collect(),
+            film: Vec::new(),
             judged: None,
             finding: None,
             id,

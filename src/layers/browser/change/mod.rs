@@ -11,18 +11,20 @@ mod looks;
 mod properties;
 mod property;
 mod shrink;
+mod silenced;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
 use url::Url;
 
 use super::BrowserRun;
-use crate::compare::Turn;
-use crate::driver::observation::Trace;
+use crate::compare::{Turn, View};
+use crate::driver::observation::{Control, Trace};
 use crate::explore::in_step::{self, ChangedCode, Sites};
 use crate::layers::Rule;
 use crate::process::lock;
+use crate::record::script::Step;
 use crate::text::count;
 
 struct Comparison<'a> {
@@ -35,13 +37,23 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     properties::PROPERTIES.iter().map(|property| &property.rule).chain([&intent::RULE])
 }
 
-/// Returns the head's side of each trace. No input is begun after `until`.
+#[derive(Default)]
+pub(super) struct Compared {
+    /// The head's side of each trace.
+    pub traces: Vec<Trace>,
+    /// The identities of the controls that were used, and never ran a changed line, differed or led anywhere new.
+    pub unaffected: HashSet<String>,
+    /// By a control's identity: steps that end in a press of it which only the base answers.
+    pub silenced: HashMap<String, Vec<Step>>,
+}
+
+/// No input is begun after `until`.
 pub(super) async fn compare(
     run: &BrowserRun<'_>,
     sites: &Sites<'_>,
     pages: &[Url],
     until: Instant,
-) -> Vec<Trace> {
+) -> Compared {
     let pages: Vec<_> = pages.iter().map(|page| run.browser.path_of(page)).collect();
     let traces = in_step::walk(sites, &pages, until).await;
     let comparison =
@@ -55,7 +67,26 @@ pub(super) async fn compare(
     comparison.report_lapses(&traces).await;
     tokio::join!(comparison.list_behaviour(&traces, explained), comparison.list_looks(&traces));
     intent::judge(run).await;
-    traces.into_iter().map(|trace| trace.head).collect()
+    let unaffected = unaffected(&comparison.walked);
+    let silenced = comparison.ways_to_silenced(&traces).await;
+    Compared { unaffected, silenced, traces: traces.into_iter().map(|trace| trace.head).collect() }
+}
+
+fn unaffected(turns: &[&Turn]) -> HashSet<String> {
+    let identities =
+        |view: &View| HashSet::<_>::from_iter(view.snapshot.controls.iter().map(Control::identity));
+    let (mut quiet, mut telling) = (HashSet::new(), HashSet::new());
+    for turn in turns {
+        let Some(control) = turn.head.control() else {
+            continue;
+        };
+        let is_quiet = turn.ran.is_empty()
+            && turn.fresh().next().is_none()
+            && !turn.base.missed
+            && identities(&turn.head.view).is_subset(&identities(&turn.head.before));
+        if is_quiet { &mut quiet } else { &mut telling }.insert(control.identity());
+    }
+    &quiet - &telling
 }
 
 /// With no base, the pages that keep anything are walked for the properties that need none.

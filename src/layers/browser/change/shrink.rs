@@ -2,6 +2,7 @@
 
 use super::Comparison;
 use crate::compare::{Difference, Input, Turn};
+use crate::driver::observation::ControlKind;
 use crate::record::script::Step;
 
 impl Comparison<'_> {
@@ -39,6 +40,14 @@ impl Comparison<'_> {
             }
         }
         let mut best = best?;
+        // Links that only led to the page are no part of it.
+        let is_link =
+            |turn: &&Turn| turn.head.control().is_some_and(|control| control.kind == ControlKind::Link);
+        let links = best.iter().skip(1).take(best.len().saturating_sub(2)).take_while(is_link).count();
+        if let Some(page) = best[links].head.view.snapshot.address.parse().ok().filter(|_| links > 0) {
+            let opening = Input::new(vec![Step::Go(self.run.browser.path_of(&page))]);
+            best = attempt(&[vec![opening], inputs_of(&best[links + 1..])].concat()).await.0.unwrap_or(best);
+        }
         let (mut size, mut start) = (best.len().saturating_sub(2).div_ceil(2).max(1), 1);
         while budget > 0 && best.len() > 2 {
             if start + 1 >= best.len() {

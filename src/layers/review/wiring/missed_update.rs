@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     layer: Layer::Review,
     severity: Severity::Error,
     summary: "A handler changes a value and skips the function that shows the result.",
-    explanation: "One function works out something on screen, such as a total, from a variable. It runs at \
+    explanation: "One function, named as `update…`, `calc…`, `compute…`, `refresh…` or `sync…`, works out something on screen, such as a total, from a variable. It runs at \
         start-up or after other changes of that variable, but this handler changes the variable without \
         calling it, so the page keeps the old result.\n\nA function that also runs from an effect, a timer, \
         a loop or a control of its own stays quiet. Call it after the change, or derive the value while \

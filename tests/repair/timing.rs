@@ -1,6 +1,5 @@
-//! The time of a whole run on the demo, with a model that answers at once.
+//! The time of a whole run on a site with many faults, with a model that answers at once.
 
-use std::process::Command;
 use std::time::Instant;
 
 use serde_json::json;
@@ -12,9 +11,7 @@ use crate::{answer, attempts, model_server, patch, subjects};
 #[test]
 #[ignore = "a benchmark: make bench-repair"]
 fn three_rounds_and_an_escalation() {
-    let project = Project::new(&[]);
-    let demo = concat!(env!("CARGO_MANIFEST_DIR"), "/demo/.");
-    assert!(Command::new("cp").args(["-R", demo]).arg(project.path()).status().unwrap().success());
+    let project = Project::fixture("tea-shop");
     project.commit("Add the site");
     let model = model_server();
     model.always("planner", Reply::answer(json!({ "promises": [] })));
