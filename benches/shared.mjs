@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { extname, join, normalize } from 'node:path';
+import { createInterface } from 'node:readline';
 
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
 
@@ -30,6 +31,7 @@ export async function serve(folder) {
   const server = createServer((request, response) => {
     let path = join(folder, normalize(decodeURIComponent(new URL(request.url ?? '/', 'http://site').pathname)));
     if (existsSync(path) && statSync(path).isDirectory()) path = join(path, 'index.html');
+    if (request.url === '/favicon.ico' && !existsSync(path)) return response.writeHead(204).end();
     if (!existsSync(path)) return response.writeHead(404).end('Not found');
     response.writeHead(200, { 'content-type': Reflect.get(TYPES, extname(path)) ?? 'application/octet-stream' });
     response.end(readFileSync(path));
@@ -44,13 +46,16 @@ export async function serve(folder) {
  * @param {string} program
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
- * @returns {Promise<{ seconds: number, status: number | null, output: string, megabytes: number }>}
+ * @returns {Promise<{ seconds: number, status: number | null, output: string, megabytes: number, lines: { text: string, at: number }[] }>}
  */
 export function timed(program, args, env = {}) {
   const [began, child] = [performance.now(), spawn(program, args, { env: { ...process.env, ...env } })];
   let [output, megabytes] = ['', 0];
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (chunk) => (output = (output + chunk).slice(-1e5)));
+  /** @type {{ text: string, at: number }[]} */
+  const lines = [];
+  createInterface(child.stderr).on('line', (text) => lines.push({ text, at: (performance.now() - began) / 1000 }));
   const sampler = setInterval(() => {
     const status = `/proc/${child.pid}/status`;
     if (existsSync(status))
@@ -62,7 +67,7 @@ export function timed(program, args, env = {}) {
       'close',
       (status) => (
         clearInterval(sampler),
-        resolve({ seconds: (performance.now() - began) / 1000, status, output, megabytes })
+        resolve({ seconds: (performance.now() - began) / 1000, status, output, megabytes, lines })
       ),
     );
   });

@@ -1,13 +1,14 @@
 // Times thirdbutton beside its peers, in turn, and prints each ratio of medians.
-// Usage: node speed.mjs BINARY MANUAL [ROUNDS], where MANUAL is a copy of Python's HTML manual.
+// Usage: node speed.mjs BINARY [MANUAL], where MANUAL is a copy of Python's HTML manual.
 
 import { mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { CHROMIUM_FLAGS, check, chromiumPath, median, serve, timed } from './shared.mjs';
+import { peer, run } from './race.mjs';
+import { CHROMIUM_FLAGS, check, chromiumPath, serve } from './shared.mjs';
 
-const [binary, manual, rounds = '3'] = process.argv.slice(2);
+const [binary, manual] = process.argv.slice(2);
 const here = import.meta.dirname;
 const tool = (/** @type {string} */ name) => join(here, 'node_modules/.bin', name);
 
@@ -23,24 +24,13 @@ writeFileSync(
 );
 
 /**
- * A peer that fails to start would look fast, so each must print what shows that it did its work.
- * @param {RegExp} done
- * @param {Parameters<typeof timed>} command
- */
-async function peer(done, ...command) {
-  const { seconds, output } = await timed(...command);
-  if (!done.test(output)) throw new Error(`${command[0]} did not finish:\n${output.slice(-600)}`);
-  return seconds;
-}
-
-/**
  * @param {string} folder
  * @param {string[]} args
  */
 async function ours(folder, args) {
-  const run = await check(binary, folder, args);
-  if (run.record.layers.some((/** @type {any} */ layer) => layer.status === 'incomplete')) throw new Error(run.output);
-  return run;
+  const checked = await check(binary, folder, args);
+  if (checked.record.layers.some((/** @type {any} */ layer) => layer.status === 'incomplete')) throw new Error(checked.output);
+  return checked;
 }
 
 const lighthouseFlags = `--chrome-flags=--headless ${CHROMIUM_FLAGS.map((flag) => flag.replace(/=(.* .*)/, '="$1"')).join(' ')}`;
@@ -83,22 +73,5 @@ const races = [
   },
 ];
 
-for (const race of races) {
-  const [own, other] = /** @type {[Awaited<ReturnType<typeof ours>>[], number[]]} */ ([[], []]);
-  try {
-    for (let round = 0; round < Number(rounds); round++) {
-      own.push(await race.ours());
-      other.push(await race.theirs());
-    }
-  } catch (error) {
-    console.log(`${race.work}: not measured. ${/** @type {Error} */ (error).message}`);
-    process.exitCode = 1;
-    continue;
-  }
-  const [seconds, peerSeconds] = [median(own.map((run) => run.seconds)), median(other)];
-  const memory = Math.max(...own.map((run) => run.megabytes)).toFixed(0);
-  console.log(
-    `${race.work}: ${seconds.toFixed(2)} s, ${peerSeconds.toFixed(2)} s, ${(seconds / peerSeconds).toFixed(2)}×; ${memory} MB`,
-  );
-}
+await run(races.filter(({ work }) => manual || !work.includes('manual')));
 site.close();

@@ -4,7 +4,7 @@ BINARY = $(CURDIR)/target/release/thirdbutton
 STEADY ?= tests/sites/tea-shop
 RUNS ?= 20
 
-.PHONY: bench release bench-pulls bench-mutations bench-barriers bench-stability bench-speed bench-scale
+.PHONY: bench release bench-pulls bench-peer bench-mutations bench-barriers bench-stability bench-speed bench-edits bench-scale
 bench: bench-pulls bench-mutations bench-barriers bench-stability bench-speed bench-scale bench-repair
 
 release: node_modules
@@ -18,6 +18,9 @@ benches/node_modules benches/pulls/node_modules: %/node_modules: %/package.json
 bench-pulls: release benches/pulls/node_modules
 	node benches/pulls/run.mjs $(BINARY) $(PULLS)
 
+bench-peer: benches/node_modules benches/pulls/node_modules
+	node benches/pulls/run.mjs bombadil $(PULLS)
+
 bench-mutations: release benches/node_modules
 	node benches/mutations/run.mjs $(BINARY) --peers
 
@@ -27,9 +30,14 @@ bench-barriers: release
 bench-stability: release
 	node benches/stability.mjs $(BINARY) $(RUNS) $(STEADY)
 
-# lychee and ripsecrets must be on PATH.
+# With MANUAL, lychee and ripsecrets must be on PATH.
 bench-speed: release benches/node_modules
-	$(if $(MANUAL),node benches/speed.mjs $(BINARY) $(abspath $(MANUAL)))
+	node benches/speed.mjs $(BINARY) $(abspath $(MANUAL))
+	node benches/inputs.mjs $(BINARY)
+
+# RELEASED is the binary to compare with, and APPS are git repositories whose last commit edits one file.
+bench-edits: release
+	node benches/edits.mjs $(BINARY) $(abspath $(RELEASED) $(APPS))
 
 bench-scale: release
 	node benches/scale.mjs $(BINARY)

@@ -1,5 +1,6 @@
 // Checks each pull request of apps/ against its base, and prints what was said beside what it really does.
 // Usage: node run.mjs BINARY [APP[/PULL]...]
+// With `bombadil` for BINARY, that peer checks them instead. FLAGS holds further flags of `check`.
 
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import { blocks, check, median } from '../shared.mjs';
+import { bombadil } from './bombadil.mjs';
 
 /** @typedef {{ name: string, title: string, kind: 'harmful' | 'announced' | 'look' | 'refactor', what: string }} Pull */
 
@@ -41,7 +43,7 @@ function repository(app, pull) {
  */
 async function measure(app, pull) {
   const folder = repository(app, pull);
-  const { record, seconds } = await check(binary, folder, ['--base', 'HEAD~1']).finally(() =>
+  const { record, seconds } = await check(binary, folder, ['--base', 'HEAD~1', ...(process.env.FLAGS?.split(' ') ?? [])]).finally(() =>
     rmSync(folder, { recursive: true }),
   );
   const errors = record.findings.filter(blocks);
@@ -59,6 +61,17 @@ async function measure(app, pull) {
   return { kind: pull.kind, outcome, seconds };
 }
 
+/**
+ * @param {string} app
+ * @param {Pull} pull
+ */
+async function measurePeer(app, pull) {
+  const folder = repository(app, pull);
+  const { violation, seconds } = await bombadil(folder).finally(() => rmSync(folder, { recursive: true }));
+  console.log(`${app}/${pull.name} (${pull.kind}): ${violation ?? 'quiet'}`);
+  return { kind: pull.kind, outcome: violation ? 'blocked' : 'quiet', seconds };
+}
+
 /** @type {{ kind: string, outcome: string, seconds: number }[]} */
 const results = [];
 for (const app of readdirSync(APPS)) {
@@ -66,7 +79,7 @@ for (const app of readdirSync(APPS)) {
   const pulls = JSON.parse(readFileSync(join(APPS, app, 'pulls.json'), 'utf8'));
   for (const pull of pulls) {
     const isWanted = wanted.length === 0 || wanted.includes(app) || wanted.includes(`${app}/${pull.name}`);
-    if (isWanted) results.push(await measure(app, pull));
+    if (isWanted) results.push(await (binary === 'bombadil' ? measurePeer : measure)(app, pull));
   }
 }
 if (results.length === 0) throw new Error(`No pull request matches. The apps are ${readdirSync(APPS).join(', ')}.`);

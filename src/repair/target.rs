@@ -99,12 +99,7 @@ impl RepairTarget {
 
     pub fn script(&self) -> Option<&Script> {
         // One that was tried on the base is known to be able to hold.
-        let tried = self
-            .original
-            .evidence
-            .script
-            .as_ref()
-            .filter(|_| self.original.is_known_new && !self.was_rewritten);
+        let tried = self.original.evidence.script.as_ref().filter(|_| self.original.is_known_new);
         tried.or(self.finding().evidence.script.as_ref()).or(self.original.evidence.script.as_ref())
     }
 

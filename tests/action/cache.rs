@@ -18,7 +18,7 @@ fn the_bases_build_is_kept_but_never_one_that_the_pull_request_brings() {
         archive.iter().for_each(|archive| job.files.write("workspace/kept/base.tar", archive));
         let ended = job.run();
         assert_eq!(ended.errors(), ["dead-link index.html:3"]);
-        let saved = std::fs::read(job.workspace().join("kept/base.tar")).unwrap();
+        let saved = std::fs::read(ended.files.path().join("workspace/kept/base.tar")).unwrap();
         (ended.stderr.contains("Using the kept build of the base"), saved, ended.record["notes"].to_string())
     };
 

@@ -1,8 +1,7 @@
 //! A patch is checked where it reaches, and the whole site at the end.
 
-use crate::model::Reply;
 use crate::support::{Project, page, text};
-use crate::{answer, assert_no_branch, attempts, model_server, patch};
+use crate::{assert_no_branch, attempts, model_server, patch};
 
 #[test]
 fn a_patch_that_harms_a_page_which_it_seemed_not_to_reach_does_not_stay() {
@@ -14,23 +13,21 @@ fn a_patch_that_harms_a_page_which_it_seemed_not_to_reach_does_not_stay() {
             "index.html",
             &page(
                 "Tea",
-                "<a href=\"bar.html\">Bar</a><button id=\"stir\">Stir</button><script src=\"tea.js\"></script>",
+                "<a href=\"bar.html\">Bar</a><button id=\"spoon\" onclick=\"stirr()\">Stir</button><script src=\"tea.js\"></script>",
             ),
         ),
-        ("bar.html", &page("Bar", &format!("{pours}<button>Ring</button>{hidden_load}"))),
+        ("bar.html", &page("Bar", &format!("{pours}<button onclick=\"ring()\">Ring</button>{hidden_load}"))),
         ("tea.js", "function pour() { cups.textContent += 'Poured. '; }\n"),
     ]);
     project.commit("Open the bar");
     let model = model_server();
-    let stirring = "stir.onclick = () => stir.after('Stirred. ');\nfunction pour()";
+    let stirring = "const held = spoon;\nfunction stirr() { held.after('Stirred. '); }\nfunction pour()";
     model.when(
         "fixer",
-        "dead-control at index.html",
-        [patch("Wire the button", &[("tea.js", "function pour()", stirring)])],
+        "uncaught-error at index.html",
+        [patch("Add the function", &[("tea.js", "function pour()", stirring)])],
     );
-    let mut declined = answer("", &[]);
-    declined["needs_person"] = "Nothing says what it should do.".into();
-    model.always("fixer", Reply::answer(declined));
+    model.always("fixer", patch("Rename the page", &[("bar.html", "<h1>Bar", "<h1>The bar")]));
 
     let run = project.check(&model.args(&["--fix", "--layers", "browser"]));
 
@@ -38,7 +35,7 @@ fn a_patch_that_harms_a_page_which_it_seemed_not_to_reach_does_not_stay() {
     assert_no_branch(&project, &run);
     let last = attempts(&run).last().unwrap();
     assert!(
-        last["outcome"] == "regressed" && text(&last["reason"]).contains("stir is not defined"),
+        last["outcome"] == "regressed" && text(&last["reason"]).contains("spoon is not defined"),
         "{last}"
     );
 }
