@@ -27,7 +27,7 @@ inputs:
   model:
     description: anthropic/NAME or openai/NAME. No model is used unless one is named.
   model-url:
-    description: A compatible server's address, including /v1.
+    description: A compatible server's URL, including /v1.
   api-key:
     description: The model's key.
   build-env:

@@ -30,7 +30,10 @@ async function wholeCheck(program, folder) {
  * @param {string} folder
  */
 async function secondRun(folder) {
-  const file = join(folder, execFileSync('git', ['diff', '--name-only', 'HEAD~1', 'HEAD'], { cwd: folder }).toString().trim());
+  const file = join(
+    folder,
+    execFileSync('git', ['diff', '--name-only', 'HEAD~1', 'HEAD'], { cwd: folder }).toString().trim(),
+  );
   const content = readFileSync(file);
   if (!warmed.has(folder)) await check(binary, folder, ['--changed', ...BASE]);
   warmed.set(folder, (warmed.get(folder) ?? 0) + 1);
@@ -43,7 +46,9 @@ const warmed = new Map();
 
 /** @param {string} folder */
 async function ownBuild(folder) {
-  const { seconds, status, output } = await timed('npm', ['--prefix', folder, 'run', 'build'], { NEXT_TELEMETRY_DISABLED: '1' });
+  const { seconds, status, output } = await timed('npm', ['--prefix', folder, 'run', 'build'], {
+    NEXT_TELEMETRY_DISABLED: '1',
+  });
   if (status !== 0) throw new Error(output.slice(-600));
   return seconds;
 }

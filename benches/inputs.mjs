@@ -44,7 +44,10 @@ async function ourClicks(clicks) {
 }
 
 async function playwrightClick() {
-  const [site, browser] = [await serve(folder), await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS })];
+  const [site, browser] = [
+    await serve(folder),
+    await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS }),
+  ];
   const page = await browser.newPage();
   await page.goto(site.url);
   let began = 0;

@@ -29,7 +29,8 @@ writeFileSync(
  */
 async function ours(folder, args) {
   const checked = await check(binary, folder, args);
-  if (checked.record.layers.some((/** @type {any} */ layer) => layer.status === 'incomplete')) throw new Error(checked.output);
+  if (checked.record.layers.some((/** @type {any} */ layer) => layer.status === 'incomplete'))
+    throw new Error(checked.output);
   return checked;
 }
 

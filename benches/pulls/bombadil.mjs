@@ -19,8 +19,19 @@ export async function bombadil(folder) {
   writeFileSync(chrome, `#!/bin/sh\nexec ${chromiumPath()} ${flags} "$@"\n`, { mode: 0o755 });
   const limits = ['--headless', '--exit-on-violation', '--time-limit=30s', `--output-path=${join(folder, 'trace')}`];
   const program = join(import.meta.dirname, '../node_modules/.bin/bombadil');
-  const { status, output, seconds } = await timed(program, ['browser', 'test', ...limits, site.url], { CHROME: chrome });
+  const { status, output, seconds } = await timed(program, ['browser', 'test', ...limits, site.url], {
+    CHROME: chrome,
+  });
   site.close();
   if (status !== 0 && !/violat/i.test(output)) throw new Error(`Bombadil did not finish:\n${output.slice(-600)}`);
-  return { violation: status === 0 ? undefined : output.slice(output.search(/.*violat/i)).replace(/\s+/g, ' ').slice(0, 300), seconds };
+  return {
+    violation:
+      status === 0
+        ? undefined
+        : output
+            .slice(output.search(/.*violat/i))
+            .replace(/\s+/g, ' ')
+            .slice(0, 300),
+    seconds,
+  };
 }

@@ -43,9 +43,11 @@ function repository(app, pull) {
  */
 async function measure(app, pull) {
   const folder = repository(app, pull);
-  const { record, seconds } = await check(binary, folder, ['--base', 'HEAD~1', ...(process.env.FLAGS?.split(' ') ?? [])]).finally(() =>
-    rmSync(folder, { recursive: true }),
-  );
+  const { record, seconds } = await check(binary, folder, [
+    '--base',
+    'HEAD~1',
+    ...(process.env.FLAGS?.split(' ') ?? []),
+  ]).finally(() => rmSync(folder, { recursive: true }));
   const errors = record.findings.filter(blocks);
   const listed = (record.changes ?? []).filter((/** @type {any} */ one) => one.kind === 'behaviour' && !one.finding);
   const outcome = errors.length

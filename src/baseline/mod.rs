@@ -77,7 +77,7 @@ fn excuse_gaps(record: &mut Record, old: &[Gap]) {
 fn not_compared(what: &str, reason: &str) -> String {
     format!(
         "Old faults may count as new, because {what} could not be checked: {reason} \
-         Mend the base, or give a running copy of it as `base-url`."
+         Fix the base, or give a running copy of it as `base-url`."
     )
 }
 

@@ -22,7 +22,7 @@ pub struct ProjectArgs {
     /// anthropic/NAME or openai/NAME; the key comes from THIRDBUTTON_API_KEY
     #[arg(long, value_name = "VENDOR/NAME")]
     pub model: Option<String>,
-    /// A compatible server's address, including /v1
+    /// A compatible server's URL, including /v1
     #[arg(long, value_name = "URL")]
     pub model_url: Option<String>,
     /// Contact the site's own origins only

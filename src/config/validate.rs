@@ -63,8 +63,6 @@ impl Settings {
 /// Parses an http or https address given for `key`.
 pub fn web_address(key: &str, address: &str) -> Result<Url, UsageError> {
     Url::parse(address.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-        UsageError(format!(
-            "`{key}` is not a web address: {address}. Write it in full, as in https://example.com/."
-        ))
+        UsageError(format!("`{key}` is not a URL: {address}. Write it in full, as in https://example.com/."))
     })
 }

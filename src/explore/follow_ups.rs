@@ -51,13 +51,13 @@ impl PageWalk<'_> {
                 next = self.run_errand(errand).await;
             }
             if next.is_some() {
-                self.leave_unjudged(index);
+                self.leave_unjudged(index, "no time was left to try it again");
             }
         }
     }
 
     /// The rules judge only the uses that the walk vouches for with a route.
-    fn leave_unjudged(&mut self, index: usize) {
+    fn leave_unjudged(&mut self, index: usize, why: &str) {
         let control = &self.agenda.tasks[index].control;
         let uses = self.found.traces.iter_mut().flat_map(|trace| &mut trace.transitions);
         for one in
@@ -65,10 +65,7 @@ impl PageWalk<'_> {
         {
             one.shortcut = None;
         }
-        self.found.gaps.push(Gap::new(
-            GapKind::NotJudged,
-            format!("{} (no time was left to try it again)", control.label()),
-        ));
+        self.found.gaps.push(Gap::new(GapKind::NotJudged, format!("{} ({why})", control.label())));
     }
 
     /// Those that code listens to and that never answered. Each may have been in its target state already.
@@ -83,7 +80,6 @@ impl PageWalk<'_> {
                 && task.uses > 0
                 && !task.given_up
                 && !control.handle
-                && !control.pressed_last
                 && settled.insert(control.identity())
         };
         (0..tasks.len()).filter(is_silent).take(MOST_SECOND_TRIES).collect()
@@ -97,7 +93,10 @@ impl PageWalk<'_> {
         mut primers: Primers,
     ) -> Option<Errand> {
         let task = self.agenda.tasks[index].clone();
-        self.enter(interpreter, &task.way.route, &Usage::Plain.steps(&task.control)).await.then_some(())?;
+        if !self.enter(interpreter, &task.way.route, &Usage::Plain.steps(&task.control)).await {
+            self.leave_unjudged(index, "the way to it could not be taken again");
+            return None;
+        }
         while let Some((primer, steps)) = primers.next(&task.control, &here(interpreter)) {
             let is_fit = give(interpreter, &primer, &steps, None).await;
             let snapshot = here(interpreter);

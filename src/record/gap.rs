@@ -79,7 +79,7 @@ impl GapKind {
         match self {
             Self::Unfinished | Self::NothingChecked => (Always(Incomplete), "", ""),
             Self::SignInFailed => (Always(Incomplete), "The sign-in journey did not get through", ""),
-            Self::SiteFailing => (UnlessOld, "The site failed during the run", "Mend it, or run again."),
+            Self::SiteFailing => (UnlessOld, "The site failed during the run", "Fix it, or run again."),
             Self::PageDropped => (UnlessOld, "Could not be checked", ""),
             Self::StillLoading => (UnlessOld, "Never got past loading", ""),
             Self::NotRendered => (IfChanged(Listed), "Changed, and never rendered", "Raise `max-pages`."),

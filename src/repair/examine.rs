@@ -136,7 +136,7 @@ impl Repairer<'_> {
         checks.iter().filter(|(_, check)| check.proof().is_some()).find_map(|(index, _)| {
             let page = content_counts::page_of(self.targets[*index].finding())?;
             let lost = self.best.content_counts.loss(content_counts, &page)?;
-            Some(format!("The patch hides what it should mend: {page} no longer shows {lost}."))
+            Some(format!("The patch hides what it should fix: {page} no longer shows {lost}."))
         })
     }
 

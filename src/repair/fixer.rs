@@ -146,10 +146,8 @@ impl Repairer<'_> {
             }
             answer = self.ask(model, label, &aims).await;
         }
-        let summary = format!(
-            "Mend {} in {}",
-            self.targets[aims[0]].original.rule, self.targets[aims[0]].original.file
-        );
+        let summary =
+            format!("Fix {} in {}", self.targets[aims[0]].original.rule, self.targets[aims[0]].original.file);
         let mut proposal = Proposal { summary, ..Proposal::for_targets(aims) };
         let (outcome, reason) = match answer {
             Err(error) => (AttemptOutcome::Error, self.model_failed(&error)),

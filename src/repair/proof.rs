@@ -130,7 +130,7 @@ impl Repairer<'_> {
             Ok(true) => {
                 Recheck::Passes("Judged, not proven: a fresh conversation finds the fault gone.".to_owned())
             }
-            Ok(false) => Recheck::Fails("A fresh conversation does not find it mended.".to_owned()),
+            Ok(false) => Recheck::Fails("A fresh conversation does not find it fixed.".to_owned()),
             Err(error) => Recheck::Unknown(error.to_string()),
         }
     }

@@ -102,7 +102,7 @@ impl Repairer<'_> {
             match self.bounded(self.passenger(&working)).await {
                 Ok(None) => return self.accept(label, working, result).await,
                 Ok(Some(index)) => {
-                    let reason = "Another patch mends the failure, and this one adds nothing to it.";
+                    let reason = "Another patch fixes the failure, and this one adds nothing to it.";
                     self.fail(label, &working.remove(index), AttemptOutcome::Unchanged, reason);
                 }
                 Err(reason) => {

@@ -224,7 +224,7 @@ pub fn accounts(record: &Record) -> Vec<String> {
         let tokens = usize::try_from(usage.input_tokens + usage.output_tokens).unwrap_or(usize::MAX);
         format!("{}: {}", usage.name, count(tokens, "token"))
     });
-    let held = (record.held_writes > 0).then(|| format!("{} held back", count(record.held_writes, "write")));
+    let held = (record.held_writes > 0).then(|| format!("{} blocked", count(record.held_writes, "write")));
     let dropped: usize = record.dropped.iter().map(|dropped| dropped.count).sum();
     let dropped =
         (dropped > 0).then(|| format!("{} dropped for lack of evidence", count(dropped, "suggestion")));

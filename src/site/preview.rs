@@ -39,22 +39,22 @@ async fn arrive(given: Url, settings: &Settings) -> Result<Site, SiteError> {
     let reply = match answer {
         Ok(reply) => reply,
         Err(failure @ Failure::Leaves(_)) => {
-            return refuse(format!("{failure}, which is another site. Give the preview's own address."));
+            return refuse(format!("{failure}, which is another site. Give the preview's own URL."));
         }
         Err(failure) => {
-            return refuse(format!("{failure}. Check the address, and that the preview is running."));
+            return refuse(format!("{failure}. Check the URL, and that the preview is running."));
         }
     };
     let locked = matches!(reply.status, 401 | 403) && settings.may_sign_in();
     if !reply.is_success() && !locked {
         let status = reply.status;
         return refuse(format!(
-            "answers with status {status}. Check the address, and that the preview is deployed."
+            "answers with status {status}. Check the URL, and that the preview is deployed."
         ));
     }
     if !reply.is_html() && !locked {
         return refuse(format!(
-            "is not a web page but {}. Give the address of the home page.",
+            "is not a web page but {}. Give the URL of the home page.",
             reply.media_type()
         ));
     }

@@ -90,3 +90,13 @@ fn copies_of_one_control_are_one_finding_and_a_waiting_handler_is_undecided() {
     assert!(text(&undo["reason"]).contains("`past.length > 0`"), "{run}");
     assert!(run.layer("browser")["not_covered"].to_string().contains("Launch"), "{run}");
 }
+
+#[test]
+fn a_form_is_used_though_its_button_takes_no_clicks_until_it_is_filled_in() {
+    let form = "<style>button:disabled { pointer-events: none }</style>\
+        <form onsubmit=\"event.preventDefault(); save()\" oninput=\"add.disabled = !dish.value\">\
+        <label>Dish <input id=\"dish\"></label><button id=\"add\" disabled>Add</button></form>";
+    let run = Project::new(&[("index.html", &page("Meals", form))]).check(&["--layers", "browser"]);
+    assert!(text(&run.only("uncaught-error")["failure"]).contains("save is not defined"), "{run}");
+    assert_eq!(run.errors().len(), 1, "{run}");
+}

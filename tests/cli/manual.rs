@@ -17,7 +17,7 @@ fn read(path: &str) -> String {
 fn pages() -> Vec<PathBuf> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([repository("README.md")])
+        .chain(["README.md", "CONTRIBUTING.md"].map(repository))
         .collect()
 }
 

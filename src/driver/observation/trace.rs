@@ -138,6 +138,12 @@ impl<'t> Moment<'t> {
         Self { index: self.index - usize::from(continues), ..self }
     }
 
+    /// The fewest steps that are known to lead here, this one included.
+    pub fn shortest_steps(self) -> Vec<Step> {
+        let route = self.now().shortcut.clone().unwrap_or_else(|| self.trace.steps_before(self.index));
+        route.into_iter().chain(self.now().steps().cloned()).collect()
+    }
+
     /// This transition and all before it.
     pub fn so_far(self) -> &'t [Transition] {
         &self.trace.transitions[..=self.index]

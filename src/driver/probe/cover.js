@@ -64,6 +64,12 @@ const isFaceOf = (el, field) =>
   ownHandlers(el, CLICKS).length === 0;
 
 /**
+ * Many styles let clicks pass through a disabled button. It takes them again once its form is filled in.
+ * @param {El} el
+ */
+const isOnlyDisabled = (el) => is(el, ':disabled') && styleOf(lineage(el)[1] ?? el).pointerEvents !== 'none';
+
+/**
  * What keeps every click from an element that is in view. `Cover` in Rust.
  * @param {El} el
  */
@@ -75,7 +81,7 @@ export function coverOf(el) {
       : { kind: 'inert-page', selector: selectorOf(inert), underDialog: openModals(document).length > 0 };
   const [point] = samplePoints(el);
   const hit = point && !pointOn(el) ? elementAt(point.x, point.y) : null;
-  if (!hit || isFaceOf(el, hit)) return null;
+  if (!hit || isFaceOf(el, hit) || (isOnlyDisabled(el) && holds(hit, el))) return null;
   const line = lineage(el);
   const layer = lineage(hit).findLast((around) => !line.includes(around));
   const scene = {
@@ -131,7 +137,7 @@ export function isShutOut(el) {
   const [screen, modal] = [screenOf(document), openModals(document).findLast((other) => is(other, ':modal'))];
   return (
     Boolean(modal && !holds(modal, el)) ||
-    styleOf(el).pointerEvents === 'none' ||
+    (styleOf(el).pointerEvents === 'none' && !isOnlyDisabled(el)) ||
     Boolean(screen && !holds(screen, el) && !lineage(el).some(isPinned))
   );
 }

@@ -185,7 +185,7 @@ impl<'a> PreviewFinder<'a> {
             }
             DeploymentStage::Built => {
                 search.notes = poller.problems();
-                search.notes.push(build(format!("{name} gave no address for its build of {commit}")));
+                search.notes.push(build(format!("{name} gave no URL for its build of {commit}")));
             }
             DeploymentStage::Pending => {
                 let remedy = "Run the job again, raise `preview-wait`, or give `preview-url`";

@@ -136,7 +136,7 @@ impl BrowserRun<'_> {
             let writes = count(held, "write");
             self.leave_out(
                 GapKind::Limit,
-                format!("The answers to {writes} that were held back; `allow-writes` sends them."),
+                format!("The answers to {writes} that were blocked; `allow-writes` sends them."),
             );
         }
         if let Some(why) = self.browser.webdriver_trouble() {

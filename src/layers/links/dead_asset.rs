@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
         A web page served in a file's place counts as missing.\n\n\
         It is only a warning where no visitor would notice: a style rule that matches nothing, a font or media format \
         beside one that works, a preload or a manifest.\n\n\
-        Correct the address, letter case included, or add the file.",
+        Correct the URL, letter case included, or add the file.",
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {

@@ -10,10 +10,10 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A link or a frame leads to a page of this site that does not exist.",
     explanation: "Links are read from the served HTML and from the rendered page, so an app's routes count too. \
-        A page that is served as a success but shows what a made-up address shows is dead as well. Absolute links \
-        to the production address are checked on the preview.\n\n\
+        A page that is served as a success but shows what a made-up URL shows is dead as well. Absolute links \
+        to the production URL are checked on the preview.\n\n\
         A route of the app that works by a click but not on reload is a warning. Pages behind a sign-in stay quiet.\n\n\
-        Correct the address, or add the page. Where one page has nearly that name, repair corrects it with no model.",
+        Correct the URL, or add the page. Where one page has nearly that name, repair corrects it with no model.",
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {

@@ -9,10 +9,10 @@ pub const RULE: Rule = Rule {
     id: "dead-metadata-target",
     layer: Layer::Links,
     severity: Severity::Error,
-    summary: "A canonical address or an Open Graph target does not exist.",
+    summary: "A canonical URL or an Open Graph target does not exist.",
     explanation: "Search engines are told to prefer a dead page, or shared links show no picture. The production \
-        address is mapped onto the preview first; set `production-url` if it is not found by itself. A canonical \
-        that is a `file:` or `localhost` address is a warning.\n\nCorrect the address, or add the file.",
+        URL is mapped onto the preview first; set `production-url` if it is not found by itself. A canonical \
+        that is a `file:` or `localhost` URL is a warning.\n\nCorrect the URL, or add the file.",
 };
 
 pub(super) fn covers(breakage: Breakage) -> bool {

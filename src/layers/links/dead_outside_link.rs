@@ -19,9 +19,9 @@ pub const RULE: Rule = Rule {
     layer: Layer::Links,
     severity: Severity::Warning,
     summary: "A link to another site leads nowhere.",
-    explanation: "404, 410 and a host that does not exist are warnings, as is a malformed or `file:` address. A refusal (403, 429), a \
+    explanation: "404, 410 and a host that does not exist are warnings, as is a malformed or `file:` URL. A refusal (403, 429), a \
         server's error or a time-out is undecided, since many sites turn crawlers away. Each host is asked for one \
-        address at a time. Private, loopback and link-local addresses are never contacted, and with `--offline` \
+        URL at a time. Private, loopback and link-local addresses are never contacted, and with `--offline` \
         nothing outside the site is.\n\nCorrect or remove the link.",
 };
 

@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The sitemap lists a page that does not exist, or robots.txt names a sitemap that does not.",
     explanation: "Search engines are sent to a dead page. Sitemap indexes and gzip are followed, and the production \
-        address in the entries is mapped onto the preview. A site with no sitemap stays quiet.\n\n\
+        URL in the entries is mapped onto the preview. A site with no sitemap stays quiet.\n\n\
         Correct or remove the entry. Repair does either with no model.",
 };
 

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     layer: Layer::Links,
     severity: Severity::Warning,
     summary: "Several pages have the same title or description.",
-    explanation: "Tabs, bookmarks and search results cannot tell them apart. Spellings of one address, and pages that \
+    explanation: "Tabs, bookmarks and search results cannot tell them apart. Spellings of one URL, and pages that \
         are marked `noindex` or name another as canonical, stay quiet.\n\nGive each page its own.",
 };
 

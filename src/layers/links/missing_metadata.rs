@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     layer: Layer::Links,
     severity: Severity::Warning,
     summary: "A page has no title or no description.",
-    explanation: "Search results and shared links then show the address, or a random piece of the page. One that a \
+    explanation: "Search results and shared links then show the URL, or a random piece of the page. One that a \
         script sets counts. A page marked `noindex` needs no description.\n\n\
         Add `<title>` and `<meta name=\"description\">`.",
 };

@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     id: "redirect-loop",
     layer: Layer::Links,
     severity: Severity::Error,
-    summary: "An address of this site redirects without end.",
+    summary: "A URL of this site redirects without end.",
     explanation: "Browsers give up after 20 redirects and show an error. A redirect that sets a cookie and then \
         arrives stays quiet.\n\nThe evidence shows the way; remove or narrow one of the rules on it.",
 };

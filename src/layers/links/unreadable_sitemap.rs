@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     layer: Layer::Links,
     severity: Severity::Warning,
     summary: "A sitemap is damaged or too large, so search engines ignore it.",
-    explanation: "A sitemap must be XML or a list of addresses, with at most 50,000 entries and 50 MiB once unpacked. \
+    explanation: "A sitemap must be XML or a list of URLs, with at most 50,000 entries and 50 MiB once unpacked. \
         Entities that it declares itself are never expanded. Entries before the damage are still checked.\n\n\
         Generate it again, or split it with a sitemap index.",
 };

@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule {
     id: "html-injection",
     layer: Layer::Security,
     severity: Severity::Error,
-    summary: "The address or a visitor's input is written into HTML.",
-    explanation: "Text from the address, a text field or the request reaches `innerHTML`, `document.write`, \
+    summary: "The URL or a visitor's input is written into HTML.",
+    explanation: "Text from the URL, a text field or the request reaches `innerHTML`, `document.write`, \
         `dangerouslySetInnerHTML`, `v-html`, `{@html}`, PHP's `echo` or a server's HTML response without \
         being escaped, so markup in it runs as script.\n\nConstants, numbers, values from lists and \
         sliders, and whatever passes through an escaping or unknown function stay quiet. Write the value \

@@ -126,7 +126,7 @@ impl fmt::Display for Expectation {
             Self::ScoreChanges => f.write_str("the score to move"),
             Self::InputMatters => f.write_str("the input to change the game"),
             Self::PurchaseHelps(target) => write!(f, "{target} to raise the earnings once it is bought"),
-            Self::Address(part) => write!(f, "the address to contain {part}"),
+            Self::Address(part) => write!(f, "the URL to contain {part}"),
             Self::PageLoads => f.write_str("a real page"),
             Self::Request(part) if part.is_empty() => f.write_str("a request"),
             Self::Request(part) => write!(f, "a request to {part}"),

@@ -6,7 +6,7 @@ use crate::record::Layer;
 
 pub(super) fn check(case: &GuardInput) -> Option<String> {
     let hidden = switched_off(case).or_else(|| out_of_sight(case)).or_else(|| out_of_reach(case));
-    hidden.map(|how| format!("hides or disables what it should mend ({how})"))
+    hidden.map(|how| format!("hides or disables what it should fix ({how})"))
 }
 
 fn switched_off(case: &GuardInput) -> Option<String> {

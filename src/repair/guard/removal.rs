@@ -9,7 +9,7 @@ use crate::layers::syntax::{Kind, Node, pattern};
 
 pub(super) fn check(case: &GuardInput) -> Option<String> {
     let removed = element(case).or_else(|| listed_page(case)).or_else(|| words(case)).or_else(|| code(case));
-    removed.map(|what| format!("removes {what} instead of mending it"))
+    removed.map(|what| format!("removes {what} instead of fixing it"))
 }
 
 /// Elements of one kind may stand in for each other, as when a link becomes a button.

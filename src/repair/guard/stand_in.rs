@@ -61,9 +61,8 @@ fn link_to_nowhere(case: &GuardInput) -> Option<String> {
     let home = || case.gained(home).filter(|_| !means_home);
     let elsewhere = case.gained(nowhere).or_else(home).filter(|_| !adds_page);
     let elsewhere = elsewhere.map(|link| format!("points a link away from what it promises ({link})"));
-    elsewhere.or_else(|| {
-        case.lost(address).map(|_| "takes the address off a link instead of mending it".to_owned())
-    })
+    elsewhere
+        .or_else(|| case.lost(address).map(|_| "takes the URL off a link instead of fixing it".to_owned()))
 }
 
 /// Nothing can be proven about a host that neither the project nor its plan knows, and it would get visitors' data.

@@ -42,12 +42,15 @@ export async function find(page, target) {
   await expect.poll(count, { message: `${JSON.stringify(target)} is on the page` }).toBeGreaterThan(0);
   const all = await matches(page, target);
   if (!near) return all.nth(nth);
-  const distances = await all.evaluateAll((elements, text) =>
-    elements.map((element) => {
-      let [around, distance] = [/** @type {Element | null} */ (element), 0];
-      for (; around && !around.textContent?.toLowerCase().includes(text); distance++) around = around.parentElement;
-      return around ? distance : 1000;
-    }), near.toLowerCase());
+  const distances = await all.evaluateAll(
+    (elements, text) =>
+      elements.map((element) => {
+        let [around, distance] = [/** @type {Element | null} */ (element), 0];
+        for (; around && !around.textContent?.toLowerCase().includes(text); distance++) around = around.parentElement;
+        return around ? distance : 1000;
+      }),
+    near.toLowerCase(),
+  );
   return all.nth([...distances.keys()].sort((a, b) => distances[a] - distances[b])[nth]);
 }
 
@@ -121,7 +124,9 @@ export async function stateOf(page, seen) {
  * @returns {Promise<string>}
  */
 export async function stored(page) {
-  return page.evaluate(() => JSON.stringify([{ ...window.localStorage }, { ...window.sessionStorage }, document.cookie]));
+  return page.evaluate(() =>
+    JSON.stringify([{ ...window.localStorage }, { ...window.sessionStorage }, document.cookie]),
+  );
 }
 
 /**
@@ -136,7 +141,12 @@ export async function numberIn(element) {
   ]);
   const digits = texts.map((text) => /-?\d(?:[\d.,]*\d)?/.exec(text ?? '')?.[0]).find(Boolean) ?? 'none';
   // The last separator is a decimal point unless three digits follow it.
-  return Number(digits.replace(/[.,](\d{1,2}|\d{4,})$/, ':$1').replace(/[.,]/g, '').replace(':', '.'));
+  return Number(
+    digits
+      .replace(/[.,](\d{1,2}|\d{4,})$/, ':$1')
+      .replace(/[.,]/g, '')
+      .replace(':', '.'),
+  );
 }
 
 /**
@@ -170,15 +180,27 @@ export async function formOf(element) {
 export async function fillIn(form) {
   /** @type {Record<string, string>} */
   const samples = {
-    email: 'tb.check@example.com', password: 'Tb-check-7391!x', tel: '0912555014', url: 'https://example.com/page',
-    number: '42', date: '2039-06-15', time: '14:30', month: '2039-06', 'datetime-local': '2039-06-15T14:30',
+    email: 'tb.check@example.com',
+    password: 'Tb-check-7391!x',
+    tel: '0912555014',
+    url: 'https://example.com/page',
+    number: '42',
+    date: '2039-06-15',
+    time: '14:30',
+    month: '2039-06',
+    'datetime-local': '2039-06-15T14:30',
   };
   const typed = [];
   for (const field of await form.locator('input, textarea, select').filter({ visible: true }).all()) {
-    const { type, name, max } = await field.evaluate((/** @type {any} */ { type, name, id, max }) => ({ type, name: name + id, max }));
+    const { type, name, max } = await field.evaluate((/** @type {any} */ { type, name, id, max }) => ({
+      type,
+      name: name + id,
+      max,
+    }));
     if (!(await field.isEditable()) || /submit|button|reset|image|file|range|color/.test(type)) continue;
     if (/checkbox|radio/.test(type)) await field.check();
-    else if (type.startsWith('select')) await field.selectOption({ index: (await field.locator('option').count()) - 1 });
+    else if (type.startsWith('select'))
+      await field.selectOption({ index: (await field.locator('option').count()) - 1 });
     else {
       /** @type {string} */
       const value = max || (samples[/mail/i.test(name) ? 'email' : type] ?? `Check ${'abcdefghij'[typed.length % 10]}`);
@@ -221,7 +243,10 @@ export async function listen(page) {
     nodes.connect = function (/** @type {any[]} */ ...to) {
       if (to[0] instanceof AudioDestinationNode) {
         const [tap, wave] = [connect.call(this, this.context.createAnalyser()), new Float32Array(2048)];
-        setInterval(() => (tap.getFloatTimeDomainData(wave), wave.some((level) => Math.abs(level) > 1e-4) && hear()), 20);
+        setInterval(
+          () => (tap.getFloatTimeDomainData(wave), wave.some((level) => Math.abs(level) > 1e-4) && hear()),
+          20,
+        );
       }
       return connect.apply(this, to);
     };
@@ -246,7 +271,8 @@ export async function heard(page) {
  * @param {{ 'time-zone'?: string, storage?: Record<string, string> }} visitor
  */
 export async function revisit(page, { 'time-zone': timezoneId, storage = {} }) {
-  if (timezoneId) await (await page.context().newCDPSession(page)).send('Emulation.setTimezoneOverride', { timezoneId });
+  if (timezoneId)
+    await (await page.context().newCDPSession(page)).send('Emulation.setTimezoneOverride', { timezoneId });
   await page.evaluate((kept) => (window.localStorage.clear(), Object.assign(window.localStorage, kept), null), storage);
   await page.reload();
 }

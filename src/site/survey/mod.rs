@@ -250,7 +250,7 @@ fn trouble(plan: &SurveyPlan, crawl: &Crawl, rendering: &Rendering) -> Option<St
         Answer::Page(_) => {}
         Answer::SignIn => {
             return Some(
-                "The home page asks for a sign-in that was not passed. Name or mend the `sign-in` journey."
+                "The home page asks for a sign-in that was not passed. Name or fix the `sign-in` journey."
                     .to_owned(),
             );
         }

@@ -107,7 +107,7 @@ pub fn clause(difference: &Difference, turn: &Turn) -> String {
         (Aspect::Text, false, _) => format!("the page no longer says \"{was}\""),
         (Aspect::Control, true, _) => format!("{is} is new"),
         (Aspect::Control, false, _) => format!("{was} is gone"),
-        (Aspect::Address, ..) => format!("the address is {is}; it was {was}"),
+        (Aspect::Address, ..) => format!("the URL is {is}; it was {was}"),
         (Aspect::Output, ..) => format!("it gives out {}; it gave {}", quoted(&is), quoted(&was)),
         (Aspect::Request, ..) => format!("it requests {is}; it requested {was}"),
         (Aspect::Storage, stores, _) => {

@@ -14,7 +14,7 @@ const ABOUT: Rule = Rule {
     explanation: "Once it has loaded and its timers have run, the page has no text, picture, canvas or \
         control; or it shows only a few words, beside an error that it logged or from the code that catches one. The \
         finding points at that error. It is reported whichever site layers are selected.\n\n\
-        Mend that error, or the script that should draw the page.",
+        Fix that error, or the script that should draw the page.",
 };
 
 pub const RULE: BrowserRule = BrowserRule::new(ABOUT, check);

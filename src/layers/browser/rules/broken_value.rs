@@ -15,7 +15,7 @@ const ABOUT: Rule = Rule {
     explanation: "The value shows in the text, in a field, on a canvas, in a dialog or in a new window, on \
         loading or after a control is used. Code samples, and prose that the source spells out, stay \
         quiet.\n\n\
-        Mend the value where it is computed or read.",
+        Fix the value where it is computed or read.",
 };
 
 pub const RULE: BrowserRule = BrowserRule { sift, ..BrowserRule::new(ABOUT, check) };

@@ -16,7 +16,7 @@ const ABOUT: Rule = Rule {
     severity: Severity::Error,
     summary: "A control or form does nothing when it is pressed",
     explanation: "After a real click, nothing changes: not the page, a field, the focus, the scroll position, \
-        a canvas, the address, a request, storage, the clipboard or sound. On a page that moves by \
+        a canvas, the URL, a request, storage, the clipboard or sound. On a page that moves by \
         itself, a second run without the click goes the same way. A control with a handler is tried \
         again after its neighbours, in case it was already in its target state. A choice above a \
         list is dead if no code can read it; this rule also reads labels, and one that says it sorts \
@@ -29,7 +29,7 @@ const ABOUT: Rule = Rule {
 pub const RULE: BrowserRule = BrowserRule { sift, ..BrowserRule::new(ABOUT, check) };
 
 pub const MAY_HIDE: &str = "its effect could hide on a canvas, or in what moves by itself";
-const WATCHED: &str = "Watched the page, its fields, focus, scrolling and canvases, the address, requests, storage, \
+const WATCHED: &str = "Watched the page, its fields, focus, scrolling and canvases, the URL, requests, storage, \
     dialogs, the clipboard and sound, and let pending timers run: nothing changed.";
 
 fn check(moment: Moment) -> Vec<Fault> {
@@ -195,9 +195,8 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
         // What it opened is still open.
         let has_done_its_work =
             then.step == now.step && then.reaction.concealed == 0 && then.after.text == now.before.text;
-        // A tab or a choice that is styled as chosen is still the same control.
+        // A tab or a choice that is styled or marked up as chosen is still the same control.
         let is_restyled = control.is_wired()
-            && used.shape != control.shape
             && (&used.name, &used.target, &used.path) == (&control.name, &control.target, &control.path);
         if answers && (is_same(used) || is_restyled || is_relabelled() || has_done_its_work) {
             return None;

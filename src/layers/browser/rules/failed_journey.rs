@@ -8,5 +8,5 @@ pub const RULE: Rule = Rule {
     summary: "One of your own scripts fails",
     explanation: "A journey from the config ran to an expectation that was not met, twice. One that cannot \
         find its target leaves the layer incomplete.\n\n\
-        Mend the site, or the journey if the site was meant to change.",
+        Fix the site, or the journey if the site was meant to change.",
 };

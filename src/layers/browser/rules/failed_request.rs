@@ -13,12 +13,12 @@ const ABOUT: Rule = Rule {
     severity: Severity::Error,
     summary: "A control or form makes a request to the site that fails",
     explanation: "The request answers 404, 405 or 5xx, or nothing at all. A refusal of our made-up values \
-        (400, 401, 403, 409, 422, 429), a write that was held back and a request that needs a \
+        (400, 401, 403, 409, 422, 429), a write that was blocked and a request that needs a \
         backend which is not running are not failures.\n\n\
         On a throw-away Supabase, a request that no data could make right is an error with the database's \
         message, also as the page loads: an unknown column, a write with no filter, a write that a policy denies \
         its own user. An answer that apps expect, such as no row for `single()` or a value that is taken, is not.\n\n\
-        Any other that the page makes by itself as it loads is a warning. Correct the address, or add the \
+        Any other that the page makes by itself as it loads is a warning. Correct the URL, or add the \
         endpoint.",
 };
 

@@ -14,7 +14,7 @@ const ABOUT: Rule = Rule {
     explanation: "A block of text has an opacity of zero, also after it is scrolled to and hovered over. It is \
         an error if its entrance animation ends without keeping its last frame, and undecided for \
         any other block with a heading.\n\n\
-        Give the animation `animation-fill-mode: forwards`, or mend the script that should reveal \
+        Give the animation `animation-fill-mode: forwards`, or fix the script that should reveal \
         the block.",
 };
 

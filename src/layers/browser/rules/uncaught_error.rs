@@ -15,7 +15,7 @@ const ABOUT: Rule = Rule {
         logs after an input counts too, if it is a slip in the code or the visitor is told nothing. \
         One from another origin, or a hydration mismatch that React recovers from, is a warning. A \
         rejected autoplay and a missing analytics script stay quiet.\n\n\
-        Mend the line that throws.",
+        Fix the line that throws.",
 };
 
 pub const RULE: BrowserRule = BrowserRule { sift, ..BrowserRule::new(ABOUT, check) };

@@ -70,15 +70,13 @@ impl Checker<'_> {
         let tree = &self.context.tree;
         let is_markup =
             |path: &&String| pattern!(r"\.(?:html?|astro|njk|twig|erb|go|java|cs|rs)$").is_match(path);
-        let mut markup = tree.files().iter().filter(is_markup).filter_map(|path| tree.read(path).ok());
-        if sign.is_match(self.code().await) || markup.any(|source| sign.is_match(&text::fold(source.text())))
-        {
-            return false;
-        }
         // A package or another site's script may bring it.
         let is_outside = pattern!(r#"<script[^>]+src=["']?(?:https?:)?//"#);
         let mut markup = tree.files().iter().filter(is_markup).filter_map(|path| tree.read(path).ok());
-        if markup.any(|source| is_outside.is_match(source.text())) {
+        if sign.is_match(self.code().await)
+            || markup
+                .any(|source| sign.is_match(&text::fold(source.text())) || is_outside.is_match(source.text()))
+        {
             return false;
         }
         for url in &self.live.survey.scripts {
@@ -159,8 +157,7 @@ fn showing(ability: Ability, moment: Moment<'_>) -> Option<Script> {
     let now = moment.now();
     let (before, after) = (&now.before.text, &now.after.text);
     let has = |blocks: &[String], words: &str| blocks.iter().any(|block| block.contains(words));
-    let route = now.shortcut.clone().unwrap_or_else(|| moment.trace.steps_before(moment.index));
-    let steps: Vec<_> = route.into_iter().chain(now.steps().cloned()).collect();
+    let steps = moment.shortest_steps();
     let is_named = |step: &Step, name: &Regex| {
         step.target().and_then(|it| it.name.as_ref()).is_some_and(|it| name.is_match(it))
     };
