@@ -7,7 +7,7 @@ use super::agenda::Tier;
 use super::input::{Usage, give, here};
 use super::second_try::Primers;
 use super::walk::{Errand, PageWalk};
-use crate::driver::observation::ControlKind;
+use crate::driver::observation::{Control, ControlKind};
 use crate::driver::{Interpreter, Page, PageOptions};
 use crate::record::script::{Play, Step};
 use crate::record::{Gap, GapKind};
@@ -71,16 +71,15 @@ impl PageWalk<'_> {
     /// Those that code listens to and that never answered. Each may have been in its target state already.
     fn silent_tasks(&self) -> Vec<usize> {
         let tasks = &self.agenda.tasks;
-        let mut settled: HashSet<_> =
-            tasks.iter().filter(|task| task.responded).map(|task| task.control.identity()).collect();
+        // The rules do not take one control's answer for another's if their markup differs.
+        let key = |control: &Control| (control.identity(), control.make);
+        let mut settled = HashSet::<_>::from_iter(
+            tasks.iter().filter(|task| task.responded).map(|task| key(&task.control)),
+        );
         let is_silent = |index: &usize| {
             let (task, control) = (&tasks[*index], &tasks[*index].control);
             let may_act = control.is_wired() || (control.delegated && control.kind != ControlKind::Pointer);
-            may_act
-                && task.uses > 0
-                && !task.given_up
-                && !control.handle
-                && settled.insert(control.identity())
+            may_act && task.uses > 0 && !task.given_up && !control.handle && settled.insert(key(control))
         };
         (0..tasks.len()).filter(is_silent).take(MOST_SECOND_TRIES).collect()
     }

@@ -32,9 +32,7 @@ pub(super) async fn add(camera: Camera<'_>, results: &mut [(Layer, Timed)]) {
             camera.context.deadline.race(Box::pin(camera.film(id, script))).await?,
         ))
     };
-    for (id, script, film) in
-        in_parallel(scripts.into_iter().map(|one| film(one))).await.into_iter().flatten()
-    {
+    for (id, script, film) in in_parallel(scripts.into_iter().map(film)).await.into_iter().flatten() {
         for outcome in results.iter_mut().map(|(_, timed)| &mut timed.outcome) {
             let is_filmed = |it: &&mut Finding| it.id == id && it.evidence.script.as_ref() == Some(&script);
             for finding in outcome.findings.iter_mut().filter(is_filmed) {

@@ -133,7 +133,7 @@ fn wrong_inputs_name_themselves() {
     let cases = [
         ("layers", "links, acessibility", "did you mean `accessibility`"),
         ("fix", "always", "none of branch, pull-request and off"),
-        ("preview-url", "shop.example", "not a web address"),
+        ("preview-url", "shop.example", "not a URL"),
         ("preview-headers", "only-a-secret", "Line 1 of the input `preview-headers`"),
         ("api-key", "some-model-key", "`api-key` is set but `model` is not"),
         ("working-directory", "nowhere", "There is no project in"),

@@ -12,7 +12,7 @@
     - [removes a control, '<a href="prices.html">Prices</a>', ""]
     - [removes a control, '<a href="prices.html">Prices</a>', '<!-- <a href="prices.html">Prices</a> -->']
     - [removes a control, '<a href="prices.html">Prices</a>', <span>Prices</span>]
-    - [takes the address off, ' href="prices.html"', ""]
+    - [takes the URL off, ' href="prices.html"', ""]
     - [points a link away, prices.html, "javascript:void(0)"]
     - [points a link away, prices.html, /]
     - [points a link away, lost.png, "data:image/gif;base64,R0lGOD"]

@@ -105,7 +105,7 @@ async fn enter(browser: &Browser, door: &Door, user: &TestUser, onboards: bool) 
 }
 
 /// What the page shows once the steps, and all that follows from them, are over.
-async fn take(interpreter: &mut Interpreter<'_>, steps: &[Step]) -> Option<Arc<Snapshot>> {
+pub async fn take(interpreter: &mut Interpreter<'_>, steps: &[Step]) -> Option<Arc<Snapshot>> {
     for (index, step) in steps.iter().enumerate() {
         interpreter.perform(step, &steps[index + 1..]).await.ok()?;
         if step.is_load() {

@@ -1,12 +1,15 @@
 //! Positive evidence for an app with a backend: something was created, and was still there after a reload.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::BrowserRun;
-use super::script::follow;
 use crate::driver::Interpreter;
 use crate::driver::observation::{Control, ControlKind, Moment, Request, Snapshot, Trace};
+use crate::explore::enrol::take;
 use crate::process::lock;
-use crate::record::script::{Expectation, Step};
-use crate::record::{GapKind, Script, ScriptOutcome};
+use crate::record::GapKind;
+use crate::record::script::Step;
 use crate::text;
 
 const MOST_TRIED: usize = 5;
@@ -22,87 +25,80 @@ struct Creation<'t> {
 impl<'t> Creation<'t> {
     fn at(moment: Moment<'t>) -> Option<Self> {
         let now = moment.now();
-        let is_taken = |one: &&Request| {
-            one.own
-                && one.caused
-                && one.is_write()
-                && one.status.is_some_and(|status| status < 400)
-                && !one.url.path().contains("/auth/")
-        };
-        let request = now.requests().find(is_taken).filter(|_| !now.is_load())?;
+        let is_taken =
+            |one: &&Request| one.own && one.is_write() && one.status.is_some_and(|status| status < 400);
+        let request = now
+            .requests()
+            .find(is_taken)
+            .filter(|one| !now.is_load() && !one.url.path().contains("/auth/"))?;
         let entries = now.submission.as_ref().map_or(&[][..], |submission| &submission.entries);
-        let sent = entries.iter().filter(|entry| entry.is_marked() && entry.appears_in(&request.contents()));
-        let typed = sent.map(|entry| entry.value.as_str()).find(|value| !shows(&now.before, value));
+        let typed = entries.iter().find(|entry| entry.is_marked() && entry.appears_in(&request.contents()));
         let is_record =
             typed.is_some() || (request.status == Some(201) && now.before.address == now.after.address);
-        (is_record && entries.iter().all(|entry| entry.kind != "password")).then_some(Self { moment, typed })
+        (is_record && entries.iter().all(|entry| entry.kind != "password"))
+            .then_some(Self { moment, typed: typed.map(|entry| entry.value.as_str()) })
     }
 
     /// What was seen, in a sentence.
     async fn outlasts_reload(&self, run: &BrowserRun<'_>) -> Option<String> {
-        let (steps, page) = (self.moment.shortest_steps(), run.browser.open().await.ok()?);
+        let (page, path) = (run.browser.open().await.ok()?, run.browser.path_of(&self.moment.now().page()?));
         let mut interpreter = Interpreter::new(&page);
-        follow(&mut interpreter, &steps, 0..steps.len()).await.ok()?;
+        take(&mut interpreter, &self.moment.shortest_steps()).await?;
         let made = interpreter.last()?.clone();
-        let mut look = async |step: Step| {
-            interpreter.perform(&step, &[]).await.ok()?;
-            interpreter.await_content().await.ok()?;
-            Some(interpreter.last()?.after.clone())
-        };
-        let path = run.browser.path_of(&made.page()?);
-        let mut shown = look(Step::Reload).await?;
+        let mut shown = take(&mut interpreter, &[Step::Reload]).await?;
         let Some(value) = self.typed else {
-            let is_kept = |block: &&String| {
-                !shows(&made.before, block) && shows(&shown, block) && !block.contains(char::is_numeric)
-            };
-            let kept = text::clip(made.after.text.iter().find(is_kept)?, 40);
+            let is_kept = |block: &&String| times(&made.before, block) == 0 && times(&shown, block) > 0;
+            let kept =
+                made.after.text.iter().filter(|block| !block.contains(char::is_numeric)).find(is_kept)?;
+            let (control, kept) = (made.control?.label(), text::clip(kept, 40));
             return Some(format!(
-                "Created a record with {} on {path}, and saw \"{kept}\" after a reload.",
-                made.control.as_ref()?.label()
+                "Created a record with {control} on {path}, and saw \"{kept}\" after a reload."
             ));
         };
         // A record may be listed on another page than its form, or a reload may lead home.
-        let is_menu = |it: &&Control| {
-            it.is_usable()
-                && (it.role() == "tab"
-                    || (it.kind == ControlKind::Link
-                        && it.shared
-                        && run.browser.address_of(&it.href).is_some()))
-        };
-        let menu = Vec::from_iter(
-            shown.controls.iter().filter(is_menu).take(MOST_LINKS).map(|it| Step::Click(it.target.clone())),
-        );
         let mut way = vec![Step::Go(run.browser.path_of(&shown.address.parse().ok()?))];
-        for step in menu {
-            if !shows(&shown, value)
-                && let Some(next) = look(step.clone()).await
+        for step in menu(run, &shown) {
+            if times(&shown, value) == 0
+                && let Some(next) = take(&mut interpreter, std::slice::from_ref(&step)).await
             {
                 shown = next;
                 way.push(step);
             }
         }
-        shows(&shown, value).then_some(())?;
         drop(interpreter);
-        // The user's own name may be the same value.
-        way.push(Step::Expect(Expectation::NoText(value.to_owned())));
-        let is_there_anyway = run.browser.run(&Script::new(way)).await.outcome == ScriptOutcome::Failed;
-        (!is_there_anyway).then(|| format!("Entered \"{value}\" on {path}, and saw it after a reload."))
+        // The user's own name, or an earlier record, may have the same value.
+        let otherwise = without_it(run, &way).await.map_or(0, |page| times(&page, value));
+        (times(&shown, value) > otherwise)
+            .then(|| format!("Entered \"{value}\" on {path}, and saw it after a reload."))
     }
 }
 
-fn shows(page: &Snapshot, words: &str) -> bool {
-    page.text.iter().any(|block| block.contains(words))
+fn menu(run: &BrowserRun<'_>, page: &Snapshot) -> Vec<Step> {
+    let leads_on = |it: &Control| {
+        it.kind == ControlKind::Link && it.shared && run.browser.address_of(&it.href).is_some()
+    };
+    let entries = page.controls.iter().filter(|it| it.is_usable() && (it.role() == "tab" || leads_on(it)));
+    entries.take(MOST_LINKS).map(|it| Step::Click(it.target.clone())).collect()
+}
+
+async fn without_it(run: &BrowserRun<'_>, way: &[Step]) -> Option<Arc<Snapshot>> {
+    take(&mut Interpreter::new(&run.browser.open().await.ok()?), way).await
+}
+
+fn times(page: &Snapshot, words: &str) -> usize {
+    page.text.iter().map(|block| block.matches(words).count()).sum()
 }
 
 /// A form may rightly show nothing of what it sent, so failing to see it is no finding.
 pub(super) async fn see_one_last(run: &BrowserRun<'_>, traces: &[Trace]) {
     let mut made = Vec::from_iter(traces.iter().flat_map(Trace::moments).filter_map(Creation::at));
     made.sort_by_cached_key(|it| {
-        let is_shown = it.typed.map(|value| shows(&it.moment.now().after, value));
+        let now = it.moment.now();
+        let is_shown = it.typed.map(|value| times(&now.after, value) > times(&now.before, value));
         (is_shown != Some(true), is_shown.is_some(), it.moment.shortest_steps().len())
     });
-    let mut controls = std::collections::HashSet::new();
-    made.retain(|it| controls.insert(it.moment.now().control.as_ref().map(|control| control.identity())));
+    let mut controls = HashSet::new();
+    made.retain(|it| controls.insert(it.moment.now().control.as_ref().map(Control::identity)));
     for creation in made.into_iter().take(MOST_TRIED) {
         if let Some(seen) = Box::pin(creation.outlasts_reload(run)).await {
             return lock(&run.covered).push(seen);

@@ -195,8 +195,9 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
         // What it opened is still open.
         let has_done_its_work =
             then.step == now.step && then.reaction.concealed == 0 && then.after.text == now.before.text;
-        // A tab or a choice that is styled or marked up as chosen is still the same control.
+        // A tab or a choice that is styled as chosen is still the same control.
         let is_restyled = control.is_wired()
+            && used.shape != control.shape
             && (&used.name, &used.target, &used.path) == (&control.name, &control.target, &control.path);
         if answers && (is_same(used) || is_restyled || is_relabelled() || has_done_its_work) {
             return None;
