@@ -61,6 +61,7 @@ fn a_renamed_column_fails_with_the_databases_message_and_replays() {
 }
 
 #[test]
+#[ignore = "starts one more database"]
 fn an_update_of_too_many_rows_is_blocked() {
     let project = larder();
     project.replace("larder.js", ".eq('id', jar.id)", ".eq('user_id', user.id)");

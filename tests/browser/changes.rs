@@ -214,6 +214,21 @@ fn an_old_fault_survives_renaming_and_covers_no_new_one() {
 }
 
 #[test]
+fn an_old_fault_stays_old_when_the_label_that_reveals_it_becomes_a_button() {
+    let toggled_by = |tag: &str| {
+        let toggle = format!("<{tag} onclick=\"details.hidden = false\">More</{tag}>");
+        let details = "<div id=\"details\" hidden><h2>Size</h2><p style=\"color: #ccc\">40 cm</p></div>";
+        page("Lamp", &format!("{toggle}\n{details}"))
+    };
+    let project = Project::new(&[("index.html", &toggled_by("label"))]);
+    project.commit("Base");
+    project.write("index.html", toggled_by("button"));
+    let run = project.check(&["--base", "main", "--layers", "browser,accessibility"]);
+    let contrast = run.findings().iter().find(|finding| finding["rule"] == "color-contrast");
+    assert_eq!(contrast.unwrap_or_else(|| panic!("{run}"))["state"], "preexisting", "{run}");
+}
+
+#[test]
 fn a_base_that_cannot_run_is_named_and_proves_no_sameness() {
     let project = Project::new(&[("README.md", "Soon")]);
     project.commit("Base");

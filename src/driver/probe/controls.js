@@ -5,7 +5,7 @@ import { consentBanner } from './consent.js';
 import { coverOf, isShutOut } from './cover.js';
 import { BUTTONS, fieldsOf, formOf, hasCaptcha, isLoneField, submits, submittersOf } from './forms.js';
 import { hoverHost } from './hover.js';
-import { CLICKS, EDITS, KEYS, delegations, handlersOf, isRoot, ownHandlers, sourceOf } from './listeners.js';
+import { CLICKS, EDITS, KEYS, delegatedSelectors, handlersOf, isRoot, ownHandlers, sourceOf } from './listeners.js';
 import { selectorOf, standIn, targetOf } from './locate.js';
 import { FIELDS, PRESSED_ROLES, TEXT_FIELDS, markupWords, nameOf, roleOf } from './names.js';
 import { clip, hash, oneLine, perPass } from './native.js';
@@ -51,7 +51,7 @@ import { anotherValue } from './values.js';
 const MOST_ALIKE = 40;
 const MOST_CONTROLS = 800;
 
-const delegationsIn = perPass((/** @type {Document} */ root) => delegations(allElements(root)));
+const delegatedBy = perPass(delegatedSelectors);
 const bannerOf = perPass((/** @type {Document} */ _root) => consentBanner());
 
 /**
@@ -94,14 +94,14 @@ export function kindOf(el) {
       el,
       'canvas, iframe, video, audio, form, option, dialog, details, svg *, [role=dialog], [role=menu], [role=listbox], [role=tablist], [role=tabpanel]',
     ) ||
-    (el.localName === 'label' && (el.control || (!handlersOf(el, ['dblclick']).length && !isDelegatedTo(el)))) ||
+    (el.localName === 'label' && (el.control || !(isListenedTo(el) || handlersOf(el, ['dblclick']).length))) ||
     within(
       parent,
       'a[href], button, summary, label, select, [role=button], [role=option], [role^=menuitem], [role=tab]',
     )
   )
     return null;
-  const listens = ownHandlers(el, [...CLICKS, 'dblclick']).length > 0 || isDelegatedTo(el);
+  const listens = isListenedTo(el);
   const points = styleOf(el).cursor === 'pointer' && styleOf(parent).cursor !== 'pointer';
   if (!listens && !points) return null;
   const holdsControls = el.querySelector(`${PRESSABLE}, [role=slider], [role=option]`);
@@ -112,8 +112,13 @@ export function kindOf(el) {
 }
 
 /** @param {El} el */
+const isListenedTo = (el) => ownHandlers(el, [...CLICKS, 'dblclick']).length > 0 || isDelegatedTo(el);
+
+/** @param {El} el */
 const isDelegatedTo = (el) =>
-  delegationsIn(document).some(({ scope, selector }) => scope !== el && fits(el, selector) && scope.contains(el));
+  [document, ...lineage(el).slice(1)].some((scope) =>
+    delegatedBy(scope).some((selector) => fits(el, selector) && scope.contains(el)),
+  );
 
 const hashOf = perPass(hash);
 const wiringOf = perPass((/** @type {El} */ el) => {

@@ -171,22 +171,18 @@ export function handlersOf(el, types) {
 }
 
 /**
- * The selectors by which listeners on containers pick out their targets.
- * @param {El[]} elements
- * @returns {{ scope: El | Document, selector: string }[]}
+ * The selectors by which the listeners on a container pick out their targets.
+ * @param {El | Document} scope
+ * @returns {string[]}
  */
-export function delegations(elements) {
-  return [document, ...elements].flatMap((scope) => {
-    const jquery = jqueryEvents(scope)?.click ?? [];
-    const written = ownHandlers(scope, ['click', 'dblclick'])
-      .map(sourceOf)
-      .filter((source) => !/!\s*[\w.]+\.(closest|matches)/.test(source))
-      .flatMap((source) => [...source.matchAll(/\.(closest|matches|classList\.contains)\(\s*(['"`])(.+?)\2\s*\)/g)])
-      .map(([, method, , text]) => (method === 'classList.contains' ? `.${text}` : text));
-    return [...jquery.map((/** @type {any} */ entry) => entry.selector), ...written]
-      .filter(Boolean)
-      .map((selector) => ({ scope, selector }));
-  });
+export function delegatedSelectors(scope) {
+  const jquery = jqueryEvents(scope)?.click ?? [];
+  const written = ownHandlers(scope, ['click', 'dblclick'])
+    .map(sourceOf)
+    .filter((source) => !/!\s*[\w.]+\.(closest|matches)/.test(source))
+    .flatMap((source) => [...source.matchAll(/\.(closest|matches|classList\.contains)\(\s*(['"`])(.+?)\2\s*\)/g)])
+    .map(([, method, , text]) => (method === 'classList.contains' ? `.${text}` : text));
+  return [...jquery.map((/** @type {any} */ entry) => entry.selector), ...written].filter(Boolean);
 }
 
 /**
