@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import { serve } from '@hono/node-server';
 
 import { signUp, tryAccess } from './access.mjs';
+import { promote, roleColumns } from './admin.mjs';
 import { judge, lackedAt } from './answers.mjs';
 import { openDatabase } from './database.mjs';
 import { Schema } from './schema.mjs';
@@ -55,7 +56,14 @@ async function control(question, given) {
     return worlds.within(START, true, () =>
       signUp(api, given.name, given.email, given.password).then(({ user }) => Boolean(user)),
     );
-  return { faults: schema.faults, skipped: schema.skipped, guessed: schema.guessed, absent: schema.absent };
+  if (question === 'admin')
+    return worlds.within(START, true, async () => {
+      if ((await roleColumns(db)).length === 0) return false;
+      const { user } = await signUp(api, given.name, given.email, given.password);
+      return user ? promote(db, user.id) : false;
+    });
+  const { faults, skipped, guessed, absent, stocked } = schema;
+  return { faults, skipped, guessed, absent, stocked };
 }
 
 /**

@@ -9,6 +9,16 @@ const PASSED_ON = ['x-stand-in-world', 'x-stand-in-admits'];
 const incoming = new AsyncLocalStorage();
 subscribe('http.server.request.start', (/** @type {any} */ { request }) => incoming.enterWith(request.headers));
 
+// Supabase's client does not start without one, and Node 20 has none. It is only for Realtime, which the stand-in lacks.
+if (!('WebSocket' in globalThis))
+  Object.assign(globalThis, {
+    WebSocket: class extends EventTarget {
+      readyState = 0;
+      send() {}
+      close() {}
+    },
+  });
+
 const send = globalThis.fetch;
 globalThis.fetch = async (resource, init) => {
   const url =

@@ -45,7 +45,7 @@ export const isOwner = ({ name, type, target }) =>
  * @param {Column} column
  * @param {string} user
  */
-function sampleFor(column, user) {
+export function sampleFor(column, user) {
   const { name, type, kind, label, rule, target, key } = column;
   if (isOwner(column)) return `'${user}'`;
   if (target && key) return `(select ${quoted(key)} from ${target} order by ${quoted(key)}::text <> '${user}' limit 1)`;

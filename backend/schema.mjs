@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 
 import { parse } from 'libpg-query';
 
+import { stock } from './catalogue.mjs';
 import { SEARCH_PATH, quoted } from './database.mjs';
 import { creation, definition, foreignKeys, tablesIn } from './guess.mjs';
 import { addRows, attempt, columnsOf, publicTables } from './rows.mjs';
@@ -49,6 +50,8 @@ export class Schema {
   guessed = [];
   /** @type {string[]} */
   absent = [];
+  /** @type {string[]} The tables that hold made-up rows. */
+  stocked = [];
   /** @type {Statement[]} */
   applied = [];
   #db;
@@ -88,6 +91,7 @@ export class Schema {
     for (const statement of added) await this.#apply(statement);
     for (const statement of await read(seeds)) await this.#replay(statement);
     await this.#db.exec(`reset role; set row_security = on; ${SEARCH_PATH}`);
+    if (seeds.length === 0) this.stocked = await stock(this.#db, this.guessed);
   }
 
   /**

@@ -24,6 +24,8 @@ pub struct Accounts {
     pub(super) addresses: Mutex<Vec<String>>,
     /// The paths of the pages on which a visitor signs in or up.
     pub doors: Mutex<Vec<String>>,
+    /// The paths that the source declares, some of which may open for an admin alone.
+    pub routes: Mutex<Vec<String>>,
     /// Why the user could not sign in again after a journey had signed out.
     pub lost: std::sync::OnceLock<String>,
     /// What came of making test users: a sentence for the record, or why none got in. Nothing, with no form to try.

@@ -29,6 +29,7 @@ pub(super) struct Running {
     pub socket: Arc<Socket>,
     pub router: Arc<Router>,
     pub home: Url,
+    pub is_headed: bool,
     /// The host and port at which chromedriver can attach, if there are any.
     debugger: Option<String>,
     webdriver: OnceCell<Result<WebDriver>>,
@@ -62,6 +63,7 @@ impl Browser {
                 socket,
                 router,
                 home: home.clone(),
+                is_headed: headed,
                 debugger,
                 webdriver: OnceCell::new(),
                 process: Mutex::new(Some(process)),

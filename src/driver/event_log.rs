@@ -279,7 +279,9 @@ fn status(response: &Value) -> Option<u16> {
 
 pub(super) fn page_error(details: &Value) -> PageError {
     let thrown = &details["exception"];
-    let described = thrown["description"].as_str().or(thrown["value"].as_str()).or(details["text"].as_str());
+    // `undefined` and `null` have only a type.
+    let told = ["description", "value", "subtype", "type"].into_iter().find_map(|key| thrown[key].as_str());
+    let described = told.or(details["text"].as_str());
     let stack = positions(&details["stackTrace"], details);
     PageError { message: message_of(described.unwrap_or_default()), stack, ..PageError::default() }
 }

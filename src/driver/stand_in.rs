@@ -23,6 +23,8 @@ pub struct StandIn {
     pub url: Url,
     /// Whether the site's own servers pass a page's headers on to it.
     pub is_behind_servers: bool,
+    /// The tables that hold made-up rows.
+    pub stocked: Vec<String>,
 }
 
 /// What the stand-in says of a request that failed.
@@ -41,6 +43,15 @@ impl StandIn {
         let is_below =
             |domain: &&str| url.host_str().is_some_and(|host| host.ends_with(&format!(".{domain}")));
         SUPABASE_DOMAINS.iter().any(is_below) || url.origin() == self.url.origin()
+    }
+
+    /// A table of made-up rows that a request reads, by itself or joined to another.
+    pub(super) fn stocked_table_in(&self, url: &Url) -> Option<String> {
+        let table = url.path().strip_prefix("/rest/v1/").filter(|_| self.answers(url))?;
+        let joined =
+            url.query_pairs().find(|(name, _)| name == "select").map(|(_, it)| it).unwrap_or_default();
+        let mut names = joined.split(|c: char| !c.is_alphanumeric() && c != '_').chain([table]);
+        names.find(|name| self.stocked.iter().any(|stocked| stocked == name)).map(str::to_owned)
     }
 
     /// The parameters of `Fetch.fulfillRequest` for a paused request. `marks` are headers for the stand-in.

@@ -99,6 +99,7 @@ fn write_states(targets: &[RepairTarget], stopped: bool, record: &mut Record) {
         target.cause.iter().for_each(|cause| take_back::offer(cause, finding));
         if target.was_rewritten {
             finding.evidence.script = target.script().cloned();
+            finding.evidence.observed.clone_from(&target.original.evidence.observed);
         }
         let (state, reason) = match (&target.status, target.failures.last()) {
             (TargetStatus::Fixed(proof), _) => (State::Fixed, proof.clone()),

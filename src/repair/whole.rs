@@ -11,7 +11,7 @@ use super::patch::Patch;
 use super::target::{RepairTarget, TargetStatus};
 use super::trial::Trial;
 use crate::record::{AttemptOutcome, Finding, Layer, Record};
-use crate::site::address::page_key;
+use crate::site::address::view_key;
 use crate::verify::Verified;
 
 const NOT_CHECKED_WHOLE: &str =
@@ -77,10 +77,9 @@ impl Repairer<'_> {
 }
 
 fn carry_over(before: &Record, left_out: &[Url], now: &mut Record) {
-    let key = |url: &Url| (page_key(url.path()).to_owned(), url.fragment().map(str::to_owned));
-    let left_out = BTreeSet::from_iter(left_out.iter().map(key));
+    let left_out = BTreeSet::from_iter(left_out.iter().map(view_key));
     let is_left_out = |url: &Option<String>| {
-        url.as_deref().and_then(|url| url.parse().ok()).is_some_and(|url| left_out.contains(&key(&url)))
+        url.as_deref().and_then(|url| url.parse().ok()).is_some_and(|url| left_out.contains(&view_key(&url)))
     };
     let takes_use = |it: &&Finding| it.layer == Layer::Browser || it.evidence.route.len() > 1;
     for earlier in before.findings.iter().filter(takes_use) {

@@ -40,6 +40,11 @@ impl Repairer<'_> {
         };
         let discarded = DiscardedPatch::new(AttemptOutcome::Unchanged, reason, &Patch::default());
         self.record_failure(label, &Proposal::for_targets(aims.to_vec()), discarded);
+        if let Some(aim) = doubted.filter(|_| is_rewritten) {
+            // What the wrong script refused may have been right, and objecting to it was no failure.
+            self.targets[aim].failures.clear();
+            self.tried.clear();
+        }
         is_rewritten
     }
 
@@ -75,12 +80,13 @@ impl Repairer<'_> {
                 promise.script = Some(script.clone());
             }
         }
+        let [old, new] =
+            [&target.accounts, &accounts].map(|it| it.head.as_ref().map(|run| run.reason.clone()));
         for finding in std::iter::once(&mut target.original).chain(&mut target.shown) {
+            finding.evidence.observed.retain(|seen| Some(seen) != old.as_ref());
+            finding.evidence.observed.extend(new.clone());
             finding.evidence.script = Some(script.clone());
         }
         (target.accounts, target.was_rewritten) = (accounts, true);
-        // What the wrong script refused may have been right.
-        target.failures.clear();
-        self.tried.clear();
     }
 }

@@ -34,6 +34,11 @@ pub fn page_key(path: &str) -> &str {
     bare.trim_end_matches('/')
 }
 
+/// As [`page_key`], with the fragment that tells one view of a single-page app from another.
+pub fn view_key(url: &Url) -> (String, Option<String>) {
+    (page_key(url.path()).to_owned(), url.fragment().map(str::to_owned))
+}
+
 /// The lower-case extension of a path's last segment, or nothing.
 pub fn extension(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or_default();

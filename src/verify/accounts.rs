@@ -69,9 +69,12 @@ async fn enrol_users(
     let paths = routes
         .map(|route| if route.in_hash { format!("/#{}", route.pattern) } else { route.pattern.clone() });
     let paths = Vec::from_iter(paths.chain(["/".to_owned()]));
-    let add_user = async |user: &TestUser| match &site.supabase {
-        Some(supabase) => supabase.add_user(user.name, user.email, PASSWORD).await == Ok(true),
-        None => false,
+    let add_user = async |persona: Persona, user: &TestUser| match (&site.supabase, persona) {
+        (Some(supabase), Persona::Admin) => {
+            supabase.add_admin(user.name, user.email, PASSWORD).await == Ok(true)
+        }
+        (Some(supabase), _) => supabase.add_user(user.name, user.email, PASSWORD).await == Ok(true),
+        (None, _) => false,
     };
     enrol::enrol(browser, &paths, add_user).await
 }

@@ -111,6 +111,32 @@ fn types_stand_in_for_migrations_and_a_journey_sees_its_record_after_a_reload() 
 }
 
 #[test]
+#[ignore = "starts one more database"]
+fn an_admin_gets_further_and_a_crash_on_made_up_rows_does_not_block() {
+    let project = larder();
+    project.write(
+        ADDED,
+        "create type rank as enum ('admin', 'cook');\nalter table profiles add column role rank not null default 'cook';\n\
+         create table fruits (id serial primary key, name text not null, facts jsonb);\n\
+         alter table jars add column fruit int references fruits;\n",
+    );
+    let extras = r#"
+  if ((await db.from('profiles').select('role').single()).data.role === 'admin') {
+    main.insertAdjacentHTML('beforeend', '<a href="/">Stock</a><a href="/?cooks">Cooks</a><button>Close the larder</button>');
+  }
+  main.appendChild(Object.assign(document.createElement('button'), { textContent: 'Season' })).onclick = async () => {
+    document.title = (await db.from('fruits').select('facts')).data[0].facts.season;
+  };
+  for (const jar"#;
+    project.replace("larder.js", "\n  for (const jar", extras);
+    let run = project.check(&["--layers", "browser"]);
+    assert_eq!(run.only("dead-control")["evidence"]["script"]["as"], "admin", "{run}");
+    assert_eq!(run.errors().len(), 1, "{run}");
+    assert!(text(&run.only("uncaught-error")["reason"]).contains("rows of fruits are made up"), "{run}");
+    assert!(run.record["notes"].to_string().contains("put in fruits, which"), "{run}");
+}
+
+#[test]
 fn with_the_backend_off_nobody_signs_up() {
     let project = larder();
     project.write(".thirdbutton.yml", "backend: off");
@@ -123,6 +149,7 @@ fn with_the_backend_off_nobody_signs_up() {
 fn a_server_of_ours_reaches_the_stand_in_with_each_scripts_own_data() {
     let server = r#"const jars = `${process.env.SUPABASE_URL}/rest/v1/jars`; // As in .supabase.co/rest/
 const headers = { authorization: `Bearer ${process.env.SUPABASE_SERVICE_ROLE_KEY}`, 'content-type': 'application/json' };
+if (typeof WebSocket === 'undefined') throw new Error('The client needs a WebSocket');
 require('http').createServer(async (request, response) => {
   if (request.method === 'POST') await fetch('https://real-project.supabase.co/rest/v1/jars', { method: 'POST', headers, body: '{"label": "Quince"}' });
   const rows = await (await fetch(jars, { headers })).json();

@@ -1,9 +1,13 @@
 //! Pages and machines that misbehave.
 
 use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crate::support::{Project, Run, page, thirdbutton};
+use axum::response::Html;
+
+use crate::support::{Project, Run, Server, page, thirdbutton};
 
 #[test]
 fn an_endless_loop_costs_one_control_and_not_the_run() {
@@ -13,6 +17,24 @@ fn an_endless_loop_costs_one_control_and_not_the_run() {
     let run = Project::new(&[("index.html", &page("Loop", body))]).check(&["--layers", "browser"]);
     assert_eq!(run.errors(), ["dead-control index.html:3", "frozen-page index.html:2"], "{run}");
     assert_eq!(run.layer("browser")["status"], "failed");
+}
+
+#[test]
+fn a_page_that_is_blank_only_at_times_is_undecided() {
+    let runs = Vec::from_iter((0..4).map(|phase| {
+        let loads = Arc::new(AtomicUsize::new(phase));
+        let answer = async move || match loads.fetch_add(1, Ordering::Relaxed) % 4 {
+            0 => Html(page("Home", "<p>Hello</p>")),
+            _ => Html("<!doctype html><title>Home</title><script>throw undefined</script>".to_owned()),
+        };
+        let server = Server::start(axum::Router::new().route("/", axum::routing::get(answer)));
+        Project::new(&[("README.md", "")]).check(&["--layers", "browser", "--url", &server.url])
+    }));
+    for run in &runs {
+        assert!(!run.errors().concat().contains("blank-page"), "{run}");
+    }
+    let told = String::from_iter(runs.iter().map(|run| run.record["findings"].to_string()));
+    assert!(told.contains("some of the times") && told.contains("it throws undefined"), "{told}");
 }
 
 #[test]

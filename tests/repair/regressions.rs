@@ -74,6 +74,8 @@ fn a_right_patch_for_a_wrong_script_is_kept_once_the_script_is_rewritten() {
     assert_eq!(subjects(&project, &run), ["Count in numbers"]);
     assert!(run.only("reviewed-fault")["evidence"]["script"].to_string().contains("Cups: 2"));
     assert!(model.requests_of("fixer")[0].text.contains("then showed"));
+    let last = &model.requests_of("fixer")[2].text;
+    assert!(!last.contains("Cups: 3") && !last.contains("attempts failed"), "{last}");
     let rewriter = &model.requests_of("reviewer")[1];
     assert!(rewriter.turn == 1 && !rewriter.text.contains("secret word"));
 }

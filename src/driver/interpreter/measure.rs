@@ -10,6 +10,13 @@ use crate::record::script::{Expectation, Step, Target};
 
 const MOST_EARNING_ROUNDS: usize = 6;
 
+/// A form that was filled in and sent once more.
+struct SecondRun {
+    /// The page's text and its fields' values, just before.
+    shown: Vec<String>,
+    output: String,
+}
+
 impl Interpreter<'_> {
     /// Whether it takes a rule to decide this expectation.
     pub fn measures(expectation: &Expectation) -> bool {
@@ -131,6 +138,8 @@ impl Interpreter<'_> {
         }
         let Some(last) = self.last() else { return Ok(()) };
         let (entries, output) = (last.submission.iter().flat_map(|one| &one.entries), last.output());
+        let carried =
+            Vec::from_iter(entries.clone().filter(|it| it.is_marked() && it.appears_in(&output)).cloned());
         let unseen = entries
             .filter(|entry| !output.is_empty() && entry.another.is_some() && !entry.appears_in(&output));
         let (mut ignored, mut usual) = (Vec::new(), None);
@@ -138,7 +147,14 @@ impl Interpreter<'_> {
             if usual.is_none() {
                 usual = Some(self.output_with(None).await?);
             }
-            if usual == Some(self.output_with(Some(Variation::OtherChoice(label.clone()))).await?) {
+            let other = self.output_with(Some(Variation::OtherChoice(label.clone()))).await?;
+            // Two runs are alike too if both failed to send the form, or if the other choice did not take.
+            let is_sent = !other.output.is_empty() && carried.iter().all(|it| it.appears_in(&other.output));
+            if is_sent
+                && usual
+                    .as_ref()
+                    .is_some_and(|usual| usual.output == other.output && usual.shown != other.shown)
+            {
                 ignored.push(label);
             }
         }
@@ -147,11 +163,16 @@ impl Interpreter<'_> {
     }
 
     /// What the last two steps send and store in a second run. A choice may be sent as soon as it is made.
-    async fn output_with(&self, variation: Option<Variation>) -> Result<String, Halt> {
+    async fn output_with(&self, variation: Option<Variation>) -> Result<SecondRun, Halt> {
         let page = self.second_page().await?;
         let mut twin = self.take_again(&page, self.trace.transitions.len(), variation).await?;
         twin.await_late_effects().await?;
-        Ok(twin.trace.transitions.iter().rev().take(2).map(Transition::output).collect())
+        let sending = twin.last().map(|last| last.before.clone()).unwrap_or_default();
+        let values = sending.fields.iter().map(|field| &field.value);
+        Ok(SecondRun {
+            shown: sending.text.iter().chain(values).cloned().collect(),
+            output: twin.trace.transitions.iter().rev().take(2).map(Transition::output).collect(),
+        })
     }
 
     async fn watch_aftermath(&mut self) -> Result<(), Halt> {

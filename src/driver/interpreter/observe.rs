@@ -83,7 +83,8 @@ fn effects(activity: Activity, here: &Url, policy: &RequestPolicy) -> Vec<Effect
         );
         let path = percent_encoding::percent_decode_str(request.url.path()).decode_utf8_lossy();
         let got_pointer = own && policy.pointers.iter().any(|pointer| *pointer == path);
-        Effect::Request(Box::new(Request { own, caused, got_pointer, ..request }))
+        let got_samples = policy.stand_in.as_ref().and_then(|it| it.stocked_table_in(&request.url));
+        Effect::Request(Box::new(Request { own, caused, got_pointer, got_samples, ..request }))
     });
     let errors = errors.into_iter().map(|mut error| {
         let is_own = |url: &str| url.parse().is_ok_and(|url| policy.owns(&url));

@@ -66,6 +66,8 @@ pub struct Request {
     pub is_forbidden: bool,
     /// Whether it was answered with Git LFS's pointer in place of the file.
     pub got_pointer: bool,
+    /// The table whose made-up rows it was answered with.
+    pub got_samples: Option<String>,
     pub disposition: Disposition,
     /// What a throw-away backend said of its failure.
     pub refusal: Option<Refusal>,
@@ -88,6 +90,7 @@ impl Request {
             failure: None,
             is_forbidden: false,
             got_pointer: false,
+            got_samples: None,
             disposition: Disposition::Sent,
             refusal: None,
             initiator: Vec::new(),

@@ -124,11 +124,25 @@ impl GameSigns {
             !self.priced.is_empty() && self.buttons > 0 && (self.loops || self.has_audio || self.links == 0);
         let is_scored =
             counts && (has_arrows || sells || (self.score.certain && (steers || self.buttons > 0)));
-        is_compact && (is_scored || (has_arrows && self.buttons <= 6))
+        // A dashboard has figures and buttons too, but stands beside a menu.
+        is_compact && ((is_scored && (steers || self.links < 10)) || (has_arrows && self.buttons <= 6))
     }
 
     /// Whether more than its keys marks it as a game, so that standing still is a fault.
     pub fn has_stage(&self) -> bool {
         self.canvas || self.score.shown
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_beside_a_menu_makes_no_game() {
+        let score = || Score { shown: true, certain: true, ..Score::default() };
+        let is_game =
+            |links| GameSigns { score: score(), buttons: 4, links, ..GameSigns::default() }.is_game();
+        assert!(is_game(2) && !is_game(13));
     }
 }

@@ -44,12 +44,12 @@ const hasSubstance = perPass((/** @type {El} */ el) => {
 /** @param {El} el */
 const isKeyed = (el) => (privateOf(el, '__reactFiber$')?.key ?? null) !== null;
 
-/** @param {El} el */
-const isPanel = (el) =>
-  allElements(el).length > 45 || allElements(el).some((part) => is(part, MARKED_AS_ROW) && hasSubstance(part));
+const isPanel = perPass(
+  (/** @type {El} */ el) =>
+    allElements(el).length > 45 || allElements(el).some((part) => is(part, MARKED_AS_ROW) && hasSubstance(part)),
+);
 
-/** @param {El} el */
-function isLabelledField(el) {
+const isLabelledField = perPass((/** @type {El} */ el) => {
   const inputs = allElements(el).filter((part) => is(part, `${IN_CONTROL}, ${FIELDS}`) && !is(part, 'option'));
   return (
     inputs.length === 1 &&
@@ -57,10 +57,9 @@ function isLabelledField(el) {
     !is(inputs[0], '[type=checkbox], [type=radio]') &&
     Boolean(within(el, 'form, dialog, [role=dialog]'))
   );
-}
+});
 
-/** @param {El} el */
-function isRepeated(el) {
+const isRepeated = perPass((/** @type {El} */ el) => {
   const make = (/** @type {Element} */ one) =>
     `${one.firstElementChild?.localName} ${one.firstElementChild?.classList[0]}`;
   const isLoneItem = el.classList.length > 0 && el.parentElement?.childElementCount === 1 && el.parentElement.id !== '';
@@ -74,7 +73,7 @@ function isRepeated(el) {
     ![el, .../** @type {El[]} */ (twins)].some(isPanel) &&
     !isLabelledField(el)
   );
-}
+});
 
 /** @type {(el: El) => El | undefined} The item of a list, a table or a board that holds an element. */
 const recordOf = perPass((el) => {

@@ -63,6 +63,18 @@ const isBare = perPass(
   (/** @type {any} */ target) => !listenersByTarget.has(target) && Reflect.ownKeys(target).length === 0,
 );
 
+/** Whether React rendered it and gave it no handler, and nothing else listens to it. */
+const isPlainlyRendered = perPass((/** @type {any} */ target) => {
+  const props = privateOf(target, '__reactProps$');
+  const isReacts = (/** @type {PropertyKey} */ key) => typeof key === 'string' && key.startsWith('__react');
+  return (
+    Boolean(props) &&
+    !listenersByTarget.has(target) &&
+    Reflect.ownKeys(target).every(isReacts) &&
+    !Object.keys(props).some((name) => name.startsWith('on'))
+  );
+});
+
 const handlersByTypes = perPass((/** @type {string} */ types) =>
   perPass((/** @type {any} */ target) => listOwnHandlers(target, types.split(','))),
 );
@@ -72,7 +84,7 @@ const handlersByTypes = perPass((/** @type {string} */ types) =>
  * @param {any} target
  * @param {string[]} types
  */
-export const ownHandlers = (target, types) => handlersByTypes(types.join())(target);
+export const ownHandlers = (target, types) => (isPlainlyRendered(target) ? [] : handlersByTypes(types.join())(target));
 
 /**
  * @param {any} target

@@ -51,15 +51,14 @@ export const TYPED_ROLES = /^(textbox|searchbox|spinbutton|slider)$/;
 export const FIELDS =
   'input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea';
 
-/** @param {El} el */
-export function roleOf(el) {
+export const roleOf = perPass((/** @type {El} */ el) => {
   const [given] = attribute(el, 'role').split(' ');
   if (given && !/^(none|presentation)$/.test(given)) return given;
   if (el.localName === 'input') return INPUT_ROLES[el.type] ?? 'textbox';
   if (is(el, 'a[href], area[href]')) return 'link';
   if (is(el, '[contenteditable]:not([contenteditable=false])')) return 'textbox';
   return /^h[1-6]$/.test(el.localName) ? 'heading' : (TAG_ROLES[el.localName] ?? '');
-}
+});
 
 export const nameOf = perPass((/** @type {El} */ el) => {
   const labelledBy = attribute(el, 'aria-labelledby')

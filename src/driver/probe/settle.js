@@ -72,9 +72,11 @@ export async function settle(patience) {
     const real = settings.faithful && !settings.frozen && patience !== 'load' && wait <= LONGEST_REAL_WAIT;
     await (real ? sleep(wait + 1) : advance(wait + 1));
     if (++settleRounds % 40 !== 0) return false;
-  } else if (hurriedInput !== currentInput && !playing && isAnimating(patience)) {
-    // An animation in script has no end to jump to.
+  } else if (mayHurry(patience)) {
+    // An animation in script has no end to jump to. One that waits to be in view starts with a real frame.
     hurriedInput = currentInput;
+    await nextPaint();
+    await nextTask();
     await advance(patience === 'load' ? 2000 : 500, false, 100);
   } else if (settings.frozen && patience !== 'glance') {
     await advance(3 * FRAME);
@@ -85,8 +87,11 @@ export async function settle(patience) {
   await nextTask();
   collectChanges();
   while (native.now() - lastChangeAt < QUIET && native.now() - began < 600) await sleep(QUIET / 2);
-  return Boolean(timer) || !awaitedTimer(patience);
+  return Boolean(timer) || !(awaitedTimer(patience) || mayHurry(patience));
 }
+
+/** @param {keyof typeof HORIZONS} patience */
+const mayHurry = (patience) => hurriedInput !== currentInput && !playing && isAnimating(patience);
 
 /** @param {keyof typeof HORIZONS} patience */
 function isAnimating(patience) {

@@ -20,6 +20,8 @@ const USERS: [(Persona, TestUser); 2] = [
     (Persona::SecondUser, TestUser { name: "seconduser", email: "second.user@example.com" }),
 ];
 
+const ADMIN: TestUser = TestUser { name: "adminuser", email: "admin.user@example.com" };
+
 /// How a user got in.
 struct Entrance {
     steps: Vec<Step>,
@@ -32,7 +34,7 @@ struct Entrance {
 pub async fn enrol(
     browser: &Browser,
     paths: &[String],
-    add_user: impl AsyncFn(&TestUser) -> bool,
+    add_user: impl AsyncFn(Persona, &TestUser) -> bool,
 ) -> Option<Result<String, String>> {
     let doors = doors::find(&browser.acting_as(Persona::Visitor), paths).await;
     let sign_in = doors.last()?;
@@ -43,9 +45,16 @@ pub async fn enrol(
         let Some(entrance) = admit(&browser, &doors, user, &add_user).await else { break };
         entered.push((browser, user, entrance));
     }
-    let Some((_, _, Entrance { is_by_sign_up, .. })) = entered.first() else {
+    let Some(is_by_sign_up) = entered.first().map(|(.., entrance)| entrance.is_by_sign_up) else {
         return Some(Err(format!("the forms at {} did not let our made-up users in", sign_in.path)));
     };
+    let (users, admin) = (crate::text::count(entered.len(), "test user"), browser.acting_as(Persona::Admin));
+    if add_user(Persona::Admin, &ADMIN).await
+        && let Some(entrance) = sign_in_at(&admin, &doors, &ADMIN).await
+    {
+        paths.clone_into(&mut lock(&browser.policy().accounts.routes));
+        entered.push((admin, &ADMIN, entrance));
+    }
     if let Some(data) = &browser.policy().data
         && let Err(why) = data.keeper.checkpoint().await
     {
@@ -56,8 +65,7 @@ pub async fn enrol(
             [sign_in, &doors[0]].map(|door| door.steps(user)).into_iter().chain([entrance.steps.clone()]);
         keep_session(browser, &entrance.inside, ways.collect(), false).await;
     }
-    let users = crate::text::count(entered.len(), "test user");
-    Some(Ok(if *is_by_sign_up {
+    Some(Ok(if is_by_sign_up {
         format!("Signed up {users}.")
     } else {
         format!("Made {users} and signed in.")
@@ -68,7 +76,7 @@ async fn admit(
     browser: &Browser,
     doors: &[Door],
     user: &TestUser,
-    add_user: impl AsyncFn(&TestUser) -> bool,
+    add_user: impl AsyncFn(Persona, &TestUser) -> bool,
 ) -> Option<Entrance> {
     for door in doors {
         if let Some(entrance) = enter(browser, door, user, true).await {
@@ -76,11 +84,15 @@ async fn admit(
         }
     }
     // A sign-up may be closed, or may only lead to the sign-in.
-    let is_by_sign_up = !add_user(user).await;
+    let is_by_sign_up = !add_user(browser.user(), user).await;
+    Some(Entrance { is_by_sign_up, ..sign_in_at(browser, doors, user).await? })
+}
+
+async fn sign_in_at(browser: &Browser, doors: &[Door], user: &TestUser) -> Option<Entrance> {
     for door in doors.iter().rev() {
         for onboards in [true, false] {
             if let Some(entrance) = enter(browser, door, user, onboards).await {
-                return Some(Entrance { is_by_sign_up, ..entrance });
+                return Some(entrance);
             }
         }
     }

@@ -6,6 +6,7 @@ use super::age::Age;
 use super::doubt::Doubt;
 use super::evidence::{evidenced, locate};
 use super::rule::{Cause, Certainty, Inquiry};
+use super::rules::blank_page;
 use super::script::{InputRoute, ScriptResult, Shortfall};
 use super::suspect::Suspect;
 use super::{BrowserRun, Reported, explain};
@@ -19,6 +20,8 @@ const MOST_SHRINKS: usize = 16;
 
 /// How many occurrences of one fault are each tried on the base.
 const MOST_DATED: usize = 12;
+
+const FURTHER_LOADS: usize = 3;
 
 /// A suspect and the markup of its element.
 type Placed = (Suspect, Location);
@@ -96,10 +99,14 @@ async fn confirm(run: &BrowserRun<'_>, cause: String, mut group: Vec<Placed>) {
     if suspect.fault.certainty == Certainty::Unreached && is_reached_by_hint(run, &suspect).await {
         return;
     }
-    let Some((again, mut result)) = reproduce(run, &suspect).await else { return };
+    let Some((mut again, mut result)) = reproduce(run, &suspect).await else { return };
     if let (None, Some(_), Some(element)) = (&suspect.element, &suspect.control, result.subject().await) {
         markup = run.live.tracer.element(&suspect.page, &element).await;
         group[0].1 = markup.clone();
+    }
+    if comes_and_goes(run, &again).await {
+        again.doubt =
+            Some(Doubt::Missing("the page fails so only some of the times that it is opened".to_owned()));
     }
     if settle_untried(run, &again, &cause, &markup).await {
         return;
@@ -113,6 +120,17 @@ async fn confirm(run: &BrowserRun<'_>, cause: String, mut group: Vec<Placed>) {
         }
         report_group(run, &finding, finding.location() == markup, group, &ages);
     }
+}
+
+/// A race as a page loads may be lost twice running, under our clock or on a busy machine.
+async fn comes_and_goes(run: &BrowserRun<'_>, suspect: &Suspect) -> bool {
+    let is_load = suspect.rule.rule.id == blank_page::RULE.rule.id && suspect.script.steps.len() == 2;
+    for _ in (0..FURTHER_LOADS).filter(|_| is_load && suspect.doubt.is_none()) {
+        if run.browser.perform(&suspect.script, InputRoute::Fast).await.run.outcome == ScriptOutcome::Held {
+            return true;
+        }
+    }
+    false
 }
 
 /// Takes the short way first. What happens only after more is shrunk to the steps that it needs.

@@ -49,6 +49,7 @@ impl Doubt {
         let (host, requests) = (moment.trace.host, || moment.so_far().iter().flat_map(Transition::requests));
         let thrown = match dependence {
             Dependence::Nothing => return None,
+            Dependence::Rows => return made_up_rows(requests()).map(Self::Missing),
             Dependence::Answer(request) => return unserved(request, host),
             Dependence::Styles => return missing_styles(requests()).map(Self::Missing),
             Dependence::AnyScript => {
@@ -74,8 +75,10 @@ impl Doubt {
             return Some(doubt);
         }
         let lost = calls().find(|request| !request.own && did_not_load(request));
-        match lost.filter(|_| !thrown.is_some_and(|message| message.starts_with("ReferenceError"))) {
-            Some(request) => Some(Self::Missing(format!("{} could not be reached", shown(request)))),
+        let lost = lost.map(|request| format!("{} could not be reached", shown(request)));
+        let clause = lost.or(made_up_rows(calls()));
+        match clause.filter(|_| !thrown.is_some_and(|message| message.starts_with("ReferenceError"))) {
+            Some(clause) => Some(Self::Missing(clause)),
             None => owning_script(moment, thrown).map(missing),
         }
     }
@@ -120,6 +123,11 @@ pub(super) fn unserved(request: &Request, host: HostKind) -> Option<Doubt> {
     let clause = format!("{} {} needs a server that is not running here", request.method, request.url.path());
     (host.is_static() && request.refusal.is_none() && request.own && request.failed() && is_backend)
         .then_some(Doubt::Hindered(clause))
+}
+
+fn made_up_rows<'r>(mut requests: impl Iterator<Item = &'r Request>) -> Option<String> {
+    let table = requests.find_map(|request| request.got_samples.as_ref())?;
+    Some(format!("the rows of {table} are made up, and may not be as the app expects"))
 }
 
 fn missing(script: &Request) -> Doubt {

@@ -6,7 +6,7 @@ use super::rules::{broken_restart, dead_control, useless_upgrade};
 use super::{Reported, change};
 use crate::record::script::Expectation;
 use crate::record::{Finding, SiteChange, State};
-use crate::site::address::page_key;
+use crate::site::address::view_key;
 
 pub(super) fn merged(mut reported: Vec<Reported>, changes: &mut [SiteChange]) -> Vec<Finding> {
     reported.sort_by(|a, b| (a.finding.state, &a.finding.id).cmp(&(b.finding.state, &b.finding.id)));
@@ -62,8 +62,7 @@ impl Reported {
     }
 
     fn page(&self) -> Option<(String, Option<String>)> {
-        let url = url::Url::parse(self.finding.url.as_ref()?).ok()?;
-        Some((page_key(url.path()).to_owned(), url.fragment().map(str::to_owned)))
+        Some(view_key(&self.finding.url.as_ref()?.parse().ok()?))
     }
 
     /// The name of its control, or of the upgrade that its script buys.

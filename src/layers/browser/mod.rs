@@ -38,7 +38,7 @@ use crate::driver::{Browser, Interpreter, Page, Pool};
 use crate::explore::in_step::Sites;
 use crate::explore::{self, Effort, Exploration, RevealedState};
 use crate::process::{in_parallel, lock};
-use crate::record::script::Step;
+use crate::record::script::{Persona, Step};
 use crate::record::{Finding, Gap, GapKind, Script, ScriptRun, SiteChange};
 
 /// The share of the time after which the walk begins nothing new, so that what it saw can be confirmed.
@@ -107,7 +107,13 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
             return;
         }
         // Other users take their share after the first.
-        let until = walking_ends(if run.browser.is_signed_in() { 0.7 } else { 1.0 });
+        let until = walking_ends(
+            match (run.browser.is_signed_in(), run.browser.policy().accounts.has(Persona::Admin)) {
+                (_, true) => 0.55,
+                (true, _) => 0.7,
+                _ => 1.0,
+            },
+        );
         let effort = if is_whole || run.sites.is_none() {
             Effort::Full
         } else {
@@ -123,20 +129,22 @@ pub async fn run<'a>(context: &'a Context, live: Live<'a>, briefing: Briefing<'a
         suspects.extend(judge::crashes(&compared.traces, &suspects));
         suspects.iter_mut().for_each(|suspect| suspect.learn_way(&compared.silenced));
         confirm::confirm_all(&run, suspects).await;
-        if is_whole && run.browser.policy().is_disposable() {
-            records::see_one_last(&run, &traces).await;
-        }
+        let makes_records = is_whole && run.browser.policy().is_disposable();
+        let mut record = if makes_records { records::see_one_last(&run, &traces).await } else { None };
         if is_whole && run.sites.is_none() {
             Box::pin(change::walk_alone(&run, &traces, walking_ends(0.3))).await;
         }
         // A change that belongs to no page in particular may be to who may see what.
         if is_whole || live.survey.covers_every_page() {
-            other_users::check(&run, walking_ends).await;
+            other_users::check(&run, &mut record, walking_ends).await;
         } else if run.browser.is_signed_in() {
             run.leave_out(
                 GapKind::Limit,
                 "The site as a visitor who is signed out, and as a second user.".to_owned(),
             );
+        }
+        if makes_records {
+            records::note(&run, record);
         }
         if let Some(visitor) = briefing.visitor {
             show_states(run.browser, &states, visitor, walking_ends(1.4)).await;

@@ -1,26 +1,35 @@
-//! The site as a visitor who is signed out sees it, and as the second test user does.
+//! The site as an admin sees it, a visitor who is signed out, and the second test user.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use url::Url;
 
-use super::{BrowserRun, change, confirm, judge};
+use super::{BrowserRun, change, confirm, judge, records};
+use crate::driver::Browser;
+use crate::driver::observation::{Control, Trace};
 use crate::explore::{self, Effort, Exploration};
 use crate::process::lock;
 use crate::record::Script;
 use crate::record::script::Persona;
 use crate::text;
 
-/// Every page is opened, and those where these two begin are used. `until` gives the end of a share of the time.
-pub(super) async fn check(run: &BrowserRun<'_>, until: impl Fn(f64) -> Instant) {
+const MOST_ROUTES: usize = 30;
+const MOST_ADMIN_PAGES: usize = 4;
+/// One more control is mostly the link to the admin's own pages.
+const FEWEST_OWN_CONTROLS: usize = 3;
+
+/// `record` tells of one that was created and seen again. `until` gives the end of a share of the time.
+pub(super) async fn check(run: &BrowserRun<'_>, record: &mut Option<String>, until: impl Fn(f64) -> Instant) {
     let accounts = &run.browser.policy().accounts;
-    let others = [Persona::Visitor, Persona::SecondUser];
+    let others = [Persona::Admin, Persona::Visitor, Persona::SecondUser];
     for user in others
         .into_iter()
         .filter(|user| run.browser.is_signed_in() && (*user == Persona::Visitor || accounts.has(*user)))
     {
         let (browser, base) =
             (run.browser.acting_as(user), run.sites.map(|sites| sites.base.browser().acting_as(user)));
+        let base = base.filter(|base| user != Persona::Admin || base.is_signed_in());
         let sites = run.sites.zip(base.as_ref()).map(|(sites, base)| sites.on(&browser, base));
         let (reported, changes, covered, gaps, parsed) = Default::default();
         let hints = run.hints.clone();
@@ -35,30 +44,67 @@ pub(super) async fn check(run: &BrowserRun<'_>, until: impl Fn(f64) -> Instant) 
             parsed,
             ..*run
         };
-        let mut used = Vec::from_iter(
-            lock(&accounts.doors)
-                .iter()
-                .filter(|_| user == Persona::Visitor)
-                .filter_map(|path| browser.address_of(path)),
-        );
-        used.push(browser.home().clone());
-        used.sort();
-        used.dedup();
-        let inputs = Box::pin(walk(&own, &used, &until)).await;
-        lock(&run.covered).push(format!("{}: gave {}.", user.occasion(), text::count(inputs, "input")));
+        let traces = Box::pin(walk(&own, &until)).await;
+        let inputs = traces.iter().flat_map(|trace| &trace.transitions).filter(|one| one.control.is_some());
+        lock(&run.covered).push(format!(
+            "{}: gave {}.",
+            user.occasion(),
+            text::count(inputs.count(), "input")
+        ));
+        if user == Persona::Admin && record.is_none() {
+            *record =
+                records::see_one_last(&own, &traces).await.map(|seen| format!("{}: {seen}", user.occasion()));
+        }
         hand_over(own, run, user);
     }
 }
 
-async fn walk(run: &BrowserRun<'_>, used: &[Url], until: impl Fn(f64) -> Instant) -> usize {
-    if let Some(sites) = run.sites.filter(|_| run.browser.user() == Persona::Visitor) {
-        Box::pin(change::compare(run, sites, used, until(0.3))).await;
+/// An admin's own pages are used in full. The other two use the pages where they begin, and open the rest.
+async fn walk(run: &BrowserRun<'_>, until: impl Fn(f64) -> Instant) -> Vec<Trace> {
+    let user = run.browser.user();
+    let (used, effort, share) = match user {
+        Persona::Admin => (admin_pages(run.browser).await, Effort::Full, 0.6),
+        _ => (first_pages(run.browser), Effort::Light, 0.3),
+    };
+    if let Some(sites) = run.sites.filter(|_| user != Persona::SecondUser && !used.is_empty()) {
+        Box::pin(change::compare(run, sites, &used, until(0.3))).await;
     }
-    let Exploration { mut traces, .. } = explore::explore(run.browser, used, Effort::Light, until(0.3)).await;
-    let rest = run.live.survey.rendered.iter().map(|page| page.url.clone()).filter(|url| !used.contains(url));
-    traces.extend(explore::open_pages(run.browser, &Vec::from_iter(rest)).await);
+    let Exploration { mut traces, .. } = explore::explore(run.browser, &used, effort, until(share)).await;
+    let rest = run.live.survey.rendered.iter().map(|page| page.url.clone());
+    let rest = Vec::from_iter(rest.filter(|url| user != Persona::Admin && !used.contains(url)));
+    traces.extend(explore::open_pages(run.browser, &rest).await);
     confirm::confirm_all(run, judge::suspects(&traces, &Default::default())).await;
-    traces.iter().flat_map(|trace| &trace.transitions).filter(|one| one.control.is_some()).count()
+    traces
+}
+
+fn first_pages(browser: &Browser) -> Vec<Url> {
+    let doors = lock(&browser.policy().accounts.doors);
+    let doors = doors.iter().filter(|_| browser.user() == Persona::Visitor);
+    let mut pages = Vec::from_iter(doors.filter_map(|path| browser.address_of(path)));
+    pages.push(browser.home().clone());
+    pages.sort();
+    pages.dedup();
+    pages
+}
+
+/// Those with controls that the first user finds on no page, the richest first.
+async fn admin_pages(admin: &Browser) -> Vec<Url> {
+    let routes = lock(&admin.policy().accounts.routes).clone();
+    let mut pages = Vec::from_iter(routes.iter().filter_map(|path| admin.address_of(path)));
+    pages.sort_by_key(|url| !url.as_str().contains("admin"));
+    pages.truncate(MOST_ROUTES);
+    let controls = |trace: &Trace| {
+        let shown = trace.transitions.iter().take(1).flat_map(|load| &load.after.controls);
+        HashSet::<_>::from_iter(shown.map(Control::identity))
+    };
+    let common = explore::open_pages(&admin.acting_as(Persona::FirstUser), &pages).await;
+    let mut known = HashSet::<_>::from_iter(common.iter().flat_map(controls));
+    let opened = explore::open_pages(admin, &pages).await;
+    let count_own = |trace| controls(trace).into_iter().filter(|one| known.insert(one.clone())).count();
+    let mut own = Vec::from_iter(opened.iter().map(count_own).zip(pages));
+    own.retain(|(count, _)| *count >= FEWEST_OWN_CONTROLS);
+    own.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    own.into_iter().take(MOST_ADMIN_PAGES).map(|(_, page)| page).collect()
 }
 
 /// What the first user met too is not told again.

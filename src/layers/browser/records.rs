@@ -90,7 +90,7 @@ fn times(page: &Snapshot, words: &str) -> usize {
 }
 
 /// A form may rightly show nothing of what it sent, so failing to see it is no finding.
-pub(super) async fn see_one_last(run: &BrowserRun<'_>, traces: &[Trace]) {
+pub(super) async fn see_one_last(run: &BrowserRun<'_>, traces: &[Trace]) -> Option<String> {
     let mut made = Vec::from_iter(traces.iter().flat_map(Trace::moments).filter_map(Creation::at));
     made.sort_by_cached_key(|it| {
         let now = it.moment.now();
@@ -101,10 +101,18 @@ pub(super) async fn see_one_last(run: &BrowserRun<'_>, traces: &[Trace]) {
     made.retain(|it| controls.insert(it.moment.now().control.as_ref().map(Control::identity)));
     for creation in made.into_iter().take(MOST_TRIED) {
         if let Some(seen) = Box::pin(creation.outlasts_reload(run)).await {
-            return lock(&run.covered).push(seen);
+            return Some(seen);
         }
     }
-    if run.browser.is_signed_in() {
-        run.leave_out(GapKind::Limit, "No record was created and then seen after a reload.".to_owned());
+    None
+}
+
+pub(super) fn note(run: &BrowserRun<'_>, seen: Option<String>) {
+    match seen {
+        Some(seen) => lock(&run.covered).push(seen),
+        None if run.browser.is_signed_in() => {
+            run.leave_out(GapKind::Limit, "No record was created and then seen after a reload.".to_owned());
+        }
+        None => {}
     }
 }

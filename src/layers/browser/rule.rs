@@ -77,6 +77,8 @@ pub enum Certainty {
 /// What, by being held back or kept out, could make a sound page look like this.
 #[derive(Debug, Clone)]
 pub enum Dependence {
+    /// Only on what the database holds.
+    Rows,
     Nothing,
     Answer(Box<Request>),
     Styles,

@@ -30,6 +30,7 @@ pub enum Persona {
     #[default]
     FirstUser,
     SecondUser,
+    Admin,
     Visitor,
 }
 
@@ -39,6 +40,7 @@ impl Persona {
         match self {
             Self::FirstUser => "Signed in",
             Self::SecondUser => "As the second user",
+            Self::Admin => "As an admin",
             Self::Visitor => "Signed out",
         }
     }

@@ -79,13 +79,15 @@ impl Backend {
             Self::Supabase(supabase) => {
                 site.schema = supabase.schema().await.map_err(cannot_start)?;
                 site.notes.extend(notes(&site.schema));
-                site.policy.stand_in = Some(StandIn { url: supabase.url.clone(), is_behind_servers });
+                let (url, stocked) = (supabase.url.clone(), site.schema.stocked.clone());
+                site.policy.stand_in = Some(StandIn { url, is_behind_servers, stocked });
                 site.supabase = Some(supabase);
             }
             Self::Own(url, supabase) => {
                 site.policy.origins.push(url.origin());
                 site.policy.writable.push(url.origin().ascii_serialization());
-                site.policy.stand_in = supabase.map(|_| StandIn { url, is_behind_servers: false });
+                site.policy.stand_in =
+                    supabase.map(|_| StandIn { url, is_behind_servers: false, stocked: Vec::new() });
                 site.policy.absent_backend = false;
             }
         }
@@ -140,7 +142,13 @@ fn notes(schema: &SchemaReport) -> Vec<String> {
             first.message
         )
     });
-    guessed.into_iter().chain(skipped).collect()
+    let stocked = (!schema.stocked.is_empty()).then(|| {
+        format!(
+            "Made-up rows were put in {}, which had none. Add supabase/seed.sql to check the app with your own.",
+            text::list(&schema.stocked, 5)
+        )
+    });
+    [guessed, skipped, stocked].into_iter().flatten().collect()
 }
 
 pub(super) struct ResetCommand(pub Launch);

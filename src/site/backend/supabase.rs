@@ -43,6 +43,8 @@ pub struct SchemaReport {
     pub guessed: Vec<String>,
     /// The extensions and schemas that migrations name and the stand-in lacks.
     pub absent: Vec<String>,
+    /// The tables that were given made-up rows.
+    pub stocked: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -130,6 +132,11 @@ impl Supabase {
     /// False if the address is taken.
     pub async fn add_user(&self, name: &str, email: &str, password: &str) -> Result<bool, String> {
         self.ask("user", json!({ "name": name, "email": email, "password": password })).await
+    }
+
+    /// False if the schema has no such role.
+    pub async fn add_admin(&self, name: &str, email: &str, password: &str) -> Result<bool, String> {
+        self.ask("admin", json!({ "name": name, "email": email, "password": password })).await
     }
 
     pub fn lacks_realtime(&self) -> bool {

@@ -157,6 +157,7 @@ impl BuildFolder {
         };
         let name = format!("{} install", self.manager.name);
         progress.activity(format!("Running {name}"));
+        let before = self.copy.mark();
         match self.run(&name, self.launch(self.manager.install).folder(folder), tree).await {
             Err(SiteError::Build(failure))
                 if failure.telling_lines.iter().any(|line| line.contains("ERESOLVE")) =>
@@ -175,7 +176,7 @@ impl BuildFolder {
             }
             result => result?,
         }
-        self.copy.is_installed = true;
+        self.copy.note_install(before);
         Ok(())
     }
 

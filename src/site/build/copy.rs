@@ -8,6 +8,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use super::footprint::{Footprint, Untouched};
 use super::shelf::{KeptBuild, Keys, Shelf};
 use crate::driver::lock;
 use crate::process::{self, Actor, Launch, isolation};
@@ -15,7 +16,7 @@ use crate::repo::Tree;
 use crate::text;
 
 /// The files that decide what an install brings.
-const MANIFESTS: &[&str] = &[
+pub(super) const MANIFESTS: &[&str] = &[
     "package.json",
     "package-lock.json",
     "pnpm-lock.yaml",
@@ -131,9 +132,26 @@ impl ProjectCopy {
         edited.into_iter().try_for_each(|(file, text)| std::fs::write(root.join(file), text))?;
         link_folders(tree, &root)?;
         isolation::hand_over(&root, side)?;
-        let has_packages = is_spare && take_installed(&earlier, &root, side).await?;
-        copy.is_installed = has_packages && !(copy.shelf.is_some() && install_reads_source(tree));
+        let mut footprint = copy.shelf.as_mut().map(|shelf| &mut shelf.contents.footprint);
+        if let Some(stale) = footprint.take_if(|it| is_spare && !it.fits(&root)) {
+            *stale = Footprint::default();
+            return std::fs::remove_dir_all(earlier).map(|()| copy);
+        }
+        let runs_again = footprint.is_some_and(|it| it.wrote);
+        copy.is_installed = is_spare && take_installed(&earlier, &root, side).await? && !runs_again;
         Ok(copy)
+    }
+
+    /// Called before an install. Nothing, for a copy that is not kept.
+    pub fn mark(&self) -> Option<Untouched> {
+        self.shelf.is_some().then(|| Untouched::mark(&self.root))
+    }
+
+    pub fn note_install(&mut self, before: Option<Untouched>) {
+        self.is_installed = true;
+        if let Some((before, shelf)) = before.zip(self.shelf.as_mut()) {
+            before.add_to(&mut shelf.contents.footprint);
+        }
     }
 
     /// The build that an earlier run made of the same files.
@@ -172,14 +190,6 @@ async fn take_installed(earlier: &Path, root: &Path, side: Actor) -> io::Result<
     let moved = Launch::shell(&line, side).folder(earlier).env("COPY", root).run(MOVING_LIMIT).await?;
     std::fs::remove_dir_all(earlier)?;
     Ok(moved.success())
-}
-
-/// Such an install is run again over the kept packages, since it may generate code from files that have changed.
-fn install_reads_source(tree: &Tree) -> bool {
-    let manifests = tree.files().iter().filter(|file| file.ends_with("package.json"));
-    manifests.filter_map(|file| tree.read(file).ok()).any(|manifest| {
-        ["install\":", "\"prepare\":", "prisma", "\"file:"].iter().any(|sign| manifest.text().contains(sign))
-    })
 }
 
 fn digest(tree: &Tree) -> String {

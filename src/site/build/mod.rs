@@ -4,6 +4,7 @@ mod build_folder;
 mod copy;
 mod detect;
 mod env_files;
+mod footprint;
 mod log;
 mod on_demand;
 mod output;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::copy::INSTALLED;
+use super::footprint::Footprint;
 use crate::process::Actor;
 
 const SEAL: &str = "seal.json";
@@ -35,6 +36,7 @@ pub(super) struct Keys {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Contents {
     pub is_installed: bool,
+    pub footprint: Footprint,
     pub build: Option<KeptBuild>,
 }
 

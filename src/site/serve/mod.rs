@@ -87,6 +87,10 @@ async fn file(path: &Path, request: Request) -> Response {
     let mut response = response.map(Body::new);
     // Hosts declare UTF-8; a file in another encoding must be left to declare its own.
     let media_type = mime_guess::from_path(path).first_or_octet_stream();
+    // Nothing here changes while it is served, and a page is loaded hundreds of times.
+    if !matches!(media_type.subtype().as_str(), "html" | "json") {
+        response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("max-age=3600"));
+    }
     if media_type.type_() == "text"
         && starts_as_utf8(path).await
         && let Ok(value) = HeaderValue::try_from(format!("{media_type}; charset=utf-8"))

@@ -81,7 +81,8 @@ impl Ran {
         };
         let uses: Vec<_> = self.namesakes(name).into_iter().filter(is_use).collect();
         let by_string = || self.all(Kind::String).any(|text| text.literal() == Some(name.name()));
-        if uses.is_empty() && name.name() != "constructor" && !by_string() {
+        let is_handler = name.is(Kind::Member) && pattern!(r"^on[a-z]+$").is_match(name.name());
+        if uses.is_empty() && name.name() != "constructor" && !is_handler && !by_string() {
             return Obstacle::NoCaller(function);
         }
         let mut best = (Obstacle::Unknown, Vec::new());

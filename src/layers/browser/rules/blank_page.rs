@@ -54,7 +54,10 @@ fn emptiness(now: &Transition) -> Option<Fault> {
         // After an input, the error itself is the finding.
         Some(_) if !now.is_load() && !is_asked => return None,
         Some(error) if now.after.empty => format!("the page is blank: it throws {}", error.message),
-        None if now.after.empty && !now.was_hindered() => "the page is blank".to_owned(),
+        None if now.after.empty && !now.was_hindered() => match &now.after.busy {
+            Some(sign) => format!("the page never finishes loading: it shows only `{sign}`"),
+            None => "the page is blank".to_owned(),
+        },
         Some(error) if error.logged && now.is_load() && is_error_screen(&now.after) => {
             let shown = now.after.text.iter().max_by_key(|block| block.len())?;
             format!(
@@ -100,6 +103,11 @@ mod tests {
     fn an_empty_page_is_blank_unless_its_status_says_why() {
         let empty = || load(Snapshot { empty: true, ..showing(&[]) });
         assert_eq!(seen(&RULE, vec![empty()]), ["the page is blank"]);
+        let spinning = Snapshot { empty: true, busy: Some("div.spin".to_owned()), ..showing(&[]) };
+        assert_eq!(
+            seen(&RULE, vec![load(spinning)]),
+            ["the page never finishes loading: it shows only `div.spin`"]
+        );
         let missing = Request {
             top_level: true,
             status: Some(404),

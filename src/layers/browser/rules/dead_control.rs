@@ -160,7 +160,8 @@ fn sift(mut fault: Fault, moment: Moment, traces: &[Trace]) -> Option<Fault> {
     let is_same = |other: &Control| {
         is_kin(other)
             && other.identity() == control.identity()
-            && other.make == control.make
+            && (other.make == control.make
+                || (&other.path, &other.target) == (&control.path, &control.target))
             && (control.is_wired() || other.target == control.target)
     };
     let (mut silent, mut has_live_kin) = (0, false);
@@ -236,6 +237,13 @@ mod tests {
     }
 
     #[test]
+    fn a_card_is_the_same_control_though_its_insides_were_drawn_anew() {
+        let presses =
+            vec![click(button("Vorp"), redrawn()), click(Control { make: 27, ..button("Vorp") }, vec![])];
+        assert_eq!(seen(&RULE, presses), NOTHING);
+    }
+
+    #[test]
     fn a_row_that_is_made_otherwise_is_not_cleared_by_its_neighbours() {
         assert_eq!(
             seen(
@@ -272,7 +280,9 @@ mod tests {
         let pressing_again = |concealed| {
             let mut first = click(button("Vorp"), redrawn());
             first.reaction.concealed = concealed;
-            seen(&RULE, vec![first, click(Control { make: 27, ..button("Vorp") }, vec![])]).len()
+            let mut moved = Control { make: 27, ..button("Vorp") };
+            moved.path.0.push(9);
+            seen(&RULE, vec![first, click(moved, vec![])]).len()
         };
         assert_eq!((pressing_again(0), pressing_again(4)), (0, 1));
     }

@@ -37,6 +37,8 @@ fn dropped(submitted: &Submitted, filling: &Transition) -> Option<Fault> {
     if !(is_carried || (write.is_some() && form.plan.sure))
         || only_asked
         || form.plan.search
+        // A file may be sent as soon as it is chosen, and the form then waits in vain for its address.
+        || (submitted.has_kind("file") && !std::ptr::eq(filling, submitted.now) && filling.was_hindered())
         || submitted.has_kind("password")
     {
         return None;
@@ -110,6 +112,23 @@ mod tests {
             ["what was typed into \"Mail\" is missing from POST /api"]
         );
         assert_eq!(seen(&RULE, posting("name=Test+Person&mail=tb%40example.com")), NOTHING);
+    }
+
+    #[test]
+    fn a_form_whose_file_could_not_be_sent_ahead_is_not_judged() {
+        let after_upload = |status| {
+            let mut transitions = posting("name=Test+Person&mail=tb%40example.com");
+            let file = FieldEntry {
+                kind: "file".to_owned(),
+                value: "cv.png".to_owned(),
+                how: EntryMethod::Upload,
+                ..FieldEntry::default()
+            };
+            transitions[1].submission.as_mut().unwrap().entries.push(file);
+            transitions[0].effects.push(request("POST", "/files", status, ""));
+            seen(&RULE, transitions).len()
+        };
+        assert_eq!((after_upload(200), after_upload(501)), (1, 0));
     }
 
     #[test]

@@ -20,7 +20,7 @@ fn check(moment: Moment) -> Vec<Fault> {
     let halt = moment.now().halt.as_ref().filter(|halt| halt.is_freeze());
     let expectation = if moment.now().is_load() { Expectation::PageLoads } else { Expectation::NoError };
     Vec::from_iter(
-        halt.map(|halt| Fault { dependence: Dependence::Nothing, ..Fault::new(expectation, halt.reason()) }),
+        halt.map(|halt| Fault { dependence: Dependence::Rows, ..Fault::new(expectation, halt.reason()) }),
     )
 }
 

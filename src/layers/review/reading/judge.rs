@@ -97,7 +97,8 @@ pub async fn is_gone(
     }
     chat.say(
         "The claim was made about an earlier version, so its line may have moved. Judge the code as it is now. \
-         Uphold the claim if the trigger still gives a wrong result, or if the feature was removed or hidden.",
+         Uphold the claim if the trigger still gives a wrong result. Uphold it too if the feature was removed or \
+         hidden, although the trigger then cannot happen.",
     );
     Ok(chat.ask::<JudgeAnswer>().await?.verdict == JudgeVerdict::Refuted)
 }
