@@ -94,6 +94,33 @@ fn an_entry_must_reach_the_lists_that_offered_it() {
 }
 
 #[test]
+fn an_edit_must_not_outlast_cancelling_and_an_inline_export_is_compared() {
+    let app = r#"<p>Owner: <b id="owner">Ida</b></p><button id="edit">Edit</button><button id="share">Export</button>
+<form id="editor" hidden><label>Name <input id="field"></label><button>Save</button><button type="button" id="cancel">Cancel</button></form>
+<script>
+edit.onclick = () => { field.value = owner.textContent; editing(true); };
+const editing = (is) => { editor.hidden = !is; edit.hidden = is; };
+editor.onsubmit = (event) => { event.preventDefault(); owner.textContent = field.value || 'Ida'; editing(false); };
+cancel.onclick = () => editing(false);
+share.onclick = () => Object.assign(document.createElement('a'), { download: 'a.csv', href: 'data:text/csv,' + encodeURIComponent('jars,' + 7) }).click();
+</script>"#;
+    let project = Project::new(&[("index.html", &page("Shed", app))]);
+    project.commit("Base");
+    project.replace("index.html", "+ 7)", "+ 7 * 2)");
+    project.replace(
+        "index.html",
+        "cancel.onclick",
+        "field.oninput = () => { owner.textContent = field.value; };\ncancel.onclick",
+    );
+    let run = project.check(&BESIDE_BASE);
+    assert!(
+        run.assert_status(1).only("broken-round-trip")["evidence"]["script"].to_string().contains("Cancel"),
+        "{run}"
+    );
+    assert!(run.record["changes"].to_string().contains("jars,14"), "{run}");
+}
+
+#[test]
 fn another_rate_is_listed_once_and_lines_that_did_not_run_are_named() {
     let project = shed();
     project.replace("shed.js", "RATE = 0.1;", "RATE = 0.2;\nwindow.onbeforeprint = () => {\n  draw();\n};");

@@ -57,6 +57,15 @@ function watchFiles(win) {
     },
   });
   observe(win.URL, 'createObjectURL', (_, [blob]) => texts.get(blob) && signal('file-made', texts.get(blob)));
+  /** @param {El} link */
+  const noteInline = (link) => {
+    const [, text] =
+      /^data:(?!image)[^,]*(?<!base64),(.*)/s.exec(link.hasAttribute?.('download') ? link.href : '') ?? [];
+    if (text) signal('file-made', new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get('') ?? '');
+  };
+  // A link that is not in the document sends no event to the window.
+  observe(win.HTMLElement.prototype, 'click', (link) => link.isConnected || noteInline(link));
+  capture(win, ['click'], (event) => event.composedPath().forEach(noteInline));
 }
 
 /** @param {Realm} win */

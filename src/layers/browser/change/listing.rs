@@ -65,9 +65,15 @@ impl Comparison<'_> {
             let input = turns.last().and_then(|last| {
                 last.head.before.snapshot.controls.iter().find(|one| Some(&one.target) == last.head.target())
             });
+            let input_field =
+                turns.last().and_then(|last| last.head.entries.first()).map(|entry| &entry.field.name);
             let subject = |one: &Difference| match one.aspect {
                 Aspect::Row if !explained.contains(&one.subject) => {
                     format!("{}{:?}", one.subject, input.map(|control| (&control.shape, control.wiring)))
+                }
+                // One cause gives other words with each value that is entered.
+                Aspect::Text if !explained.contains(&one.subject) && input_field.is_some() => {
+                    format!("Text {input_field:?}")
                 }
                 _ => one.subject.clone(),
             };

@@ -61,7 +61,11 @@ fn missing(scene: Scene) -> Option<Breach> {
     let is_stored =
         |value: &str| now.head.view.snapshot.storage.values().any(|stored| stored.contains(value));
     let is_gone = |one: &Difference, index: usize, value: &str| {
-        let is_cut = |fact: &Fact| ["…", "...", "•", "*"].iter().any(|mark| fact.shown.contains(mark));
+        let is_cut = |fact: &Fact| {
+            let keeps_start = fact.shown.contains(&String::from_iter(value.chars().take(3)));
+            ["•••", "***"].iter().any(|mask| fact.shown.contains(mask))
+                || (keeps_start && ["…", "...", "•", "*"].iter().any(|mark| fact.shown.contains(mark)))
+        };
         let is_shortened =
             now.head.view.texts.iter().filter(|fact| !now.base.view.shows(&fact.shown)).any(is_cut);
         // It may stand on another page of a list that is ordered anew.
@@ -205,7 +209,8 @@ mod tests {
         assert!(adding("- Saw; - Bakomu").unwrap().contains("does not arrive"));
         assert!(adding("- Bakomu tesi").unwrap().contains("taken its place"));
         assert_eq!(adding("- Bakomu tesi; - Saw"), None);
-        assert_eq!(adding("- Saw; - Bakomu…"), None);
+        assert_eq!((adding("- Saw; - Bakomu…"), adding("- Saw; - ••••si")), (None, None));
+        assert!(adding("- Saw; - Bakomu; Fields with * are required").is_some());
     }
 
     #[test]

@@ -1,5 +1,5 @@
 use super::answers::took;
-use crate::compare::{Aspect, Difference, Row, Turn, View, words_in};
+use crate::compare::{Aspect, Difference, Row, Side, Turn, View, words_in};
 use crate::layers::browser::change::property::{Breach, DATA, Property, Scene, about};
 
 pub const PROPERTY: Property = Property {
@@ -7,7 +7,8 @@ pub const PROPERTY: Property = Property {
         "wrong-row",
         "An input in one row acts on another",
         "On the base, a control of a row, or the editor that it opens, affects that row alone. On the head another \
-        row goes or changes, another row's data is shown, or the row itself stays as it was. Lists are tried while \
+        row goes or changes, another row's data is shown, or the row itself stays as it was. Or what took every \
+        ticked row takes only some. Lists are tried while \
         they are filtered, sorted and paged too.\n\n\
         Find the record by its id, not by its place in the list that shows.",
     ),
@@ -15,6 +16,23 @@ pub const PROPERTY: Property = Property {
 };
 
 fn check(scene: Scene) -> Option<Breach> {
+    of_one_row(scene).or_else(|| of_ticked_rows(scene))
+}
+
+/// The base acts on every ticked row at once, and the head on only some of them.
+fn of_ticked_rows(scene: Scene) -> Option<Breach> {
+    let now = scene.now();
+    let ticked = Vec::from_iter(now.head.before.rows.iter().filter(|row| row.on == Some(true)));
+    let left_on = |side: &Side| ticked.iter().filter(|row| side.view.has_row(&row.key)).count();
+    let is_partial = left_on(&now.base) == 0 && (1..ticked.len()).contains(&left_on(&now.head));
+    let is_left =
+        |one: &&Difference| one.base.is_none() && ticked.iter().any(|row| row.key == one.fact().key);
+    let left = scene.fresh(&[Aspect::Row]).find(is_left)?;
+    (is_partial && now.base.writes() && now.head.row().is_none() && scene.was_in_step() && !scene.is_meant())
+        .then(|| Breach::new(left, "it was ticked like the rows that went"))
+}
+
+fn of_one_row(scene: Scene) -> Option<Breach> {
     let (began, turn) = opener(scene)?;
     let (row, then) = (turn.head.row()?, &scene.turns[began.checked_sub(1)?]);
     let is_listed = turn
@@ -193,6 +211,24 @@ mod tests {
         );
         assert!(PROPERTY.reason(&dropping(&format!("{LIST}; +stores"))).unwrap().contains("stays as it was"));
         assert_eq!(PROPERTY.reason(&dropping(&format!("{LIST}; Really drop it?; [Yes]"))), None);
+    }
+
+    #[test]
+    fn an_action_on_the_ticked_rows_takes_them_all() {
+        let selling = |head: &str| {
+            let mut story = Story::opening("[Sell]; - Saw; - Axe; - Hoe").parts(
+                click("Sell"),
+                "[Sell]; - Hoe; +stores",
+                &format!("[Sell]; {head}; +stores"),
+            );
+            let mut before =
+                crate::compare::View::of(story.turns[0].head.view.snapshot.clone(), &story.wording);
+            before.rows[..2].iter_mut().for_each(|row| row.on = Some(true));
+            story.turns[1].head.before = before.into();
+            PROPERTY.reason(&story)
+        };
+        assert!(selling("- Saw; - Hoe").unwrap().contains("was ticked"));
+        assert_eq!(selling("- Saw; - Axe; - Hoe"), None);
     }
 
     #[test]
