@@ -36,7 +36,8 @@ impl Repairer<'_> {
         if is_last || self.checks_whole {
             return Ok((trial.check_all().await?, false));
         }
-        let files = patch.files().map(|(path, _)| path.to_owned()).collect();
+        // A new file reaches a page only through an edited one, or is a page, which the last check uses.
+        let files = patch.files().filter(|(_, file)| !file.is_new).map(|(path, _)| path.to_owned()).collect();
         let Verified { mut record, out_of_focus, .. } = trial.check_pages_of(files).await?;
         carry_over(&self.best.record, &out_of_focus, &mut record);
         Ok((record, !out_of_focus.is_empty()))

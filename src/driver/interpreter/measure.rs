@@ -119,10 +119,14 @@ impl Interpreter<'_> {
         variation: Option<Variation>,
     ) -> Result<Interpreter<'p>, Halt> {
         crate::process::lock(&self.turn).take();
-        let mut twin = Interpreter { variation, ..Interpreter::new(page) };
+        let mut twin = Interpreter::new(page);
         let script =
             [self.trace.steps_before(transitions), vec![Step::Expect(Expectation::InputMatters)]].concat();
+        // Another choice in an earlier form would lead somewhere else altogether.
+        let last_fill = script.iter().rposition(|step| matches!(step, Step::Fill(_)));
         for (index, step) in script.iter().enumerate().take(script.len() - 1) {
+            twin.variation =
+                variation.clone().filter(|it| *it == Variation::HandsOff || Some(index) == last_fill);
             Box::pin(twin.perform(step, &script[index + 1..])).await?;
         }
         Ok(twin)

@@ -21,6 +21,7 @@ const MOST_SHRINKS: usize = 16;
 /// How many occurrences of one fault are each tried on the base.
 const MOST_DATED: usize = 12;
 
+/// How often a blank page must be blank again, after it was confirmed.
 const FURTHER_LOADS: usize = 3;
 
 /// A suspect and the markup of its element.

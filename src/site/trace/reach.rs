@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use url::Url;
 
 use super::{Tracer, imports, project};
+use crate::layers::syntax::pattern;
 
 /// Exists only where each file belongs to certain pages. One that the app's shell uses, or that no page is seen
 /// to import, may reach any.
@@ -26,8 +27,9 @@ impl Tracer {
         for file in files {
             let using = made_from.iter().filter(|(_, parts)| parts.contains(file));
             let using = BTreeSet::from_iter(using.map(|(page, _)| (*page).clone()));
-            let is_aside =
-                using.is_empty() && (project::is_test(file) || !file.contains('/') && file.ends_with(".md"));
+            let is_for_crawlers = pattern!(r"(^|/)(robots\.txt|sitemap[\w-]*\.xml)$").is_match(file);
+            let is_prose = !file.contains('/') && file.ends_with(".md");
+            let is_aside = using.is_empty() && (project::is_test(file) || is_prose || is_for_crawlers);
             if !is_aside {
                 users.push(Some(using).filter(|using| !using.is_empty() && !shell.contains(file))?);
             }
