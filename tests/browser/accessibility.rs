@@ -41,3 +41,29 @@ fn states_that_the_browser_layer_reaches_are_checked_too() {
     assert!(run.only("select-name")["evidence"]["observed"].to_string().contains("Click the button"));
     assert_eq!(place(run.only("dialog-leaves-focus-behind")), "index.html:3");
 }
+
+#[test]
+fn what_a_script_focused_and_tab_never_left_is_no_tab_stop() {
+    let errors = |tabindex: i8| {
+        let list = format!(
+            "<div id=\"menu\" role=\"dialog\" aria-label=\"Tables\" tabindex=\"{tabindex}\" style=\"outline: none\" \
+             onkeydown=\"event.preventDefault()\">No tables</div><script>menu.focus()</script>"
+        );
+        let run = Project::new(&[("index.html", &page("Home", &list))]).check(&["--layers", "accessibility"]);
+        run.of_rule("invisible-focus").len()
+    };
+    assert_eq!((errors(-1), errors(0)), (0, 1));
+}
+
+#[test]
+fn a_focus_guard_may_be_hidden_and_a_blank_page_needs_no_title() {
+    let hidden = "<button id=\"next\">Next</button>\n<span aria-hidden=\"true\" tabindex=\"0\" id=\"guard\"></span>\n\
+        <span aria-hidden=\"true\" tabindex=\"0\">Lost</span><a href=\"blank.html\">More</a>\
+        <script>guard.addEventListener('focus', () => document.querySelector('a').focus())</script>";
+    let project = Project::new(&[
+        ("index.html", &page("Home", hidden)),
+        ("blank.html", "<!doctype html><body></body>"),
+    ]);
+    let run = project.check(&["--layers", "accessibility"]);
+    assert_eq!(run.errors(), ["aria-hidden-focus index.html:4", "blank-page blank.html"], "{run}");
+}

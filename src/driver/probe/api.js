@@ -13,6 +13,7 @@ import { answerChooser, giveFile } from './files.js';
 import {
   beginWalk,
   hiddenControls,
+  isFocusGuard,
   isInModalWidget,
   mouseOnlyControls,
   showFocus,
@@ -34,7 +35,7 @@ import { reach } from './reach.js';
 import { beginInput, listenIdle, pressAgain, reaction } from './reaction.js';
 import { forgetScore, scoreReport } from './score.js';
 import { beginPlay, settle } from './settle.js';
-import { snapshot } from './snapshot.js';
+import { isEmpty, snapshot } from './snapshot.js';
 import { forgetSound, hasAudioCode, listenAfresh, soundReport, stopListening } from './sound.js';
 import { findByPath, holdStill, release } from './still.js';
 import { restoreStorage, retire, saveStorage } from './storage.js';
@@ -176,6 +177,8 @@ const auditing = {
   showFocus,
   hiddenControls,
   isInModalWidget,
+  isFocusGuard: byReference(isFocusGuard),
+  isEmpty: asOnePass(isEmpty),
   mouseOnlyControls: asOnePass(mouseOnlyControls),
   markupBarriers: asOnePass(markupBarriers),
   release: () => release(),

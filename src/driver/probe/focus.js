@@ -3,6 +3,7 @@
 import { bringIntoView } from './aim.js';
 import { advance } from './clock.js';
 import { kindOf } from './controls.js';
+import { openModals } from './cover.js';
 import { BUTTONS } from './forms.js';
 import { CLICKS, KEYS, handlersOf, ownHandlers, sourceOf, stageHandlers } from './listeners.js';
 import { standIn } from './locate.js';
@@ -38,6 +39,8 @@ const MANY_PARTS =
 let tabStops = [];
 /** @type {Set<El>} Stops that showed no outline. */
 const unmarkedStops = new Set();
+/** @type {El | null} What held the focus as the walk began, if only a script can put it there. */
+let parked = null;
 let walking = false;
 let tabsSwallowed = 0;
 
@@ -56,14 +59,22 @@ installers.push((win) => {
 /** Whether a dialog, menu or list holds the focus, so that what it hides behind itself is rightly hidden. */
 export function isInModalWidget() {
   const el = focused();
-  return Boolean(el && (within(el, MODALS) || is(el, '[role=combobox][aria-expanded=true]')));
+  const locksPage = openModals(document).length > 0 && styleOf(document.body).pointerEvents === 'none';
+  return locksPage || Boolean(el && (within(el, MODALS) || is(el, '[role=combobox][aria-expanded=true]')));
 }
+
+/**
+ * Whether it is only there to catch the focus and hand it on.
+ * @param {El} el
+ */
+export const isFocusGuard = (el) => !el.hasChildNodes() && is(el, 'span, div') && ownHandlers(el, ['focus']).length > 0;
 
 function noteTabStop() {
   const el = focused();
   const stop = el && !is(el, 'body, html') ? el : null;
   const hasCaret = stop && (is(stop, TEXT_FIELDS) || stop.isContentEditable);
-  if (stop && !is(stop, MANY_PARTS) && !((hasOutline(stop) || hasCaret) && isShown(stop))) unmarkedStops.add(stop);
+  if (stop && stop !== parked && !is(stop, MANY_PARTS) && !((hasOutline(stop) || hasCaret) && isShown(stop)))
+    unmarkedStops.add(stop);
   if (!stop || stop !== tabStops.at(-1) || !is(stop, MANY_PARTS)) tabStops.push(stop);
 }
 
@@ -71,6 +82,7 @@ installers.push((win) => capture(win, ['keyup'], (event) => walking && event.key
 
 export function beginWalk() {
   [walking, tabStops, tabsSwallowed] = [true, [], 0];
+  parked = (focused()?.tabIndex ?? 0) < 0 ? focused() : null;
   return allElements().filter(isTabbable).length;
 }
 

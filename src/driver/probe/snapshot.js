@@ -92,6 +92,9 @@ const paints = (el) =>
     (!isRoot(el) && el.childElementCount < 2 && styleOf(el).backgroundImage.includes('url('))) &&
   isLaidOut(el);
 
+export const isEmpty = (text = [...textBlocks(), ...drawnTexts()]) =>
+  text.length === 0 && document.contentType === 'text/html' && !allElements().some(paints);
+
 /**
  * @param {string[]} avoided
  * @param {boolean} scrolling
@@ -105,7 +108,7 @@ export async function snapshot(avoided, scrolling, compared) {
     return {
       address: location.href,
       text,
-      empty: text.length === 0 && document.contentType === 'text/html' && !allElements().some(paints),
+      empty: isEmpty(text),
       pictures: shown('img, canvas, video, iframe, object, embed').filter((el) => !isShared(el)).length,
       fields: shown(FIELDS).slice(0, 200).map(readField),
 

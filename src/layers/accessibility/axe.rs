@@ -71,9 +71,20 @@ impl<'p> Axe<'p> {
         };
         for node in nodes.into_iter().filter(|node| !(is_in_modal && is_behind(node))) {
             let Some(reference) = self.page.ask("findByPath", json!([node.path])).await? else { continue };
-            sightings.push(sighting(node, self.page.element(reference).await?));
+            if !self.is_excused(&node, reference).await? {
+                sightings.push(sighting(node, self.page.element(reference).await?));
+            }
         }
         Ok(sightings)
+    }
+
+    async fn is_excused(&self, node: &AxeNode, reference: usize) -> Result<bool> {
+        match node.rule.as_str() {
+            "aria-hidden-focus" => self.page.ask("isFocusGuard", json!([reference])).await,
+            // A framework that crashes takes these with it, and the blank page is the fault.
+            "document-title" | "html-has-lang" => self.page.ask("isEmpty", json!([])).await,
+            _ => Ok(false),
+        }
     }
 }
 

@@ -46,11 +46,11 @@ pub(super) async fn check(run: &BrowserRun<'_>, record: &mut Option<String>, unt
         };
         let traces = Box::pin(walk(&own, &until)).await;
         let inputs = traces.iter().flat_map(|trace| &trace.transitions).filter(|one| one.control.is_some());
-        lock(&run.covered).push(format!(
-            "{}: gave {}.",
-            user.occasion(),
-            text::count(inputs.count(), "input")
-        ));
+        let done = match traces.is_empty() {
+            true => "found no further page".to_owned(),
+            false => format!("gave {}", text::count(inputs.count(), "input")),
+        };
+        lock(&run.covered).push(format!("{}: {done}.", user.occasion()));
         if user == Persona::Admin && record.is_none() {
             *record =
                 records::see_one_last(&own, &traces).await.map(|seen| format!("{}: {seen}", user.occasion()));
