@@ -14,7 +14,7 @@ const SWITCHES = ['true', 'false', 'default'];
  */
 function valueOf(column, number) {
   const { name, type, kind, required, filled, rule, target, key } = column;
-  if (kind === 'B' && (filled || number < SWITCHES.length)) return SWITCHES[number - 1];
+  if (kind === 'B') return SWITCHES[number - 1] === 'default' && !filled ? 'true' : SWITCHES[number - 1];
   if (target && key) return `(select ${quoted(key)} from ${target} order by 1 offset ${number - 1} limit 1)`;
   // A parent that is not declared as one could make a row its own.
   if (!required && name.includes('parent')) return 'null';

@@ -320,7 +320,10 @@ impl<'a> PageWalk<'a> {
         shapes.dedup();
         let is_themed_anew = !transition.is_load() && snapshot.backdrop != transition.before.backdrop;
         let shows_more = is_themed_anew || transition.reaction.revealed > transition.reaction.concealed + 1;
-        if way.opener.is_some() && (shows_more || !shapes.is_empty()) {
+        // A careless double click may leave a menu half closed, which is no state to judge a page by.
+        let is_careless = matches!(transition.step, Step::DoubleClick(_))
+            && transition.control.as_ref().is_some_and(|control| !control.double_clicks);
+        if way.opener.is_some() && !is_careless && (shows_more || !shapes.is_empty()) {
             let opener =
                 transition.control.as_ref().filter(|_| shapes.is_empty()).map(|control| &control.shape);
             let (page, route) = (self.opening.page.clone(), way.route.clone());
