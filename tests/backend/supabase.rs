@@ -137,6 +137,20 @@ fn an_admin_gets_further_and_a_crash_on_made_up_rows_does_not_block() {
 }
 
 #[test]
+#[ignore = "starts one more database"]
+fn a_page_that_crashes_as_it_opens_for_an_admin_alone_is_reported() {
+    let project = larder();
+    project.write(ADDED, "alter table profiles add column is_admin boolean not null default false;\n");
+    let stock = r#"<p>Staff only.</p><script src="/vendor/supabase.js"></script><script>
+  const db = supabase.createClient('https://larder-of-tests.supabase.co', 'public-key');
+  db.from('profiles').select('is_admin').single().then(({ data }) => data?.is_admin && drawStock());
+</script>"#;
+    project.write("stock.html", page("Stock", stock));
+    let run = project.check(&["--layers", "browser"]);
+    assert_eq!(run.only("uncaught-error")["evidence"]["script"]["as"], "admin", "{run}");
+}
+
+#[test]
 fn with_the_backend_off_nobody_signs_up() {
     let project = larder();
     project.write(".thirdbutton.yml", "backend: off");

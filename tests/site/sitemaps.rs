@@ -73,6 +73,13 @@ fn robots_and_sitemaps_are_read_in_any_encoding_line_end_letter_case_and_spacing
 }
 
 #[test]
+fn a_missing_end_tag_is_named_since_it_hides_the_entries_after_it() {
+    let map = format!("<urlset>\n<url><loc>/</url>\n{}</urlset>", entry("/gone"));
+    let project = Project::new(&[("index.html", &page("Home", "")), ("sitemap.xml", &map)]);
+    project.links(&[]).saying("is not well-formed XML at line 2");
+}
+
+#[test]
 fn bombs_are_named_and_never_expanded() {
     let entities: String = (1..12)
         .map(|level| format!("<!ENTITY e{level} \"{}\">", format!("&e{};", level - 1).repeat(10)))

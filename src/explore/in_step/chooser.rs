@@ -40,6 +40,8 @@ pub(super) struct Chooser {
     screens: BTreeMap<Screen, BTreeMap<String, Option<Screen>>>,
     /// How many inputs ran each changed line.
     runs: HashMap<Location, usize>,
+    /// The presses that did nothing, each with the data that the page showed. They would do nothing there again.
+    in_vain: HashSet<(u64, String)>,
 }
 
 /// Where one trace stands.
@@ -77,6 +79,11 @@ impl Chooser {
         self.screens.values().flat_map(BTreeMap::keys).all(is_done)
     }
 
+    /// How many screens it has met, and how many changed lines it has run.
+    pub fn discoveries(&self) -> usize {
+        self.screens.len() + self.runs.len()
+    }
+
     pub fn choose(
         &mut self,
         mut moves: Vec<Move>,
@@ -87,15 +94,15 @@ impl Chooser {
         let known = self.screens.entry(view.screen.clone()).or_default();
         moves.iter().for_each(|one| _ = known.entry(one.key.clone()).or_default());
         let promise = self.promise();
-        let weights: Vec<_> = moves.iter().map(|one| self.weight(one, &view.screen, at, &promise)).collect();
+        let weights: Vec<_> = moves.iter().map(|one| self.weight(one, view, at, &promise)).collect();
         at.offered_before = moves.iter().map(|one| one.key.clone()).collect();
         let mut left = dice.f64() * weights.iter().sum::<f64>();
         let index = weights.iter().position(|weight| (left -= weight, left <= 0.0).1)?;
         Some(moves.swap_remove(index))
     }
 
-    fn weight(&self, one: &Move, screen: &Screen, at: &Bearings, promise: &HashMap<&Screen, f64>) -> f64 {
-        let tally = self.tallies.get(&one.key);
+    fn weight(&self, one: &Move, view: &View, at: &Bearings, promise: &HashMap<&Screen, f64>) -> f64 {
+        let (screen, tally) = (&view.screen, self.tallies.get(&one.key));
         let is_new = |sequence: &Vec<String>| !self.sequences.contains(sequence);
         let sequels =
             at.sequences_with(one).zip(WORTH_OF_NEW_SEQUEL).filter(|(sequence, _)| is_new(sequence));
@@ -109,6 +116,7 @@ impl Chooser {
             (is_odd && (tally.is_some() || at.presses_on), 0.05),
             (is_odd && tally.is_none(), 1.0 + WORTH_OF_A_SWEEP * self.share_of_change(one.deed()).powi(2)),
             (tally.is_some_and(Tally::is_useless), 0.15),
+            (self.in_vain.contains(&(view.data, one.key.clone())), 0.05),
             (one.is_deed, 1.0 + sequels.map(|(_, worth)| worth).sum::<f64>()),
             (tally.is_some() && one.is_deed && !is_odd && self.screens[screen][&one.key].is_none(), 1.5),
             (!at.offered_before.contains(&one.key), 3.0),
@@ -186,6 +194,9 @@ impl Chooser {
         {
             *next = Some(side.view.screen.clone());
         }
+        if side.steps.len() == 1 && !made.in_row && !did_anything(side) && !side.view.snapshot.playable {
+            self.in_vain.insert((side.view.data, made.key.clone()));
+        }
         let is_refused = matches!(made.act, Act::Submit(..)) && !side.writes() && !side.changed_screen;
         if made.is_deed && !is_refused {
             self.sequences.extend(at.sequences_with(made));
@@ -218,6 +229,7 @@ impl Chooser {
             }
         }
         self.sequences.extend(other.sequences);
+        self.in_vain.extend(other.in_vain);
     }
 }
 

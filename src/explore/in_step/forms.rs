@@ -85,14 +85,17 @@ impl Typist {
                     || matches!(manner, Manner::Odd(..))
                     || dice.u8(..3) > 0)
                     .then(String::new),
-                Some((EntryMethod::Tick, _)) => {
+                // A group whose first choice is made already is varied too.
+                how if field.kind == "radio" && (how.is_some() || field.value == "true") => {
                     let group: Vec<_> = fields
                         .iter()
                         .filter(|other| other.kind == "radio" && other.key == field.key)
                         .collect();
-                    values.extend(dice.choice(group).map(|chosen| (*chosen, String::new())));
+                    let chosen = dice.choice(group).filter(|chosen| chosen.value != "true");
+                    values.extend(chosen.map(|chosen| (*chosen, String::new())));
                     None
                 }
+                None if field.kind == "checkbox" => (!field.required && dice.u8(..4) == 0).then(String::new),
                 _ if field.is_box() || (planned.is_none() && dice.u8(..3) > 0) => None,
                 _ => in_order(field, order, &values, dice).or_else(|| a_value_for(field, dice)),
             };

@@ -1,5 +1,6 @@
 //! Walks head and base in step: through sequences of inputs, and towards the changed lines.
 
+mod aftermath;
 mod chooser;
 mod clues;
 mod footholds;
@@ -13,6 +14,7 @@ mod visitors;
 mod walk;
 mod walker;
 
+pub use aftermath::aftermath;
 pub use lockstep::{Lockstep, Sites};
 pub use reach::ChangedCode;
 pub use walk::walk;

@@ -118,6 +118,12 @@ impl<'a> ChangedCode<'a> {
         self.lines.iter().filter(can_run).collect()
     }
 
+    /// Whether lines are left to run, and either none has run or the walk still finds something new.
+    pub(super) fn calls_for_more(&self, is_gaining: bool) -> bool {
+        let Reach { changed_lines, ran, .. } = self.reach();
+        ran < changed_lines && (is_gaining || ran == 0)
+    }
+
     pub fn reach(&self) -> Reach {
         let (runnable, runs) = (self.runnable(), lock(&self.runs));
         let missed: Vec<_> = runnable.iter().filter(|line| !runs.contains_key(line)).collect();

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::chooser::Chooser;
 use super::moves::{Act, Move, of_the_base_alone};
 use crate::compare::{Aspect, Difference, Row, Side, Turn, words_in};
-use crate::driver::observation::{Control, ControlKind};
+use crate::driver::observation::Control;
 use crate::record::script::{Step, Target};
 
 const MOST_PAGES_TURNED: usize = 12;
@@ -42,23 +42,6 @@ impl Sequels {
         let untried = offered
             .find(|target| self.made.insert(("runs on", format!("{target} {}", difference.subject))))?;
         Some(Move::aside("runs on", vec![Step::Click(untried.clone())]))
-    }
-
-    /// An edit that has left its form before it was sent may outlast the form's cancelling.
-    fn leave_form(&mut self, turn: &Turn) -> Option<Move> {
-        let Turn { base, head, .. } = turn;
-        let has_leaked =
-            head.writes() || turn.fresh().any(|one| one.aspect.is_data() || one.aspect == Aspect::Text);
-        let entry = head.entries.first().filter(|_| has_leaked && !base.writes() && !head.submits())?;
-        let is_of_form = |one: &&Control| {
-            one.kind == ControlKind::Button
-                && one.is_usable()
-                && entry.field.form.is_some_and(|form| one.path.0.contains(&form))
-        };
-        // The way out stands at a form's end, beside the way on.
-        let mut buttons = head.view.snapshot.controls.iter().rev().filter(is_of_form).take(2);
-        let untried = buttons.find(|one| self.made.insert(("leave", one.identity())))?;
-        Some(Move::aside("leave", vec![Step::Click(untried.target.clone())]))
     }
 
     /// `made` led to the last of the turns.
@@ -103,7 +86,7 @@ impl Sequels {
         if let Some(further) = of_the_base_alone(turns.last()?).into_iter().find(is_same) {
             return Some(further);
         }
-        if let Some(next) = self.leave_form(turns.last()?).or_else(|| self.run_on_difference(turns.last()?)) {
+        if let Some(next) = self.run_on_difference(turns.last()?) {
             return Some(next);
         }
         if let Some(neighbour) = same_in_another_row(head, dice).filter(|_| made.in_row)
@@ -116,11 +99,6 @@ impl Sequels {
             && turns
                 .last()
                 .is_some_and(|last| last.stores_otherwise() || last.fresh().any(|one| one.aspect.is_data()));
-        // What only the head stored may be more than the rest of the app can read.
-        if head.writes() && !base.writes() && differs && self.made.insert(("stored alone", made.key.clone()))
-        {
-            return Some(Move::aside("reload", vec![Step::Reload]));
-        }
         let earlier = turns.len().checked_sub(2).map(|index| &turns[index].head);
         let saves_what_was_set =
             writes && earlier.is_some_and(|side| side.steps.len() > 1 && !side.submits());
@@ -130,9 +108,12 @@ impl Sequels {
             ("check", differs || saves_what_was_set, Move::aside("reload", vec![Step::Reload]), 2),
             ("reload", moved || writes, Move::aside("reload", vec![Step::Reload]), 7),
         ];
+        // A page that was only opened goes back and reloads as it did the first time.
+        let may_repeat = writes || again || turns.iter().rev().take(3).any(|turn| turn.head.writes());
         let is_due = |(name, applies, _, odds): &(&'static str, bool, Move, u8)| {
             *applies
-                && ((dice.u8(..3) > 0 && self.made.insert((name, made.key.clone()))) || dice.u8(..*odds) == 0)
+                && ((dice.u8(..3) > 0 && self.made.insert((name, made.key.clone())))
+                    || (may_repeat && dice.u8(..*odds) == 0))
         };
         owed.into_iter().find(is_due).map(|(_, _, one, _)| one)
     }

@@ -14,6 +14,8 @@ const SHORTEST_TRACE: usize = 8;
 const LONGEST_TRACE: usize = 31;
 /// How many pages are used in the first round, and not only opened.
 const MOST_PAGES_USED: usize = 8;
+/// Past the budget, for changed lines that have not run.
+const MOST_EXTRA_ROUNDS: usize = 2;
 
 /// Of the time.
 const SHARE_OF_OTHER_VISITORS: f64 = 0.2;
@@ -21,7 +23,7 @@ const SHARE_OF_OTHER_VISITORS: f64 = 0.2;
 /// `paths` are the pages, the most important first. No input is begun after `until`.
 pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<PairedTrace> {
     let (mut known, mut traces) = (Knowledge::default(), Vec::<PairedTrace>::new());
-    let mut left = sites.inputs;
+    let (mut left, mut extra_rounds) = (sites.inputs, MOST_EXTRA_ROUNDS);
     let first_length =
         (left / 2 / paths.len().clamp(1, MOST_PAGES_USED)).clamp(SHORTEST_TRACE, LONGEST_TRACE);
     let starts = paths.iter().cycle().take(paths.len().max(WALKERS)).enumerate();
@@ -41,6 +43,10 @@ pub async fn walk(sites: &Sites<'_>, paths: &[String], until: Instant) -> Vec<Pa
             known.absorb(learned, &origin);
             left = left.saturating_sub(if length == 0 { 0 } else { inputs_in(&trace.turns) + 2 });
             traces.push(trace);
+        }
+        let is_gaining = known.chooser.discoveries() > origin.chooser.discoveries();
+        if left < WALKERS * SHORTEST_TRACE && extra_rounds > 0 && sites.code.calls_for_more(is_gaining) {
+            (left, extra_rounds) = (WALKERS * LONGEST_TRACE, extra_rounds - 1);
         }
         if left >= WALKERS * SHORTEST_TRACE && !known.chooser.is_sated() {
             let length = (left / WALKERS).min(LONGEST_TRACE);

@@ -43,6 +43,7 @@ pub(super) struct Knowledge {
     pub chooser: Chooser,
     sequels: Sequels,
     looked_at: HashSet<Screen>,
+    skips_looks: bool,
 }
 
 pub(super) struct Walker<'a> {
@@ -63,6 +64,11 @@ impl PairedTrace {
 }
 
 impl Knowledge {
+    /// For traces over screens whose look has been compared already.
+    pub fn without_looks() -> Self {
+        Self { skips_looks: true, ..Self::default() }
+    }
+
     /// Adds what another walker has learned since both were as `origin`.
     pub fn absorb(&mut self, other: Self, origin: &Self) {
         self.chooser.absorb(other.chooser, &origin.chooser);
@@ -120,7 +126,8 @@ impl<'a> Walker<'a> {
             self.clues.read(pages).await;
             let has_room = last == 0
                 || (self.known.looked_at.len() < MOST_SCREENS_LOOKED_AT && looks < MOST_LOOKS_OF_A_TRACE);
-            if has_room && self.sites.has_base && self.known.looked_at.insert(screen.clone()) {
+            let compares_looks = self.sites.has_base && !self.known.skips_looks;
+            if has_room && compares_looks && self.known.looked_at.insert(screen.clone()) {
                 looks += 1;
                 restyled.extend(pages.looks_differ().await.then_some(last));
                 for (width, height) in [DESKTOP, PHONE].into_iter().filter(|_| self.sites.code.may_restyle())

@@ -6,12 +6,11 @@ use std::time::Instant;
 use url::Url;
 
 use super::{BrowserRun, change, confirm, judge, records};
-use crate::driver::Browser;
 use crate::driver::observation::{Control, Trace};
 use crate::explore::{self, Effort, Exploration};
 use crate::process::lock;
-use crate::record::Script;
 use crate::record::script::Persona;
+use crate::record::{GapKind, Script};
 use crate::text;
 
 const MOST_ROUTES: usize = 30;
@@ -62,37 +61,53 @@ pub(super) async fn check(run: &BrowserRun<'_>, record: &mut Option<String>, unt
 /// An admin's own pages are used in full. The other two use the pages where they begin, and open the rest.
 async fn walk(run: &BrowserRun<'_>, until: impl Fn(f64) -> Instant) -> Vec<Trace> {
     let user = run.browser.user();
-    let (used, effort, share) = match user {
-        Persona::Admin => (admin_pages(run.browser).await, Effort::Full, 0.6),
-        _ => (first_pages(run.browser), Effort::Light, 0.3),
+    let ((used, opened), effort, share) = match user {
+        Persona::Admin => (admin_pages(run).await, Effort::Full, 0.6),
+        _ => (first_pages(run).await, Effort::Light, 0.3),
     };
     if let Some(sites) = run.sites.filter(|_| user != Persona::SecondUser && !used.is_empty()) {
         Box::pin(change::compare(run, sites, &used, until(0.3))).await;
     }
     let Exploration { mut traces, .. } = explore::explore(run.browser, &used, effort, until(share)).await;
-    let rest = run.live.survey.rendered.iter().map(|page| page.url.clone());
-    let rest = Vec::from_iter(rest.filter(|url| user != Persona::Admin && !used.contains(url)));
-    traces.extend(explore::open_pages(run.browser, &rest).await);
+    traces.extend(opened);
     confirm::confirm_all(run, judge::suspects(&traces, &Default::default())).await;
     traces
 }
 
-fn first_pages(browser: &Browser) -> Vec<Url> {
-    let doors = lock(&browser.policy().accounts.doors);
+/// The pages to use, and the openings of the rest.
+type Pages = (Vec<Url>, Vec<Trace>);
+
+async fn first_pages(run: &BrowserRun<'_>) -> Pages {
+    let browser = run.browser;
+    let doors = lock(&browser.policy().accounts.doors).clone();
     let doors = doors.iter().filter(|_| browser.user() == Persona::Visitor);
     let mut pages = Vec::from_iter(doors.filter_map(|path| browser.address_of(path)));
     pages.push(browser.home().clone());
     pages.sort();
     pages.dedup();
-    pages
+    let rest = run.live.survey.rendered.iter().map(|page| page.url.clone());
+    let opened = explore::open_pages(browser, &Vec::from_iter(rest.filter(|url| !pages.contains(url)))).await;
+    (pages, opened)
 }
 
-/// Those with controls that the first user finds on no page, the richest first.
-async fn admin_pages(admin: &Browser) -> Vec<Url> {
+/// Used are those with controls that the first user finds on no page, the richest first.
+async fn admin_pages(run: &BrowserRun<'_>) -> Pages {
+    let admin = run.browser;
     let routes = lock(&admin.policy().accounts.routes).clone();
     let mut pages = Vec::from_iter(routes.iter().filter_map(|path| admin.address_of(path)));
+    let crawled = run.live.survey.rendered.iter().map(|page| page.url.clone());
+    pages.extend(Vec::from_iter(crawled.filter(|url| !pages.contains(url))));
     pages.sort_by_key(|url| !url.as_str().contains("admin"));
-    pages.truncate(MOST_ROUTES);
+    let leave_out = |how: &str, pages: &[Url]| {
+        let paths = Vec::from_iter(pages.iter().map(|page| admin.path_of(page)));
+        if !paths.is_empty() {
+            run.leave_out(
+                GapKind::Limit,
+                format!("{how} as an admin: {}.", text::clip(&paths.join(", "), 300)),
+            );
+        }
+    };
+    leave_out("Not opened", &pages.split_off(pages.len().min(MOST_ROUTES)));
     let controls = |trace: &Trace| {
         let shown = trace.transitions.iter().take(1).flat_map(|load| &load.after.controls);
         HashSet::<_>::from_iter(shown.map(Control::identity))
@@ -101,10 +116,14 @@ async fn admin_pages(admin: &Browser) -> Vec<Url> {
     let mut known = HashSet::<_>::from_iter(common.iter().flat_map(controls));
     let opened = explore::open_pages(admin, &pages).await;
     let count_own = |trace| controls(trace).into_iter().filter(|one| known.insert(one.clone())).count();
-    let mut own = Vec::from_iter(opened.iter().map(count_own).zip(pages));
+    let mut own = Vec::from_iter(opened.iter().map(count_own).zip(&pages));
     own.retain(|(count, _)| *count >= FEWEST_OWN_CONTROLS);
     own.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
-    own.into_iter().take(MOST_ADMIN_PAGES).map(|(_, page)| page).collect()
+    let mut used = Vec::from_iter(own.into_iter().map(|(_, page)| page.clone()));
+    leave_out("Opened but not used", &used.split_off(used.len().min(MOST_ADMIN_PAGES)));
+    let rest = opened.into_iter().zip(&pages).filter(|(_, page)| !used.contains(page));
+    let rest = rest.map(|(trace, _)| trace).collect();
+    (used, rest)
 }
 
 /// What the first user met too is not told again.

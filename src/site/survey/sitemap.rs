@@ -66,9 +66,8 @@ fn read_xml(source: &Source, links: &mut Vec<Link>) -> Result<(), String> {
     let (mut address, mut line, mut is_sitemap) = (String::new(), None, false);
     while links.len() < ENTRY_LIMIT && open.len() < 32 {
         let at = usize::try_from(reader.buffer_position()).unwrap_or(usize::MAX);
-        let event = reader
-            .read_event()
-            .map_err(|_| format!("is not well-formed XML at line {}", source.line_of(at)))?;
+        let malformed = || format!("is not well-formed XML at line {}", source.line_of(at));
+        let event = reader.read_event().map_err(|_| malformed())?;
         let kind = match open.as_slice() {
             [_, entry, field] if field == b"loc" && entry == b"sitemap" => Some(LinkKind::Sitemap),
             [_, entry, field] if field == b"loc" && entry == b"url" => Some(LinkKind::SitemapEntry),
@@ -84,8 +83,10 @@ fn read_xml(source: &Source, links: &mut Vec<Link>) -> Result<(), String> {
                 open.push(tag.local_name().as_ref().to_ascii_lowercase());
                 continue;
             }
-            Event::End(_) => {
-                open.pop();
+            Event::End(tag) => {
+                if open.pop() != Some(tag.local_name().as_ref().to_ascii_lowercase()) && is_sitemap {
+                    return Err(malformed());
+                }
                 links.extend(kind.filter(|_| line.is_some()).map(|kind| Link::new(&address, kind, line)));
                 (address, line) = (String::new(), None);
                 continue;

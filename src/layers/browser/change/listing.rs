@@ -78,7 +78,10 @@ impl Comparison<'_> {
                 _ => one.subject.clone(),
             };
             let subjects: Vec<_> = found.iter().map(|one| subject(one)).collect();
-            if !subjects.iter().any(|one| explained.contains(one)) {
+            // A new button or notice that comes each time does not account for data that differs only now.
+            let of_data = found.iter().take_while(|one| one.aspect <= Aspect::Struck).count();
+            let telling = if of_data > 0 { &subjects[..of_data] } else { &subjects[..] };
+            if !telling.iter().any(|one| explained.contains(one)) {
                 causes.push((turns, found[0]));
             }
             explained.extend(subjects.into_iter().filter(|one| turns.len() > 1 || !one.starts_with("Row")));

@@ -5,6 +5,7 @@ mod blame;
 mod breaches;
 mod describe;
 mod expecting;
+mod follow_up;
 mod intent;
 mod listing;
 mod looks;
@@ -21,16 +22,25 @@ use url::Url;
 use super::BrowserRun;
 use crate::compare::{Turn, View};
 use crate::driver::observation::{Control, Trace};
-use crate::explore::in_step::{self, ChangedCode, Sites};
+use crate::explore::in_step::{self, ChangedCode, PairedTrace, Sites};
 use crate::layers::Rule;
 use crate::process::lock;
 use crate::record::script::Step;
 use crate::text::count;
 
+/// Of the walk's time, on top of it.
+const SHARE_OF_FOLLOW_UP: f64 = 0.25;
+
 struct Comparison<'a> {
     run: &'a BrowserRun<'a>,
     sites: &'a Sites<'a>,
     walked: Vec<&'a Turn>,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(run: &'a BrowserRun<'a>, sites: &'a Sites<'a>, traces: &'a [PairedTrace]) -> Self {
+        Self { run, sites, walked: traces.iter().flat_map(|trace| &trace.turns).collect() }
+    }
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -55,19 +65,26 @@ pub(super) async fn compare(
     until: Instant,
 ) -> Compared {
     let pages: Vec<_> = pages.iter().map(|page| run.browser.path_of(page)).collect();
-    let traces = in_step::walk(sites, &pages, until).await;
-    let comparison =
-        Comparison { run, sites, walked: traces.iter().flat_map(|trace| &trace.turns).collect() };
+    let follow_up_ends = until + until.saturating_duration_since(Instant::now()).mul_f64(SHARE_OF_FOLLOW_UP);
+    let mut traces = in_step::walk(sites, &pages, until).await;
+    let (first_look, walked) = (Comparison::new(run, sites, &traces), traces.len());
+    let mut explained = first_look.report_breaches(&traces).await;
+    if explained.is_empty() {
+        let further = Box::pin(first_look.follow_up(&traces, follow_up_ends)).await;
+        traces.extend(further);
+    }
+    let comparison = Comparison::new(run, sites, &traces);
+    explained.extend(comparison.report_breaches(&traces[walked..]).await);
     let inputs = comparison.walked.len();
     match traces.iter().all(|trace| trace.turns.is_empty()) {
         true => run.not_compared("none of its pages could be opened"),
         false => lock(&run.covered).push(format!("Gave head and base the same {}.", count(inputs, "input"))),
     }
-    let explained = comparison.report_breaches(&traces).await;
     comparison.report_lapses(&traces).await;
     tokio::join!(comparison.list_behaviour(&traces, explained), comparison.list_looks(&traces));
     intent::judge(run).await;
-    let unaffected = unaffected(&comparison.walked);
+    let unaffected =
+        if run.context.settings.given.only_changed { unaffected(&comparison.walked) } else { HashSet::new() };
     let silenced = comparison.ways_to_silenced(&traces).await;
     Compared { unaffected, silenced, traces: traces.into_iter().map(|trace| trace.head).collect() }
 }
@@ -99,7 +116,7 @@ pub(super) async fn walk_alone(run: &BrowserRun<'_>, explored: &[Trace], until: 
     }
     let sites = &Sites::alone(run.browser, ChangedCode::new(None, &run.context.tree, run.live.tracer));
     let traces = in_step::walk(sites, &pages, until).await;
-    let walked: Vec<_> = traces.iter().flat_map(|trace| &trace.turns).collect();
-    lock(&run.covered).push(format!("Gave {} in longer sequences.", count(walked.len(), "input")));
-    Comparison { run, sites, walked }.report_lapses(&traces).await;
+    let comparison = Comparison::new(run, sites, &traces);
+    lock(&run.covered).push(format!("Gave {} in longer sequences.", count(comparison.walked.len(), "input")));
+    comparison.report_lapses(&traces).await;
 }

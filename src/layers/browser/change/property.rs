@@ -1,7 +1,7 @@
 //! What a property is: a pure function that says whether the head has just broken what the base kept.
 
 use super::properties::answers::took;
-use crate::compare::{Aspect, Difference, Fact, Side, Turn, View, Wording};
+use crate::compare::{Aspect, Difference, Fact, Side, Turn, View, Wording, words_in};
 use crate::layers::Rule;
 use crate::record::script::Step;
 use crate::record::{Layer, Severity};
@@ -151,7 +151,21 @@ impl<'a> Scene<'a> {
     fn says_more(self, Turn { base, head, .. }: &Turn) -> bool {
         let added = head.messages.iter().filter(|text| self.wording.adds(text));
         let removed = base.messages.iter().filter(|text| self.wording.removes(text));
-        added.count() > removed.count()
+        added.filter(|text| !self.is_mere_notice(text)).count() > removed.count()
+    }
+
+    /// A message that also comes where both sides write and stay alike announces no difference.
+    fn is_mere_notice(self, message: &str) -> bool {
+        let written =
+            |text: &str| Vec::from_iter(words_in(text).into_iter().filter(|word| self.wording.touches(word)));
+        let (words, is_alike) = (written(message), |turn: &&&Turn| {
+            turn.base.writes()
+                && turn.head.writes()
+                && !turn.differences.iter().any(|one| one.aspect.is_data() && !one.is_written)
+                && !turn.stores_otherwise()
+        });
+        let mut others = self.walked.iter().filter(is_alike).filter(|turn| !std::ptr::eq(**turn, self.now()));
+        !words.is_empty() && others.any(|turn| turn.head.messages.iter().any(|text| written(text) == words))
     }
 
     /// A refusal that is repeated changes nothing on screen, so the one that still stands counts.

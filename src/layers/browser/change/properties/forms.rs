@@ -1,12 +1,14 @@
 use super::answers::{objection, telling, took, wrongly_taken};
 use super::limits::passes_a_limit;
+use crate::compare::Turn;
 use crate::layers::browser::change::property::{Breach, Property, Scene, about};
+use crate::record::script::Step;
 
 pub const PROPERTY: Property = Property {
     rule: about(
         "broken-form-rule",
         "A form takes what it refused, or refuses what it took",
-        "The head takes an entry that the base refused, though the field is still marked as required or the \
+        "The head takes an entry or a press that the base refused, though the field is still marked as required or the \
         refusal's message is still in the source. Or it refuses one that the base took: a field's own example, or \
         ordinary values, with a message that the change did not write. Or a stepper counts past its limit. \
         A new rule with a new message, a new limit \
@@ -21,6 +23,22 @@ fn check(scene: Scene) -> Option<Breach> {
         .map(|(difference, because)| Breach::new(difference, because))
         .or_else(|| wrongly_refused(scene))
         .or_else(|| passes_a_limit(scene))
+        .or_else(|| no_longer_refused(scene))
+}
+
+/// The base answers a press with an objection and nothing else. The head still has those words, and goes ahead.
+fn no_longer_refused(scene: Scene) -> Option<Breach> {
+    let Turn { base, head, .. } = scene.now();
+    let offers_more = base.view.snapshot.controls.len() > base.before.snapshot.controls.len();
+    let only_objects =
+        !took(base) && !base.changed_screen && !offers_more && base.view.has_rows_of(&base.before);
+    let goes_ahead = matches!(head.steps[..], [Step::Click(_)]) && head.writes() && head.changed_data();
+    let message =
+        base.messages.iter().find(|text| !head.view.shows(text) && !head.messages.contains(text))?;
+    let is_given_up =
+        scene.wording.removes(message) || scene.wording.alters_a_figure_of(message) || scene.is_meant();
+    (only_objects && goes_ahead && !is_given_up && scene.was_in_step())
+        .then(|| Some(Breach::new(telling(scene)?, format!("the base refused this with \"{message}\""))))?
 }
 
 fn wrongly_refused(scene: Scene) -> Option<Breach> {
@@ -79,6 +97,19 @@ mod tests {
         };
         assert!(PROPERTY.reason(&refusing("")).unwrap().contains("refuses what the base took"));
         assert_eq!(PROPERTY.reason(&refusing("say('Use your work address')")), None);
+    }
+
+    #[test]
+    fn a_press_is_refused_as_long_as_the_objection_is_in_the_source() {
+        let selling = |before, base: &str| {
+            let list = "- Saw | [Sell saw]; - Axe | [Sell axe]";
+            let story = Story::reworded(before, "", list, list);
+            let (base, head) = (format!("{list}; {base}"), "- Axe | [Sell axe]; +stores");
+            PROPERTY.reason(&story.parts(click("Sell saw"), &base, head))
+        };
+        assert!(selling("", "That one is on loan").unwrap().contains("the base refused this"));
+        assert_eq!(selling("say('That one is on loan')", "That one is on loan"), None);
+        assert_eq!(selling("", "Really sell it?; [Yes]"), None);
     }
 
     #[test]

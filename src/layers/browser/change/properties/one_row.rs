@@ -214,6 +214,21 @@ mod tests {
     }
 
     #[test]
+    fn a_new_notice_excuses_another_row_only_if_it_comes_with_nothing_else() {
+        let dropping = |notice: &str| {
+            let list = format!("{LIST}; - Hoe | [Drop hoe] | [Edit hoe]");
+            let story = Story::reworded("", "'was dropped' 'went with its parts'", &list, &list).parts(
+                click("Drop hoe"),
+                &format!("{LIST}; +stores"),
+                &format!("{LIST}; Hoe was dropped; +stores"),
+            );
+            PROPERTY.reason(&story.parts(click("Drop axe"), SAW, &format!("Axe {notice}; +stores")))
+        };
+        assert!(dropping("was dropped").unwrap().contains("another row"));
+        assert_eq!(dropping("went with its parts"), None);
+    }
+
+    #[test]
     fn an_action_on_the_ticked_rows_takes_them_all() {
         let selling = |head: &str| {
             let mut story = Story::opening("[Sell]; - Saw; - Axe; - Hoe").parts(

@@ -10,7 +10,8 @@ pub const PROPERTY: Property = Property {
         "broken-sum",
         "A total or a count no longer follows from what the page shows",
         "On the base a number was always the sum, difference, product or count of others on screen. On the head it \
-        is not, or it stays behind when they change. Or it falls below zero, which it never did. \
+        is not, or it stays behind when they change. Or it falls below zero, which it never did, \
+        or is not the amount that the form showed as it was sent. \
         A new rate or price stays quiet, since the sum still holds, and \
         so does a total with a new line or a new label.\n\n\
         Work the number out from the same data as the lines beside it.",
@@ -37,7 +38,9 @@ fn check(scene: Scene) -> Option<Breach> {
         if falls_below_zero(scene, was, is, index) {
             return Some(Breach::new(difference, "it never falls below zero on the base"));
         }
-        let (due, why) = due(scene, was, is, index).or_else(|| left_behind(scene, was, is, index))?;
+        let (due, why) = due(scene, was, is, index)
+            .or_else(|| left_behind(scene, was, is, index))
+            .or_else(|| agreed(scene, was, index))?;
         let gap = due.abs() - is.numbers[index].abs();
         // A new line may account for it, by itself, with another or as a rate.
         let accounts = |figure: &f64| is_close(*figure, gap) || is_close(due * figure / 100.0, gap);
@@ -150,6 +153,26 @@ fn left_behind(scene: Scene, was: &Fact, is: &Fact, index: usize) -> Option<(f64
     Some((was.numbers[index], "it has stayed behind, and its share now comes to"))
 }
 
+/// An amount that both sides showed on a form as it was sent, and that the base then shows on another screen.
+fn agreed(scene: Scene, was: &Fact, index: usize) -> Option<(f64, &'static str)> {
+    let amount = was.numbers[index];
+    let at = scene.turns.iter().rposition(|turn| turn.base.writes())?;
+    let (sending, now) = (&scene.turns[at], scene.now());
+    let shows_it = |view: &View| view.numbers.iter().any(|fact| fact.numbers.contains(&amount));
+    let is_recorded = sending.base.submits()
+        && sending.base.changed_screen
+        && !sending.base.before.is_same_screen(&now.base.view)
+        && scene.turns[..at]
+            .iter()
+            .all(|turn| read(&turn.base.view, &(was.key.clone(), index)) != Some(amount));
+    let is_shown_otherwise =
+        scene.turns[..at].iter().flat_map(|turn| &turn.differences).any(|one| one.aspect.is_data());
+    let is_telling = amount.fract() != 0.0 || amount > 20.0;
+    (is_recorded && is_telling && shows_it(&sending.base.before) && shows_it(&sending.head.before))
+        .then_some((amount, "the form that was sent said"))
+        .filter(|_| !is_shown_otherwise && !shows_it(&now.head.view) && !scene.wording.alters_a_figure_of(""))
+}
+
 /// Where the head's own figures call for another value than the base's.
 fn ending(scene: Scene, difference: &Difference, due: f64) -> Option<Ending> {
     let (was, is) = (difference.base_fact(), difference.fact());
@@ -179,6 +202,18 @@ mod tests {
         assert_eq!(third(bill("30,00", "2,10", "30,00")).unwrap(), "the figures beside it come to 32.1");
         assert!(third(bill("30,00", "1,40", "31,40")).unwrap().contains("stayed behind"));
         assert_eq!(third(bill("30,00", "5,70", "35,70")), None);
+    }
+
+    #[test]
+    fn an_order_records_the_amount_that_its_form_showed() {
+        let ordering = |shown: &str, recorded: &str| {
+            let form = |total: &str| format!("# Check; To pay {total}; [Order]");
+            let orders = |total: &str| format!("# Orders; Paid {total}; +stores");
+            let story = Story::opening("[Pay]").parts(click("Pay"), &form("31,50"), &form(shown));
+            PROPERTY.reason(&story.parts(submit(&[], "Order"), &orders("31,50"), &orders(recorded)))
+        };
+        assert_eq!(ordering("31,50", "28,00").unwrap(), "the form that was sent said 31.5");
+        assert_eq!(ordering("28,00", "28,00"), None);
     }
 
     #[test]
