@@ -162,6 +162,17 @@ impl View {
         self.rows.iter().map(|row| &row.key).eq(other.rows.iter().map(|row| &row.key))
     }
 
+    /// A label with its field is made like a row too.
+    pub fn is_labelled_field(&self, row: &Row) -> bool {
+        let is_its_field = |field: &Fact| {
+            field.row.is_some_and(|index| self.rows[index].key == row.key)
+                && row.cells[0].contains(&field.label)
+        };
+        let controls =
+            self.snapshot.controls.iter().filter(|control| control.path.0.contains(&row.place.number));
+        row.cells.len() == 1 && self.fields.iter().any(is_its_field) && controls.count() < 2
+    }
+
     pub fn rows_of(&self, kind: &str) -> Vec<&Row> {
         self.rows.iter().filter(|row| row.kind() == kind).collect()
     }

@@ -91,7 +91,8 @@ impl Typist {
                         .iter()
                         .filter(|other| other.kind == "radio" && other.key == field.key)
                         .collect();
-                    let chosen = dice.choice(group).filter(|chosen| chosen.value != "true");
+                    let others = Vec::from_iter(group.into_iter().filter(|other| other.value != "true"));
+                    let chosen = dice.choice(others).filter(|_| field.value != "true" || dice.u8(..4) > 0);
                     values.extend(chosen.map(|chosen| (*chosen, String::new())));
                     None
                 }

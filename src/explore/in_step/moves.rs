@@ -177,6 +177,8 @@ fn of_fields<'v>(view: &'v View, clues: &Clues, dice: &mut Rng) -> Vec<(Move, Op
     for (field, fact) in view.snapshot.content.fields.iter().zip(&view.fields).filter(|(field, _)| field.open)
     {
         let row = fact.row.map(|row| &view.rows[row]);
+        let row =
+            row.filter(|row| field.is_box() || !(field.kind == "search" || view.is_labelled_field(row)));
         let form = forms.iter().find(|(submitter, fields)| {
             submitter.target != field.target && fields.iter().any(|one| one.target == field.target)
         });
@@ -325,4 +327,17 @@ pub(super) fn of_the_base_alone(turn: &Turn) -> Vec<Move> {
         Some(Move { act, ..Move::new(format!("base {}", one.subject), 0.3, Vec::new()) })
     };
     lost.take(3).filter_map(pressing).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compare::testing::Story;
+
+    #[test]
+    fn a_field_that_is_laid_out_like_its_neighbours_still_searches_the_list() {
+        let story = Story::opening("- Find | Find =; - Saw blade; - Axe handle; - Hoe");
+        let all = moves(&story.turns[0], &Clues::default(), &mut Rng::with_seed(1));
+        assert!(all.iter().any(|one| one.narrows() && one.key.ends_with(" word")), "{all:?}");
+    }
 }

@@ -1,17 +1,18 @@
 //! What is owed to an input: a reload after it stored, Back after it went elsewhere, the next page after this one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 
 use super::chooser::Chooser;
 use super::moves::{Act, Move, of_the_base_alone};
-use crate::compare::{Aspect, Difference, Row, Side, Turn, words_in};
+use crate::compare::{Aspect, Difference, Input, Row, Side, Turn, words_in};
 use crate::driver::observation::Control;
 use crate::record::script::{Step, Target};
 
 const MOST_PAGES_TURNED: usize = 12;
 const MOST_STEPS: usize = 6;
+const MOST_ROWS_SWEPT: usize = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Sequels {
@@ -19,11 +20,14 @@ pub(super) struct Sequels {
     made: HashSet<(&'static str, String)>,
     /// The controls, outside any row, whose press has run the change.
     runners: Vec<Target>,
+    /// By a move's key, the titles of the rows in which it has run the change.
+    swept: HashMap<String, HashSet<String>>,
 }
 
 impl Sequels {
     pub fn absorb(&mut self, other: Self) {
         self.made.extend(other.made);
+        other.swept.into_iter().for_each(|(key, rows)| self.swept.entry(key).or_default().extend(rows));
         other.runners.iter().for_each(|runner| self.note_runner(runner));
     }
 
@@ -42,6 +46,18 @@ impl Sequels {
         let untried = offered
             .find(|target| self.made.insert(("runs on", format!("{target} {}", difference.subject))))?;
         Some(Move::aside("runs on", vec![Step::Click(untried.clone())]))
+    }
+
+    /// A row's press that runs the change, and shows no difference, may show one with another row's data.
+    fn sweep_rows(&mut self, made: &Move, turn: &Turn) -> Option<Move> {
+        let is_press = made.in_row && matches!(turn.input.steps[..], [Step::Click(_)]);
+        let is_quiet = turn.fresh().next().is_none() && !turn.stores_otherwise() && !turn.head.changed_screen;
+        let own = turn.head.row().filter(|_| is_press && is_quiet && !turn.ran.is_empty())?;
+        let swept = self.swept.entry(made.key.clone()).or_default();
+        swept.insert(own.title.clone());
+        let mut others = same_in_other_rows(&turn.head).into_iter().filter(|_| swept.len() < MOST_ROWS_SWEPT);
+        let (_, next) = others.find(|(row, _)| !swept.contains(&row.title))?;
+        Some(Move { act: Act::Give(Input::new(vec![Step::Click(next.target.clone())])), ..made.clone() })
     }
 
     /// `made` led to the last of the turns.
@@ -89,10 +105,13 @@ impl Sequels {
         if let Some(next) = self.run_on_difference(turns.last()?) {
             return Some(next);
         }
-        if let Some(neighbour) = same_in_another_row(head, dice).filter(|_| made.in_row)
+        if let Some(neighbour) = editor_of_another_row(head, dice).filter(|_| made.in_row)
             && (self.made.insert(("neighbour", made.key.clone())) || dice.u8(..4) == 0)
         {
             return Some(neighbour);
+        }
+        if let Some(next) = self.sweep_rows(made, turns.last()?) {
+            return Some(next);
         }
         let (moved, writes) = (base.before.address() != base.view.address(), base.writes() || head.writes());
         let differs = writes
@@ -120,19 +139,29 @@ impl Sequels {
 }
 
 /// A press that filled an editor beside the list is made for another row, whose values must then replace them.
-fn same_in_another_row(side: &Side, dice: &mut Rng) -> Option<Move> {
-    let (pressed, own, view) = (side.control()?, side.row()?, &side.view);
-    view.fields.iter().find(|field| field.shown.len() > 2 && own.holds(&field.shown) && !side.writes())?;
+fn editor_of_another_row(side: &Side, dice: &mut Rng) -> Option<Move> {
+    let own = side.row()?;
+    side.view
+        .fields
+        .iter()
+        .find(|field| field.shown.len() > 2 && own.holds(&field.shown) && !side.writes())?;
+    let (_, other) = dice.choice(same_in_other_rows(side))?;
+    Some(Move::aside("neighbour", vec![Step::Click(other.target.clone())]))
+}
+
+fn same_in_other_rows(side: &Side) -> Vec<(&Row, &Control)> {
+    let (Some(pressed), Some(own), view) = (side.control(), side.row(), &side.view) else {
+        return Vec::new();
+    };
     let purpose = |control: &Control, row: &Row| {
         let words = words_in(&control.name).into_iter().filter(|word| !words_in(&row.text()).contains(word));
         (control.shape.clone(), Vec::from_iter(words))
     };
-    let is_alike = |control: &&Control| {
-        let row = view.row_at(&control.target).map(|row| &view.rows[row]).filter(|row| row.key != own.key);
-        control.is_usable() && row.is_some_and(|row| purpose(control, row) == purpose(pressed, own))
-    };
-    let other = dice.choice(Vec::from_iter(view.snapshot.controls.iter().filter(is_alike)))?;
-    Some(Move::aside("neighbour", vec![Step::Click(other.target.clone())]))
+    let usable = view.snapshot.controls.iter().filter(|control| control.is_usable());
+    let in_rows = usable.filter_map(|control| Some((&view.rows[view.row_at(&control.target)?], control)));
+    in_rows
+        .filter(|(row, control)| row.key != own.key && purpose(control, row) == purpose(pressed, own))
+        .collect()
 }
 
 /// After a reload, the press that had opened the screen on which something was just stored.

@@ -16,7 +16,35 @@ pub const PROPERTY: Property = Property {
 };
 
 fn check(scene: Scene) -> Option<Breach> {
-    of_one_row(scene).or_else(|| of_ticked_rows(scene))
+    of_one_row(scene).or_else(|| of_ticked_rows(scene)).or_else(|| hidden_one_goes(scene))
+}
+
+/// Both sides removed a row from a narrowed list. Once it is wide again, the head lacks a row that was hidden then.
+fn hidden_one_goes(scene: Scene) -> Option<Breach> {
+    let at = scene.turns.iter().rposition(|turn| turn.base.writes() || turn.head.writes())?;
+    let (removal, now) = (scene.at(at), scene.now());
+    let (began, turn) = opener(removal)?;
+    let own = turn.head.row()?;
+    let is_removal = removal.now().base.writes()
+        && !removal.now().base.submits()
+        && !now.base.view.has_row(&own.key)
+        && !now.head.view.has_row(&own.key);
+    let is_shorter = now.head.view.rows_of(own.kind()).len() < now.base.view.rows_of(own.kind()).len();
+    let was_hidden = |one: &&Difference| {
+        let key = &one.fact().key;
+        one.head.is_none()
+            && row_of(now, one).is_some_and(|row| row.kind() == own.kind())
+            && !turn.head.before.has_row(key)
+            && scene.turns[..began].iter().any(|earlier| earlier.head.view.has_row(key))
+    };
+    let lost = scene.fresh(&[Aspect::Row]).find(was_hidden)?;
+    let is_fair = removal.was_in_step_since(0) && !removal.is_meant() && !now.base.missed && !now.head.missed;
+    (is_removal && is_shorter && is_fair).then(|| {
+        Breach::new(
+            lost,
+            format!("the input was for \"{}\", and a row that was hidden has gone too", own.title),
+        )
+    })
 }
 
 /// The base acts on every ticked row at once, and the head on only some of them.
@@ -61,23 +89,12 @@ fn of_one_row(scene: Scene) -> Option<Breach> {
 /// The turn in which a row's control was used: this one, or the one that opened the editor that is in use.
 fn opener<'a>(scene: Scene<'a>) -> Option<(usize, &'a Turn)> {
     let acts_in_list =
-        |turn: &Turn| turn.head.row().is_some_and(|row| !is_part_of_form(&turn.head.before, row));
+        |turn: &Turn| turn.head.row().is_some_and(|row| !turn.head.before.is_labelled_field(row));
     let (index, turn) = scene.turns.iter().enumerate().rev().take(5).find(|(_, turn)| acts_in_list(turn))?;
     let has_stayed_open = scene.earlier()[index.min(scene.earlier().len())..]
         .iter()
         .all(|later| !later.head.view.is_same_screen(&turn.head.before) && !later.head.is_load());
     (has_stayed_open && !scene.now().head.is_load()).then_some((index, turn))
-}
-
-/// A label with its field is made like a row too.
-fn is_part_of_form(view: &View, row: &Row) -> bool {
-    row.cells.len() == 1
-        && view.fields.iter().any(|field| {
-            field.row.is_some_and(|index| view.rows[index].key == row.key)
-                && row.cells[0].contains(&field.label)
-        })
-        && view.snapshot.controls.iter().filter(|control| control.path.0.contains(&row.place.number)).count()
-            < 2
 }
 
 fn row_of<'t>(turn: &'t Turn, difference: &Difference) -> Option<&'t Row> {
@@ -226,6 +243,19 @@ mod tests {
         };
         assert!(dropping("was dropped").unwrap().contains("another row"));
         assert_eq!(dropping("went with its parts"), None);
+    }
+
+    #[test]
+    fn a_row_that_a_filter_hides_stays_when_another_goes() {
+        let (hoe, axe) = ("- Hoe | [Drop hoe] | [Edit hoe]", "- Axe | [Drop axe] | [Edit axe]");
+        let widening = |head: &str| {
+            let story = Story::opening(&format!("[Sharp]; {LIST}; {hoe}"))
+                .then(click("Sharp"), &format!("[All]; {LIST}"))
+                .then(click("Drop saw"), &format!("[All]; {axe}; +stores"));
+            PROPERTY.reason(&story.parts(click("All"), &format!("[Sharp]; {axe}; {hoe}"), head))
+        };
+        assert!(widening(&format!("[Sharp]; {axe}")).unwrap().contains("was hidden"));
+        assert_eq!(widening(&format!("[Sharp]; {hoe}; {axe}")), None);
     }
 
     #[test]

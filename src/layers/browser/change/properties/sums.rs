@@ -159,7 +159,7 @@ fn agreed(scene: Scene, was: &Fact, index: usize) -> Option<(f64, &'static str)>
     let at = scene.turns.iter().rposition(|turn| turn.base.writes())?;
     let (sending, now) = (&scene.turns[at], scene.now());
     let shows_it = |view: &View| view.numbers.iter().any(|fact| fact.numbers.contains(&amount));
-    let is_recorded = sending.base.submits()
+    let is_recorded = sending.base.row().is_none()
         && sending.base.changed_screen
         && !sending.base.before.is_same_screen(&now.base.view)
         && scene.turns[..at]
