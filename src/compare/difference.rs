@@ -256,7 +256,17 @@ impl Views<'_> {
             });
             facts
         };
-        let (lost, gained) = (own(self.base, self.head, 1), own(self.head, self.base, -1));
+        let (mut lost, gained) = (own(self.base, self.head, 1), own(self.head, self.base, -1));
+        // A reworded heading's old words may stand elsewhere in the source, as a tab's do.
+        let headings = |view: &View| {
+            let blocks = view.snapshot.content.blocks.iter().filter(|block| block.heading);
+            Vec::from_iter(blocks.map(|block| block.text.clone()))
+        };
+        let (old, new) = (headings(self.base), headings(self.head));
+        lost.retain(|fact| {
+            let mut pairs = old.iter().zip(&new).filter(|_| old.len() == new.len());
+            !pairs.any(|(was, is)| *was == fact.shown && self.wording.adds(is))
+        });
         let pair = |index: usize| {
             let (old, new) = (lost.get(index).cloned(), gained.get(index).cloned());
             let subject = new.as_ref().or(old.as_ref()).map(|fact| fact.key.clone()).unwrap_or_default();
@@ -466,6 +476,13 @@ mod tests {
             turn.pairing.translate(&click("New tool")[0], &turn.base.view, &turn.head.view),
             click("Add tool").pop()
         );
+    }
+
+    #[test]
+    fn a_heading_is_reworded_though_its_old_words_stay_on_a_tab() {
+        let (before, after) = ("<a>Ranking</a><h2>Ranking</h2>", "<a>Ranking</a><h2>Best scores</h2>");
+        let opening = |head| aspects(&Story::reworded(before, after, "[Ranking]; # Ranking", head));
+        assert_eq!((opening("[Ranking]; # Best scores"), opening("[Ranking]")), (vec![], vec![Aspect::Text]));
     }
 
     #[test]

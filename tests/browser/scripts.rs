@@ -10,6 +10,7 @@ const WORKSHOP: &str = r#"<style>#tip { display: none; } #help:hover + #tip { di
 <label>Title <input id="title"></label> <label>Size <select id="size"><option>Small</option><option>Large</option></select></label>
 <span id="help">Help</span><p id="tip">A tip</p> <p>Level <b id="level">5</b></p> <ul id="list"></ul> <p id="said"></p>
 <p id="card" draggable="true" ondblclick="say('Opened')">Card</p> <p id="bin" ondragover="return false" ondrop="say('Dropped')">Bin</p>
+<p style="overflow: hidden; white-space: nowrap"><a href="?a" style="margin-left: 450px; padding-right: 200px">Cut</a><a href="?b">Beyond</a></p>
 <script>
 const say = (text) => { said.textContent = text; };
 title.onkeydown = ({ key }) => {
@@ -49,6 +50,7 @@ const JOURNEYS: &str = "journeys:
       - expect: { text: Dropped }
       - resize: { width: 500, height: 700 }
       - expect: { text: Width 500 }
+      - expect: { hidden: Beyond }
       - expect: { no-text: Dropped }
       - expect: no-error
       - back

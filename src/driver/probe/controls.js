@@ -266,10 +266,14 @@ export function listControls(avoided, scrolling = false) {
   const controls = listed.slice(0, MOST_CONTROLS).map(({ el, kind }) => describeControl(el, kind));
   if (scrolling) {
     const [left, top] = [scrollX, scrollY];
-    controls.slice(0, 120).forEach((control, at) => {
-      const face = standIn(listed[at].el);
-      if (isLaidOut(face) && bringIntoView(face)) control.cover = coverOf(face);
+    const faces = listed.slice(0, 120).map(({ el }) => standIn(el));
+    // A box that cuts off its content scrolls for us, though not for a visitor.
+    const boxes = [...new Set(faces.flatMap(lineage))].map((el) => ({ el, left: el.scrollLeft, top: el.scrollTop }));
+    faces.forEach((face, at) => {
+      if (isLaidOut(face) && bringIntoView(face)) controls[at].cover = coverOf(face);
     });
+    for (const { el, left, top } of boxes)
+      if (el.scrollLeft !== left || el.scrollTop !== top) el.scrollTo({ left, top, behavior: 'instant' });
     scrollTo({ left, top, behavior: 'instant' });
   }
   const isUnlisted = (/** @type {(typeof wanted)[0]} */ entry) => entry.kind !== 'link' && !kept.has(entry);

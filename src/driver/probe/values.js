@@ -95,7 +95,15 @@ function textFor(field, used) {
   const repeats = /@|!/.test(known ?? '');
   const filler = `${field.localName === 'textarea' ? 'An automated check that mentions' : 'Check'} ${FILLER[used.size % FILLER.length]}`;
   const numeric = /numeric|decimal/.test(field.inputMode) && !/\d/.test(known ?? '');
-  const first = numeric ? '42' : known && (repeats || !used.has(known)) ? known : filler;
+  // A field for digits that holds only so many is mostly for a code of just that length.
+  const isCode = field.inputMode === 'numeric' && field.maxLength >= 4 && field.maxLength <= 16;
+  const first = numeric
+    ? isCode
+      ? '9410753186420975'
+      : '42'
+    : known && (repeats || !used.has(known))
+      ? known
+      : filler;
   const sized = (/** @type {string} */ text) =>
     text
       .padEnd(field.minLength, ' and more')

@@ -97,6 +97,8 @@ impl Typist {
                     None
                 }
                 None if field.kind == "checkbox" => (!field.required && dice.u8(..4) == 0).then(String::new),
+                // A list's first choice is the one that its author has tried.
+                _ if field.kind == "select" && dice.bool() => a_value_for(field, dice),
                 _ if field.is_box() || (planned.is_none() && dice.u8(..3) > 0) => None,
                 _ => in_order(field, order, &values, dice).or_else(|| a_value_for(field, dice)),
             };
@@ -273,8 +275,8 @@ fn marked(field: &FieldContent, sample: &str, dice: &mut Rng) -> String {
                 if field.example.contains([',', '.']) { format!("{mark}75") } else { String::new() }
             )
         }
-        // A postal code is no number.
-        _ if sample.len() == 5 && sample.chars().all(|c| c.is_ascii_digit()) && dice.bool() => {
+        // A postal code or a PIN is no number.
+        _ if (4..=6).contains(&sample.len()) && sample.chars().all(|c| c.is_ascii_digit()) && dice.bool() => {
             format!("0{}", &sample[1..])
         }
         _ if !sample.chars().all(|c| c.is_alphabetic() || c == ' ') && !sample.ends_with("Street") => {

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 
 use super::chooser::Chooser;
+use super::forms::Manner;
 use super::moves::{Act, Move, of_the_base_alone};
 use crate::compare::{Aspect, Difference, Input, Row, Side, Turn, words_in};
 use crate::driver::observation::Control;
@@ -96,6 +97,16 @@ impl Sequels {
             && self.made.insert(("freed", freed.to_string()))
         {
             return Some(Move::aside("freed", vec![Step::Click(freed)]));
+        }
+        let is_locked = |one: &Difference| {
+            one.aspect == Aspect::Enabled
+                && one.fact().shown == "false"
+                && one.fact().target.as_ref() == head.target()
+        };
+        if let [.., Step::Submit(form)] = &input.steps[..]
+            && turns.last()?.fresh().any(is_locked)
+        {
+            return Some(Move { act: Act::Submit(form.clone(), Manner::Fresh), ..made.clone() });
         }
         // The head has come to an end where the base goes on.
         let is_same = |one: &Move| matches!(&one.act, Act::Give(other) if other.steps == base.steps);

@@ -33,7 +33,7 @@ pub fn lost_on_reload<'a>(scene: Scene<'a>) -> Option<&'a Difference> {
     let now = scene.now();
     let reload = scene.turns.iter().rposition(|turn| turn.input.steps == [Step::Reload])?;
     let only_looks = |turn: &Turn| {
-        matches!(turn.input.steps[..], [Step::Reload | Step::Click(_) | Step::Back | Step::Resize { .. }])
+        matches!(turn.input.steps[..], [Step::Reload | Step::Click(_) | Step::Back])
             && !(turn.base.writes() || turn.head.writes())
             && turn.head.entries.is_empty()
     };
@@ -144,6 +144,18 @@ mod tests {
         };
         assert!(returning("[Add]; - Saw; +stores").unwrap().contains("returning visitor"));
         assert_eq!(returning("[Add]; +stores"), None);
+    }
+
+    #[test]
+    fn what_a_narrow_window_hides_was_not_lost_by_the_reload_before() {
+        let after_reloading = |last| {
+            let page = "[Add]; [More]; - Awl; - Saw";
+            let story =
+                Story::opening("[Add]; [More]; - Awl").then(click("Add"), &format!("{page}; +stores"));
+            PROPERTY.reason(&story.then(vec![Step::Reload], page).parts(last, page, "[Add]; [More]; - Awl"))
+        };
+        assert!(after_reloading(vec![Step::Reload]).is_some());
+        assert_eq!(after_reloading(vec![Step::Resize { width: 390, height: 844 }]), None);
     }
 
     #[test]

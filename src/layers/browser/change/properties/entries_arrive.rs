@@ -1,5 +1,5 @@
 use super::answers::took;
-use super::figures::{altered_number, moves_by_another_amount};
+use super::figures::{altered_number, moves_by_another_amount, takes_the_place_of_the_last};
 use crate::compare::{Aspect, Difference, Entry, Fact, Side, View};
 use crate::layers::browser::change::property::{Breach, Property, Scene, about};
 
@@ -8,8 +8,8 @@ pub const PROPERTY: Property = Property {
         "lost-entry",
         "What is typed no longer arrives whole, or takes something else away",
         "The base shows a value that was entered, at once, on a later screen or in a total, and the head shows none, \
-        a part or another. Or a new entry takes the place of a row, a field drops keystrokes, or an \
-        export leaves records out. A field that the change stops showing for every row, or cuts short with an \
+        a part or another. Or a new entry takes the place of a row, a date moves by a day, a field drops \
+        keystrokes, or an export leaves records out. A field that the change stops showing for every row, or cuts short with an \
         ellipsis, stays quiet.\n\n\
         Follow the field from the form to the store and to the screen.",
     ),
@@ -26,6 +26,7 @@ fn check(scene: Scene) -> Option<Breach> {
         forgotten,
         altered_number,
         moves_by_another_amount,
+        takes_the_place_of_the_last,
         left_out_of_a_file,
     ]
     .iter()
@@ -211,6 +212,34 @@ mod tests {
         assert_eq!(adding("- Bakomu tesi; - Saw"), None);
         assert_eq!((adding("- Saw; - Bakomu…"), adding("- Saw; - ••••si")), (None, None));
         assert!(adding("- Saw; - Bakomu; Fields with * are required").is_some());
+    }
+
+    #[test]
+    fn a_press_in_another_row_adds_to_the_count() {
+        let picking = |after, second| {
+            let page = |count| format!("Picked ({count}); - Saw | [Pick saw]; - Axe | [Pick axe]; +stores");
+            let story = Story::reworded("", after, &page(0), &page(0)).then(click("Pick saw"), &page(1));
+            PROPERTY.reason(&story.parts(click(second), &page(2), &page(1)))
+        };
+        assert!(picking("", "Pick axe").unwrap().contains("does not add"));
+        assert_eq!((picking("", "Pick saw"), picking("most = 12", "Pick axe")), (None, None));
+    }
+
+    #[test]
+    fn a_date_may_stand_for_another_day_but_not_for_the_one_before() {
+        let dating = |old: &str, new: &str| {
+            let page = |rows: String| format!("Due =; [Add]; {rows}; +stores");
+            let (base, head) = ("- Saw | 05/03/2024", format!("- Saw | {old}"));
+            let mut story = Story::reworded("", "", &page(base.to_owned()), &page(head.clone())).parts(
+                submit(&[("Due", "2027-02-06")], "Add"),
+                &page(format!("{base}; - Axe | 06/02/2027")),
+                &page(format!("{head}; - Axe | {new}")),
+            );
+            story.turns[1].head.entries[0].field.kind = "date".to_owned();
+            PROPERTY.reason(&story)
+        };
+        assert!(dating("04/03/2024", "05/02/2027").unwrap().contains("2027-02-06 was entered"));
+        assert_eq!((dating("03/05/2024", "02/06/2027"), dating("19/03/2024", "20/02/2027")), (None, None));
     }
 
     #[test]

@@ -1,9 +1,12 @@
 //! Where an amount, a date or a time that was entered ends up, for the property about entries.
 
+use chrono::{Datelike, NaiveDate};
+
 use super::answers::took;
 use super::arithmetic::{is_close, read};
-use crate::compare::{Aspect, Entry, Side, Turn, numbers_in};
+use crate::compare::{Aspect, Difference, Entry, Side, Turn, numbers_in};
 use crate::layers::browser::change::property::{Breach, Scene};
+use crate::record::script::Step;
 
 /// What was entered as numbers, a date or a time, and taken, with the turn of each.
 fn entered_figures<'a>(scene: Scene<'a>) -> impl Iterator<Item = (usize, &'a Entry, Vec<f64>)> {
@@ -47,10 +50,44 @@ pub fn altered_number(scene: Scene) -> Option<Breach> {
                 && !holds(&all)
                 && old.len() == new.len()
                 && !is_by_half_days
+                && (!differs_anyway || is_a_day_off(&entry.value, &new))
         };
-        let (_, entry, _) = entered_figures(scene).filter(|_| !differs_anyway).find(is_altered)?;
+        let (_, entry, _) = entered_figures(scene).find(is_altered)?;
         Some(Breach::new(one, format!("{} was entered as \"{}\"", entry.value, entry.field.name)))
     })
+}
+
+/// No other way of writing a date gives the day next to it, as a time zone does.
+fn is_a_day_off(entered: &str, shown: &[f64]) -> bool {
+    let Ok(day) = entered.parse::<NaiveDate>() else { return false };
+    let is_shown =
+        |day: NaiveDate| [day.day(), day.month()].iter().all(|part| shown.contains(&f64::from(*part)));
+    [day.pred_opt(), day.succ_opt()].into_iter().flatten().any(is_shown)
+}
+
+/// A like press in another row moves a count on the base as the one before did, and no longer on the head.
+pub fn takes_the_place_of_the_last(scene: Scene) -> Option<Breach> {
+    let now = scene.now();
+    let at = scene.earlier().iter().rposition(|turn| turn.base.writes() || turn.head.writes())?;
+    let first = &scene.turns[at];
+    let press = |turn: &Turn| {
+        let is_press =
+            matches!(turn.head.steps[..], [Step::Click(_)]) && turn.base.writes() && turn.head.writes();
+        Some((turn.head.control().filter(|_| is_press)?.shape.clone(), turn.head.row()?.key.clone()))
+    };
+    let ((shape, row), (first_shape, first_row)) = (press(now)?, press(first)?);
+    let is_alike = shape == first_shape && row != first_row && !scene.wording.alters_a_figure_of("");
+    let has_stuck = |one: &&Difference| {
+        let term = (one.base_fact().key.clone(), 0);
+        let moved = |side: &Side| Some(read(&side.view, &term)? - read(&side.before, &term)?);
+        let stood = read(&now.head.before, &term).is_some_and(|count| count > 0.0);
+        one.fact().row.is_none()
+            && stood
+            && [&first.base, &now.base].iter().all(|side| moved(side) == Some(1.0))
+            && moved(&now.head).is_some_and(|by| by <= 0.0)
+    };
+    let difference = scene.fresh(&[Aspect::Number]).find(has_stuck).filter(|_| is_alike)?;
+    Some(Breach::new(difference, "it does not add to what the press before it added"))
 }
 
 /// A total moves by just the amount that was entered on the base, and by another on the head.
