@@ -94,6 +94,36 @@ fn an_entry_must_reach_the_lists_that_offered_it() {
 }
 
 #[test]
+#[ignore = "walks head and base at length"]
+fn each_setting_that_one_fault_loses_is_named_in_its_finding() {
+    let app = r#"<label><input type="checkbox" id="frost"> Frost warnings</label>
+<label><input type="checkbox" id="rain"> Rain warnings</label> <button id="keep">Keep</button> <p id="said"></p>
+<script>
+const [stored, boxes] = [JSON.parse(localStorage.garden ?? '{}'), [frost, rain]];
+function restore(box) {
+  box.checked = stored[box.id] ?? true;
+}
+boxes.forEach(restore);
+keep.onclick = () => {
+  localStorage.garden = JSON.stringify({ frost: frost.checked, rain: rain.checked });
+  said.textContent = 'Kept';
+};
+</script>"#;
+    let project = Project::new(&[("index.html", &page("Garden", app))]);
+    project.commit("Base");
+    project.replace(
+        "index.html",
+        "(box) {\n  box.checked = stored[box.id] ??",
+        "(one) {\n  one.checked = stored[one.id] ||",
+    );
+    let run = project.check(&BESIDE_BASE);
+    let finding = run.assert_status(1).only("lost-on-reload");
+    let told = format!("{} {}", finding["failure"], finding["evidence"]["observed"]);
+    assert!(told.contains("Frost warnings") && told.contains("Rain warnings"), "{finding}");
+    assert_eq!(place(finding), format!("index.html:{}", project.line_of("index.html", "one.checked")));
+}
+
+#[test]
 fn an_edit_must_not_outlast_cancelling_and_an_inline_export_is_compared() {
     let app = r#"<p>Owner: <b id="owner">Ida</b></p><button id="edit">Edit</button><button id="share">Export</button>
 <form id="editor" hidden><label>Name <input id="field"></label><button>Save</button><button type="button" id="cancel">Cancel</button></form>

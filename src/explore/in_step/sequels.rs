@@ -61,6 +61,15 @@ impl Sequels {
         Some(Move { act: Act::Give(Input::new(vec![Step::Click(next.target.clone())])), ..made.clone() })
     }
 
+    /// Each setting that a later press saves is looked for once after a reload, since only some values may be lost.
+    pub fn after_saving(&mut self, turns: &[Turn]) -> Option<Move> {
+        let [.., Turn { head: set, .. }, save] = turns else { return None };
+        let [Step::Click(setting), ..] = &set.steps[..] else { return None };
+        let is_saved = set.changed_data() && !(set.changed_screen || set.submits() || set.writes());
+        (is_saved && save.base.writes() && self.made.insert(("saved", setting.to_string())))
+            .then(|| Move::aside("reload", vec![Step::Reload]))
+    }
+
     /// `made` led to the last of the turns.
     pub fn owed_to(
         &mut self,

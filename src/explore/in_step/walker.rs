@@ -111,8 +111,12 @@ impl<'a> Walker<'a> {
                 keepsake = storage.map(|storage| Keepsake { turn: last, storage }).or(keepsake);
             }
             let has_time = !self.bearings.presses_on
+                || input.steps == [Step::Reload]
                 || turns[last].head.turns_page().is_some()
                 || turns[last].head.submits() && turns[last].head.writes();
+            if queue.is_empty() && length > 0 {
+                queue.extend(self.known.sequels.after_saving(turns));
+            }
             if queue.is_empty() && length > 0 && has_time {
                 queue.extend(self.known.sequels.owed_to(&made, turns, &self.known.chooser, &mut self.dice));
             }

@@ -3,6 +3,7 @@
 use super::Comparison;
 use super::silenced::silenced;
 use crate::compare::Turn;
+use crate::layers::browser::explain::clue;
 use crate::record::Location;
 use crate::record::script::Step;
 use crate::site::address;
@@ -25,6 +26,7 @@ impl Comparison<'_> {
                 is_only_loaded != is_unwired,
                 quiet_runs(line),
                 !turns.last().is_some_and(|last| last.ran.contains(line)),
+                only_opens_a_function(&clue(self.run, line, "").code),
             )
         });
         if lines.is_empty() {
@@ -74,4 +76,8 @@ impl Comparison<'_> {
             None => tracer.page(&page).await,
         }
     }
+}
+
+fn only_opens_a_function(code: &str) -> bool {
+    code.ends_with("=> {") || (code.ends_with(") {") && code.contains("function"))
 }

@@ -7,7 +7,7 @@ use super::properties::breach_at;
 use super::property::{Breach, Property, Scene};
 use super::silenced::silenced;
 use super::{Comparison, describe};
-use crate::compare::Turn;
+use crate::compare::{Difference, Turn};
 use crate::explore::in_step::PairedTrace;
 use crate::layers::browser::Reported;
 use crate::layers::browser::explain::clue;
@@ -18,6 +18,7 @@ use crate::text;
 
 const MOST_TRIED: usize = 6;
 const MOST_FINDINGS: usize = 3;
+const MOST_OBSERVATIONS: usize = 4;
 pub(super) const SHRINKING_INPUTS: usize = 45;
 
 impl Comparison<'_> {
@@ -41,12 +42,28 @@ impl Comparison<'_> {
                 blamed.push(line);
             } else if !is_known {
                 continue;
+            } else if !explained.contains(&kind.1) {
+                self.add_symptom(property, &lines, turns, &breach.difference);
             }
             explained.extend(
                 turns[turns.len() - 1].differences.iter().map(|difference| difference.subject.clone()),
             );
         }
         explained
+    }
+
+    /// One fault may break a property in several places, and its finding names a few.
+    fn add_symptom(&self, property: &Property, lines: &[Location], turns: &[Turn], difference: &Difference) {
+        let mut reported = lock(&self.run.reported);
+        let finding = reported.iter_mut().map(|one| &mut one.finding).find(|finding| {
+            finding.rule == property.rule.id
+                && lines.iter().any(|line| line.file == finding.file && line.line == finding.line)
+                && finding.evidence.observed.len() < MOST_OBSERVATIONS
+        });
+        if let Some((finding, last)) = finding.zip(turns.last()) {
+            let (occasion, clause) = (describe::occasion(last), describe::clause(difference, last));
+            finding.evidence.observed.push(text::sentence(&format!("also, {occasion}, {clause}")));
+        }
     }
 
     pub(super) fn scene<'s>(&'s self, turns: &'s [Turn]) -> Scene<'s> {
@@ -83,8 +100,8 @@ impl Comparison<'_> {
             )
             .on_page(&last.head.view.snapshot.address)
             .script(script.head)
-            .observed(format!("The base shows: {was}."))
-            .observed(format!("This change shows: {is}."));
+            .observed(text::sentence(&format!("the base shows: {was}")))
+            .observed(text::sentence(&format!("this change shows: {is}")));
         finding.is_known_new = true;
         finding.evidence.got = Some(is);
         finding.evidence.trace.extend(
