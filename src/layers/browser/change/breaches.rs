@@ -7,13 +7,13 @@ use super::properties::breach_at;
 use super::property::{Breach, Property, Scene};
 use super::silenced::silenced;
 use super::{Comparison, describe};
-use crate::compare::{Difference, Turn};
+use crate::compare::{Aspect, Difference, Turn};
 use crate::explore::in_step::PairedTrace;
 use crate::layers::browser::Reported;
 use crate::layers::browser::explain::clue;
 use crate::layers::browser::script::{InputRoute, ScriptResult};
 use crate::process::lock;
-use crate::record::{Location, ScriptOutcome};
+use crate::record::{Finding, Location, ScriptOutcome};
 use crate::text;
 
 const MOST_TRIED: usize = 6;
@@ -32,7 +32,8 @@ impl Comparison<'_> {
         for (turns, (property, breach)) in suspects {
             let (kind, lines) =
                 ((property.rule.id, breach.difference.subject.clone()), self.suspected_lines(turns).await);
-            let is_known = explained.contains(&kind.1) || blamed.iter().any(|line| lines.contains(line));
+            let is_new_subject = !explained.contains(&kind.1);
+            let is_known = !is_new_subject || blamed.iter().any(|line| lines.contains(line));
             let is_spent = tried.len() >= MOST_TRIED
                 || blamed.len() >= MOST_FINDINGS
                 || tried.iter().filter(|other| **other == kind).count() >= 2;
@@ -42,27 +43,32 @@ impl Comparison<'_> {
                 blamed.push(line);
             } else if !is_known {
                 continue;
-            } else if !explained.contains(&kind.1) {
-                self.add_symptom(property, &lines, turns, &breach.difference);
             }
-            explained.extend(
-                turns[turns.len() - 1].differences.iter().map(|difference| difference.subject.clone()),
-            );
+            let last = &turns[turns.len() - 1];
+            if is_new_subject && matches!(breach.difference.aspect, Aspect::On | Aspect::Field) {
+                self.add_symptoms(property, &lines, last, &breach.difference);
+            }
+            explained.extend(last.differences.iter().map(|difference| difference.subject.clone()));
         }
         explained
     }
 
-    /// One fault may break a property in several places, and its finding names a few.
-    fn add_symptom(&self, property: &Property, lines: &[Location], turns: &[Turn], difference: &Difference) {
+    /// One fault may break a property for several fields, and its finding names a few.
+    fn add_symptoms(&self, property: &Property, lines: &[Location], last: &Turn, like: &Difference) {
         let mut reported = lock(&self.run.reported);
         let finding = reported.iter_mut().map(|one| &mut one.finding).find(|finding| {
             finding.rule == property.rule.id
                 && lines.iter().any(|line| line.file == finding.file && line.line == finding.line)
-                && finding.evidence.observed.len() < MOST_OBSERVATIONS
         });
-        if let Some((finding, last)) = finding.zip(turns.last()) {
-            let (occasion, clause) = (describe::occasion(last), describe::clause(difference, last));
-            finding.evidence.observed.push(text::sentence(&format!("also, {occasion}, {clause}")));
+        let Some(Finding { failure, evidence, .. }) = finding else { return };
+        for difference in last.fresh().filter(|one| one.aspect == like.aspect) {
+            let clause = describe::clause(difference, last);
+            let is_told = evidence.observed.iter().chain([&*failure]).any(|told| told.contains(&clause));
+            if !is_told && evidence.observed.len() < MOST_OBSERVATIONS {
+                evidence
+                    .observed
+                    .push(text::sentence(&format!("also, {}, {clause}", describe::occasion(last))));
+            }
         }
     }
 
