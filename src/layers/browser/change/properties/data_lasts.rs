@@ -40,8 +40,9 @@ pub fn lost_on_reload<'a>(scene: Scene<'a>) -> Option<&'a Difference> {
     if !scene.turns[reload..].iter().all(only_looks) || !scene.was_in_step_since(reload - 1) {
         return None;
     }
-    let shows_another =
-        |index: usize| scene.at(index).standing(&[Aspect::Row, Aspect::Cell, Aspect::Text]).next().is_some();
+    let shows_another = |index: usize| {
+        scene.at(index).standing(&[Aspect::Row, Aspect::Cell, Aspect::Number, Aspect::Text]).next().is_some()
+    };
     // The same input may rightly store something else where the two sides had shown other things.
     if (1..reload).any(|index| scene.turns[index].base.writes() && index > 1 && shows_another(index - 1)) {
         return None;
@@ -133,6 +134,18 @@ mod tests {
         };
         assert!(reloaded("Capital of Peru; [Knew it]").is_some());
         assert_eq!(reloaded("Longest river; [Knew it]"), None);
+    }
+
+    #[test]
+    fn another_amount_on_offer_may_leave_another_stock() {
+        let reloaded = |offered: &str| {
+            let home = "# Shelf; [Order]; Jars 2";
+            let story = Story::opening(home).parts(click("Order"), "Buy 1; [Take]", offered);
+            let story = story.then(click("Take"), "# Shelf; [Order]; Jars 2; +stores");
+            PROPERTY.reason(&story.parts(vec![Step::Reload], home, "# Shelf; [Order]; Jars 4"))
+        };
+        assert!(reloaded("Buy 1; [Take]").is_some());
+        assert_eq!(reloaded("Buy 3; [Take]"), None);
     }
 
     #[test]

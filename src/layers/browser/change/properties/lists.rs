@@ -11,7 +11,7 @@ pub const PROPERTY: Property = Property {
         "A list's pages, filters or order no longer hold",
         "The base's pages hold each row once, and the head's repeat one or never show it. Or a filter hides a row \
         that holds the word searched for, or lets back rows that another filter had taken out. Or a sort no longer \
-        follows the values, or a filter or a sort leaves the rows as they were. Another page size, a wider search and another direction stay quiet.\n\n\
+        follows the values, or a filter or a sort leaves the rows as they were. Another page size, a wider search, another direction and an order by surname stay quiet.\n\n\
         Work out the rows from all filters and the order together, and round the number of pages up.",
     ),
     check,
@@ -258,6 +258,7 @@ fn sorts_by_spelling(scene: Scene) -> Option<Breach> {
                 || (is_by_spelling
                     && follows_alphabet(&old)
                     && !follows_alphabet(&new)
+                    && !follows_last_word(&new)
                     && !follows_value(&new)))
     };
     // A list that opens in another order has been given another default.
@@ -266,7 +267,11 @@ fn sorts_by_spelling(scene: Scene) -> Option<Breach> {
         let cells = Vec::from_iter(new.iter().map(|row| row.cells[column].clone()));
         let has_numbers = cells.iter().all(|cell| !numbers_in(cell).is_empty());
         cells.first() != cells.last()
-            && if has_numbers { is_sorted(&cells, numbers_in) } else { is_sorted(&cells, plain_letters) }
+            && if has_numbers {
+                is_sorted(&cells, numbers_in)
+            } else {
+                is_sorted(&cells, plain_letters) || follows_last_word(&cells)
+            }
     };
     let column =
         (0..columns).find(is_broken).filter(|_| !opens_otherwise || !(0..columns).any(is_in_order))?;
@@ -300,6 +305,11 @@ fn stays_as_it_was(scene: Scene) -> Option<Breach> {
         && now.head.row().is_none()
         && now.head.before.rows.len() > 3)
         .then(|| Breach::new(difference, format!("the rows no longer follow \"{}\"", entry.field.name)))
+}
+
+/// As people are listed by surname.
+fn follows_last_word(cells: &[String]) -> bool {
+    is_sorted(cells, |cell| cell.rsplit(' ').next().map(plain_letters))
 }
 
 pub fn plain_letters(cell: &str) -> String {
@@ -361,6 +371,17 @@ mod tests {
         };
         assert!(PROPERTY.reason(&searching("Find = saw")).unwrap().contains("matches \"saw\""));
         assert_eq!(PROPERTY.reason(&searching("Find = saw; - Saw | wood; - Axe | sawn logs")), None);
+    }
+
+    #[test]
+    fn names_may_be_sorted_by_their_last_word() {
+        let sorted = |head: &str| {
+            let story = Story::opening("[Sort]; - Eve Cole; - Ann Dunn; - Dan Ames; - Bob Eddy; - Cy Birt");
+            let base = "[Sort]; - Ann Dunn; - Bob Eddy; - Cy Birt; - Dan Ames; - Eve Cole";
+            PROPERTY.reason(&story.parts(click("Sort"), base, &format!("[Sort]; {head}")))
+        };
+        assert!(sorted("- Bob Eddy; - Cy Birt; - Eve Cole; - Ann Dunn; - Dan Ames").is_some());
+        assert_eq!(sorted("- Dan Ames; - Cy Birt; - Eve Cole; - Ann Dunn; - Bob Eddy"), None);
     }
 
     #[test]
