@@ -44,10 +44,13 @@ fn shown_otherwise_elsewhere(scene: Scene) -> Option<Breach> {
                 .row
                 .is_some_and(|row| now.head.view.rows_of(now.base.view.rows[row].kind()).is_empty())
     };
+    // With another page size, the same rows on the base need not be the same place in the head's list.
+    let pages_alike = scene.turns[0].has_same_rows();
     let is_stale = |one: &&Difference| {
         let key = &one.fact().key;
-        (one.aspect == Aspect::Number && now.has_same_rows()
-            || one.aspect != Aspect::Number && now.head.writes())
+        (one.aspect != Aspect::Row || pages_alike)
+            && (one.aspect == Aspect::Number && now.has_same_rows()
+                || one.aspect != Aspect::Number && now.head.writes())
             && now.head.before.read(one.aspect, key) == now.head.view.read(one.aspect, key)
     };
     let is_elsewhere = scene.fresh(&[Aspect::Field, Aspect::On]).next().is_some()
@@ -135,6 +138,18 @@ mod tests {
             PROPERTY.reason(&limited.parts(click("Add"), "[Add]; Guests: 3", "[Add]; Guests: 2")),
             None
         );
+    }
+
+    #[test]
+    fn a_row_that_stays_is_stale_unless_the_pages_are_longer() {
+        let saving = |first_page: &str| {
+            let story = Story::reworded("", "", "[Save]; [Next]; - Awl", first_page)
+                .then(click("Next"), "[Save]; [Next]; - Saw");
+            let head = format!("{first_page}; - Saw; +stores");
+            PROPERTY.reason(&story.parts(click("Save"), "[Save]; [Next]; - Awl; +stores", &head))
+        };
+        assert!(saving("[Save]; [Next]; - Awl").unwrap().contains("another way"));
+        assert_eq!(saving("[Save]; [Next]; - Awl; - Bit"), None);
     }
 
     #[test]
