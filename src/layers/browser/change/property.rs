@@ -103,7 +103,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether one side alone has stored something or gone elsewhere, by a control or a rule that only one has.
-    fn has_parted_on_purpose(self) -> bool {
+    pub fn has_parted_on_purpose(self) -> bool {
         self.earlier().iter().enumerate().any(|(index, Turn { base, head, .. })| {
             let has_gone_elsewhere = base.missed && head.before.address() != head.view.address();
             has_gone_elsewhere

@@ -20,7 +20,8 @@ pub const PROPERTY: Property = Property {
 };
 
 fn check(scene: Scene) -> Option<Breach> {
-    let now = scene.now();
+    // What a new control has stored may be data of a kind from which nothing was learned.
+    let now = Some(scene.now()).filter(|_| !scene.has_parted_on_purpose())?;
     let is_new_line = |fact: &&Fact| {
         let is_written = scene.wording.adds(&fact.label) || scene.wording.adds(&fact.shown);
         is_written
@@ -214,6 +215,22 @@ mod tests {
         };
         assert_eq!(ordering("31,50", "28,00").unwrap(), "the form that was sent said 31.5");
         assert_eq!(ordering("28,00", "28,00"), None);
+    }
+
+    #[test]
+    fn a_sum_is_not_held_to_what_only_a_new_control_has_stored() {
+        let third = |is_new: bool| {
+            let second = format!("{}; +stores", bill("20,00", "1,40", "21,40"));
+            let mut story = Story::opening(&bill("10,00", "0,70", "10,70")).parts(
+                click("More"),
+                &bill("20,00", "1,40", "21,40"),
+                &second,
+            );
+            story.turns[1].base.missed = is_new;
+            let (base, head) = (bill("30,00", "2,10", "32,10"), bill("30,00", "2,10", "30,00"));
+            PROPERTY.reason(&story.parts(click("More"), &base, &head))
+        };
+        assert!(third(false).is_some() && third(true).is_none());
     }
 
     #[test]
