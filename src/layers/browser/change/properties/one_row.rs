@@ -39,7 +39,9 @@ fn hidden_one_goes(scene: Scene) -> Option<Breach> {
     };
     let lost = scene.fresh(&[Aspect::Row]).find(was_hidden)?;
     let is_fair = removal.was_in_step_since(0) && !removal.is_meant() && !now.base.missed && !now.head.missed;
-    (is_removal && is_shorter && is_fair).then(|| {
+    // With pages of another length, a row that is not here may stand on another page.
+    let pages_alike = scene.turns[..began].iter().all(Turn::has_same_rows);
+    (is_removal && is_shorter && is_fair && pages_alike).then(|| {
         Breach::new(
             lost,
             format!("the input was for \"{}\", and a row that was hidden has gone too", own.title),
@@ -256,6 +258,17 @@ mod tests {
         };
         assert!(widening(&format!("[Sharp]; {axe}")).unwrap().contains("was hidden"));
         assert_eq!(widening(&format!("[Sharp]; {hoe}; {axe}")), None);
+    }
+
+    #[test]
+    fn a_row_on_a_longer_first_page_has_not_gone() {
+        let (hoe, axe) = ("- Hoe | [Drop hoe] | [Edit hoe]", "- Axe | [Drop axe] | [Edit axe]");
+        let awl = "- Awl | [Drop awl] | [Edit awl]";
+        let story = Story::reworded("", "", &format!("[Sharp]; {LIST}"), &format!("[Sharp]; {LIST}; {hoe}"))
+            .then(click("Sharp"), &format!("[Next]; {LIST}"))
+            .then(click("Drop saw"), &format!("[Next]; {axe}; +stores"))
+            .parts(click("Next"), &format!("[Back]; {hoe}; {awl}"), &format!("[Back]; {awl}"));
+        assert_eq!(PROPERTY.reason(&story), None);
     }
 
     #[test]
