@@ -15,6 +15,7 @@ mod harm;
 mod released;
 mod resilience;
 mod scripts;
+mod waiting;
 mod widgets;
 mod wordless;
 

@@ -5,7 +5,7 @@ import { currentInput, isCaused } from './cause.js';
 import { collectChanges, lastChangeAt } from './changes.js';
 import { FRAME, advance, frameCallbacks, now, timers } from './clock.js';
 import { native, nextTask, sleep } from './native.js';
-import { awaitsWorker } from './signals.js';
+import { awaitsResponse, awaitsWorker } from './signals.js';
 
 /** How far ahead each kind of patience follows timers, in milliseconds. */
 const HORIZONS = { glance: -1, load: 3000, input: settings.frozen ? 2600 : 1000, 'late-effect': 10000 };
@@ -65,6 +65,8 @@ let hurriedInput = 0;
  */
 export async function settle(patience) {
   if (patience === 'load') loadedAt = Math.min(loadedAt, now());
+  const isReading = () => patience !== 'glance' && awaitsResponse();
+  if (isReading()) return sleep(QUIET / 4).then(() => false);
   const began = native.now();
   const timer = awaitedTimer(patience);
   if (timer) {
@@ -87,7 +89,7 @@ export async function settle(patience) {
   await nextTask();
   collectChanges();
   while (native.now() - lastChangeAt < QUIET && native.now() - began < 600) await sleep(QUIET / 2);
-  return Boolean(timer) || !(awaitedTimer(patience) || mayHurry(patience));
+  return !isReading() && (Boolean(timer) || !(awaitedTimer(patience) || mayHurry(patience)));
 }
 
 /** @param {keyof typeof HORIZONS} patience */

@@ -4,13 +4,24 @@ import { UNPROMPTED, cause, enter, isCaused, signal, touched } from './cause.js'
 import { capture, hook, installers, native, observe, oneLine } from './native.js';
 import { serialise } from './storage.js';
 
+/** A response or a worker that has not answered in this long is not waited for. */
+const LONGEST_WORK = 1500;
+/** @type {Set<{ until: number }>} The network can be done with a response before the page has read it. */
+const unread = new Set();
+
+export const awaitsResponse = () => [...unread].some(({ until }) => native.now() < until);
+
 /** @param {Realm} win */
 function watchRequests(win) {
   const absolute = (/** @type {any} */ url) => URL.parse(String(url?.url ?? url), win.document.baseURI)?.href ?? '';
   /** @type {(self: any, args: any[], proceed: () => Promise<unknown>) => Promise<unknown>} */
   const keepCause = (_self, _args, proceed) => {
-    const from = cause;
-    return proceed().finally(() => enter(from));
+    const [from, response] = [cause, { until: native.now() + LONGEST_WORK }];
+    unread.add(response);
+    return proceed().finally(() => {
+      unread.delete(response);
+      enter(from);
+    });
   };
   hook(win, 'fetch', (self, args, proceed) => {
     signal('request', absolute(args[0]));
@@ -107,8 +118,6 @@ function watchDevice(win) {
   if (!('share' in win.navigator)) Reflect.set(win.Navigator.prototype, 'share', async () => signal('device', 'share'));
 }
 
-/** A worker that has not answered in this long is not waited for. */
-const LONGEST_WORK = 1500;
 let workAwaitedUntil = 0;
 
 export const awaitsWorker = () => native.now() < workAwaitedUntil;
